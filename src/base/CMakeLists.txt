@@ -1,0 +1,1 @@
+opcompat_library(base fmt::fmt Boost::headers Threads::Threads)

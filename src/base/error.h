@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+namespace opcompat {
+
+// Anything that keeps a command from giving an answer. The message is for the user.
+class Error : public std::runtime_error {
+ public:
+  template <typename... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// "path:line:column: message" for byte `offset` of `text`, then that line with a caret under it.
+Error ErrorAt(std::string_view path, std::string_view text, std::size_t offset,
+              std::string_view message);
+
+// "cannot <action> <object>: <the reason in errno>".
+Error SystemError(std::string_view action, std::string_view object);
+
+}  // namespace opcompat

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace opcompat {
+
+// The path of a file that is installed beside the running program.
+std::string SiblingProgram(std::string_view name);
+
+// The path of an installed file of the repository's data/ folder.
+std::string BundledFile(std::string_view name);
+
+}  // namespace opcompat

@@ -1,0 +1,62 @@
+#include "base/parallel.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace opcompat {
+namespace {
+
+std::atomic<int> chosen_thread_count = 0;
+thread_local bool is_in_parallel_loop = false;
+
+}  // namespace
+
+void SetThreadCount(int count) { chosen_thread_count = count; }
+
+int ThreadCount() {
+  if (chosen_thread_count > 0) return chosen_thread_count;
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (is_in_parallel_loop || count < 2) {
+    for (std::size_t index = 0; index < count; ++index) body(index);
+    return;
+  }
+  std::atomic<std::size_t> next = 0;
+  std::mutex failure_mutex;
+  std::size_t failed_index = count;
+  std::exception_ptr failure;
+  const auto work = [&] {
+    is_in_parallel_loop = true;
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        body(index);
+      } catch (...) {
+        // Every lower index was handed out already, so the rest can be given up.
+        next = count;
+        const std::lock_guard lock(failure_mutex);
+        if (index < failed_index) {
+          failed_index = index;
+          failure = std::current_exception();
+        }
+      }
+    }
+    is_in_parallel_loop = false;
+  };
+  {
+    std::vector<std::jthread> helpers(std::min<std::size_t>(ThreadCount(), count) - 1);
+    for (std::jthread& helper : helpers) helper = std::jthread(work);
+    work();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace opcompat

@@ -1,0 +1,169 @@
+#include "base/subprocess.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <thread>
+
+#include "base/error.h"
+
+namespace opcompat {
+namespace {
+
+struct Pipe {
+  Descriptor reader, writer;
+};
+
+Pipe MakePipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError("create", "a pipe");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<char*> CStrings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> EnvironmentWith(const std::vector<std::string>& settings) {
+  std::vector<std::string> environment = settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view inherited = *entry;
+    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    const auto sets_it = [&](const std::string& setting) { return setting.starts_with(name); };
+    if (std::ranges::none_of(settings, sets_it)) environment.emplace_back(inherited);
+  }
+  return environment;
+}
+
+// The child leads a process group of its own, so that one signal ends all that it starts.
+pid_t Spawn(const Invocation& invocation, const std::array<int, 3>& standard_streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int stream = 0; stream < 3; ++stream) {
+    posix_spawn_file_actions_adddup2(&actions, standard_streams[stream], stream);
+  }
+  if (!invocation.folder.empty()) {
+    posix_spawn_file_actions_addchdir_np(&actions, invocation.folder.c_str());
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  const std::string& program = invocation.arguments.at(0);
+  pid_t id = 0;
+  const int failure = posix_spawnp(&id, program.c_str(), &actions, &attributes,
+                                   CStrings(invocation.arguments).data(),
+                                   CStrings(EnvironmentWith(invocation.environment)).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure == ENOENT) throw Error("cannot run {}: it is not installed, or not on PATH", program);
+  errno = failure;
+  if (failure != 0) throw SystemError("run", program);
+  return id;
+}
+
+void Drain(Descriptor& pipe, std::string& into) {
+  std::array<char, 1 << 16> buffer;
+  const ssize_t count = ::read(pipe.number(), buffer.data(), buffer.size());
+  if (count > 0) {
+    into.append(buffer.data(), count);
+  } else if (count == 0 || errno != EINTR) {
+    pipe.Close();
+  }
+}
+
+}  // namespace
+
+Subprocess::Subprocess(const Invocation& invocation) {
+  Pipe input = MakePipe();
+  Pipe output = MakePipe();
+  Pipe errors = MakePipe();
+  cleanup_.emplace(
+      [&] {
+        id_ = Spawn(invocation,
+                    {input.reader.number(), output.writer.number(), errors.writer.number()});
+      },
+      [this] {
+        ::kill(-id_, SIGKILL);
+        ::waitpid(id_, nullptr, 0);
+      });
+  input_pipe_ = std::move(input.writer);
+  output_pipe_ = std::move(output.reader);
+  error_pipe_ = std::move(errors.reader);
+  ::fcntl(input_pipe_.number(), F_SETFL, O_NONBLOCK);
+}
+
+Subprocess::Progress Subprocess::Pump(Deadline deadline) {
+  if (sent_ == unsent_.size()) {
+    unsent_.clear();
+    sent_ = 0;
+    if (closes_input_) input_pipe_.Close();
+  }
+  if (!output_pipe_.is_open() && !error_pipe_.is_open()) return Progress::kClosed;
+  const auto left =
+      std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+  if (left.count() <= 0) return Progress::kTimedOut;
+
+  std::array<pollfd, 3> pipes{{{unsent_.empty() ? -1 : input_pipe_.number(), POLLOUT, 0},
+                               {output_pipe_.number(), POLLIN, 0},
+                               {error_pipe_.number(), POLLIN, 0}}};
+  if (::poll(pipes.data(), pipes.size(), static_cast<int>(left.count())) == 0) {
+    return Progress::kTimedOut;
+  }
+  if ((pipes[0].revents & POLLERR) != 0) {
+    input_pipe_.Close();
+  } else if (pipes[0].revents != 0) {
+    const ssize_t count = ::write(input_pipe_.number(), &unsent_[sent_], unsent_.size() - sent_);
+    if (count > 0) sent_ += count;
+  }
+  if (pipes[1].revents != 0) Drain(output_pipe_, output_);
+  if (pipes[2].revents != 0) Drain(error_pipe_, errors_);
+  return Progress::kMore;
+}
+
+int Subprocess::Wait(Deadline deadline) {
+  // WNOWAIT leaves the reaping to the cleanup, so the id cannot be reused before it is signalled.
+  siginfo_t end{};
+  while (::waitid(P_PID, id_, &end, WEXITED | WNOWAIT | WNOHANG) == 0 && end.si_pid == 0) {
+    if (std::chrono::steady_clock::now() > deadline) ::kill(-id_, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  return end.si_code == CLD_EXITED ? end.si_status : -end.si_status;
+}
+
+ProcessResult RunProcess(const Invocation& invocation, std::string_view input,
+                         std::chrono::seconds max_time, std::size_t max_output) {
+  const auto deadline = std::chrono::steady_clock::now() + max_time;
+  Subprocess process(invocation);
+  process.Send(input);
+  process.CloseInputWhenSent();
+  for (auto progress = Subprocess::Progress::kMore; progress != Subprocess::Progress::kClosed;) {
+    progress = process.Pump(deadline);
+    if (progress == Subprocess::Progress::kTimedOut) {
+      throw Error("{} ran past the limit of {} seconds", invocation.arguments[0], max_time.count());
+    }
+    if (process.output().size() + process.errors().size() > max_output) {
+      throw Error("{} wrote more than the limit of {} MiB", invocation.arguments[0],
+                  max_output / kMebibyte);
+    }
+  }
+  return {process.Wait(deadline), std::move(process.output()), std::move(process.errors())};
+}
+
+}  // namespace opcompat

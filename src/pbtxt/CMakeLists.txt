@@ -1,0 +1,1 @@
+opcompat_library(pbtxt opcompat::base opcompat::proto)

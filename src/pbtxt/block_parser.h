@@ -1,0 +1,51 @@
+#pragma once
+
+#include <google/protobuf/arena.h>
+
+#include <array>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+
+#include "pbtxt/outline.h"
+#include "proto/op_def.pb.h"
+
+namespace opcompat {
+
+// Parses op blocks so that TextFormat sees each distinct op, arg and attr once: nearly all of them
+// recur, between ops, between a registry and its history, and between revisions. The results share
+// their parts and live as long as the parser. Safe to call from many threads.
+class BlockParser {
+ public:
+  // Null if the block has an error or a name that our schema lacks.
+  const pb::OpDef* Parse(const OpBlock& block);
+
+ private:
+  // Messages by the text that they were parsed from.
+  template <typename Message>
+  class Memo {
+   public:
+    template <typename Fill>
+    Message* Get(std::string_view text, google::protobuf::Arena& arena, const Fill& fill);
+
+   private:
+    struct Shard {
+      std::mutex mutex;
+      std::unordered_map<std::string_view, Message*> messages;
+    };
+    std::array<Shard, 64> shards_;
+  };
+
+  bool Assemble(const OpBlock& block, pb::OpDef& op);
+
+  template <typename Part>
+  bool AddPart(const Block& block, Memo<Part>& memo,
+               google::protobuf::RepeatedPtrField<Part>& parts);
+
+  google::protobuf::Arena arena_;
+  Memo<pb::OpDef> ops_, heads_;
+  Memo<pb::ArgDef> args_;
+  Memo<pb::AttrDef> attrs_;
+};
+
+}  // namespace opcompat

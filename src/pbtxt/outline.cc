@@ -1,0 +1,165 @@
+#include "pbtxt/outline.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+namespace opcompat {
+namespace {
+
+// The kinds up to kNewline mean nothing to the nesting.
+enum class ByteKind : std::uint8_t {
+  kSymbol,
+  kSpace,
+  kWord,
+  kNewline,
+  kQuote,
+  kComment,
+  kOpen,
+  kClose
+};
+
+constexpr std::array<ByteKind, 256> kByteKinds = [] {
+  std::array<ByteKind, 256> kinds{};
+  const auto set = [&](std::string_view bytes, ByteKind kind) {
+    for (const char byte : bytes) kinds[byte] = kind;
+  };
+  set(" \t\r\v\f", ByteKind::kSpace);
+  set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", ByteKind::kWord);
+  set("\n", ByteKind::kNewline);
+  set("\"'", ByteKind::kQuote);
+  set("#", ByteKind::kComment);
+  set("{<", ByteKind::kOpen);
+  set("}>", ByteKind::kClose);
+  return kinds;
+}();
+
+class OutlineScanner {
+ public:
+  explicit OutlineScanner(std::string_view text) : text_(text) {}
+
+  Outline Scan() && {
+    std::vector<Block> parts;
+    const bool ends_with_block = ScanLevel(outline_.ops, [&](OpBlock& op) {
+      parts.clear();
+      ScanLevel(parts, [&](const Block&) { SkipBody(); });
+      op.parts = parts;
+      Require(op.field == "op" && op.is_standalone && op.follows_directly);
+    });
+    Require(ends_with_block && AtEnd());
+    return std::move(outline_);
+  }
+
+ private:
+  bool AtEnd() const { return at_ >= text_.size(); }
+  ByteKind KindAt(std::size_t at) const { return kByteKinds[static_cast<std::uint8_t>(text_[at])]; }
+  void Require(bool condition) { outline_.is_plain = outline_.is_plain && condition; }
+
+  // Collects blocks up to this level's closer. True if only blanks follow the last of them.
+  template <typename BlockType, typename ScanBody>
+  bool ScanLevel(std::vector<BlockType>& blocks, const ScanBody& scan_body) {
+    BlockType next;
+    int tokens_since_block = 0;
+    int tokens_since_name = 0;
+    for (SkipBlanks(); !AtEnd() && KindAt(at_) != ByteKind::kClose; SkipBlanks()) {
+      if (KindAt(at_) == ByteKind::kOpen) {
+        next.follows_directly = tokens_since_block == tokens_since_name;
+        blocks.push_back(next);
+        ScanBlock(blocks.back(), scan_body);
+        next.is_standalone = false;
+        tokens_since_block = 0;
+        continue;
+      }
+      const std::size_t begin = at_;
+      const bool is_word = KindAt(at_) == ByteKind::kWord;
+      SkipToken();
+      ++tokens_since_block;
+      if (is_word) {
+        next.field = text_.substr(begin, at_ - begin);
+        next.begin = begin;
+        next.line = line_;
+        tokens_since_name = 0;
+      }
+      ++tokens_since_name;
+      next.is_standalone =
+          is_word || (next.is_standalone && tokens_since_name == 2 && text_[begin] == ':');
+    }
+    return tokens_since_block == 0;
+  }
+
+  template <typename BlockType, typename ScanBody>
+  void ScanBlock(BlockType& block, const ScanBody& scan_body) {
+    if (!block.is_standalone) {
+      block.begin = at_;
+      block.line = line_;
+    }
+    const char closer = text_[at_] == '{' ? '}' : '>';
+    const std::size_t body_begin = ++at_;
+    scan_body(block);
+    block.body = text_.substr(body_begin, at_ - body_begin);
+    Require(!AtEnd() && text_[at_] == closer);
+    block.end = at_ = std::min(at_ + 1, text_.size());
+  }
+
+  // Moves to the closer of the current block. Nearly every byte of a file passes through here.
+  void SkipBody() {
+    for (std::size_t depth = 0;;) {
+      std::size_t at = at_;
+      int lines = 0;
+      for (; at < text_.size() && KindAt(at) <= ByteKind::kNewline; ++at) {
+        lines += static_cast<int>(text_[at] == '\n');
+      }
+      at_ = at;
+      line_ += lines;
+      if (AtEnd() || (KindAt(at_) == ByteKind::kClose && depth-- == 0)) return;
+      if (KindAt(at_) == ByteKind::kOpen) ++depth;
+      KindAt(at_) == ByteKind::kComment ? SkipComment() : SkipToken();
+    }
+  }
+
+  void SkipBlanks() {
+    while (!AtEnd()) {
+      const ByteKind kind = KindAt(at_);
+      if (kind == ByteKind::kComment) {
+        SkipComment();
+      } else if (kind == ByteKind::kSpace || kind == ByteKind::kNewline) {
+        line_ += static_cast<int>(kind == ByteKind::kNewline);
+        ++at_;
+      } else {
+        return;
+      }
+    }
+  }
+
+  void SkipComment() {
+    const std::string_view comment = text_.substr(at_, text_.find('\n', at_) - at_);
+    // Protobuf refuses a NUL even here.
+    Require(comment.find('\0') == std::string_view::npos);
+    at_ += comment.size();
+  }
+
+  void SkipToken() {
+    const ByteKind kind = KindAt(at_);
+    const char first = text_[at_++];
+    if (kind == ByteKind::kWord) {
+      while (!AtEnd() && KindAt(at_) == ByteKind::kWord) ++at_;
+    } else if (kind == ByteKind::kQuote) {
+      while (!AtEnd() && text_[at_] != first && text_[at_] != '\n')
+        at_ += text_[at_] == '\\' ? 2 : 1;
+      Require(!AtEnd() && text_[at_] == first);
+      at_ = std::min(at_ + 1, text_.size());
+    }
+  }
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  int line_ = 1;
+  Outline outline_;
+};
+
+}  // namespace
+
+Outline OutlineOf(std::string_view text) { return OutlineScanner(text).Scan(); }
+
+}  // namespace opcompat

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <string>
+
+namespace opcompat {
+
+// `message` as TensorFlow prints it, with a fork's own names restored. Throws if it was read from
+// a binary file with fields that we have no name for, since text would lose them.
+std::string ToText(const google::protobuf::Message& message);
+
+// `message` in the wire format. Throws if it was read from text with names that we have no number
+// for, since the wire format would lose them.
+std::string ToBinary(const google::protobuf::Message& message);
+
+// `message` on one line, for quoting in a report.
+std::string OneLineText(const google::protobuf::Message& message);
+
+// Bytes that are equal for two messages of one type exactly when they have equal fields.
+std::string ComparableBytes(const google::protobuf::Message& message);
+
+}  // namespace opcompat

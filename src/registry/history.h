@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pbtxt/op_entry.h"
+#include "registry/registry.h"
+
+namespace opcompat {
+
+// Every signature that each op has had.
+class History {
+ public:
+  using EntriesByOp = std::map<std::string, std::vector<OpEntry>, std::less<>>;
+
+  History() = default;
+  // The entries of one op come oldest first; those of different ops may be mixed.
+  History(std::string label, std::vector<OpEntry> entries);
+  // One entry for each op.
+  explicit History(const Registry& registry);
+
+  const std::string& label() const { return label_; }
+  const EntriesByOp& ops() const { return ops_; }
+  std::size_t entry_count() const { return entry_count_; }
+
+  // Oldest first; empty for an op that it does not have.
+  std::span<const OpEntry> Find(std::string_view name) const;
+
+  // The last entry of each op.
+  Registry Latest() const;
+
+ private:
+  std::string label_;
+  EntriesByOp ops_;
+  std::size_t entry_count_ = 0;
+};
+
+}  // namespace opcompat

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "proto/op_def.pb.h"
+
+namespace opcompat {
+
+using ArgList = google::protobuf::RepeatedPtrField<pb::ArgDef>;
+
+// Null if there is none. For many look-ups in one op, use an AttrIndex.
+const pb::AttrDef* FindAttr(const pb::OpDef& op, std::string_view name);
+const pb::ArgDef* FindArg(const ArgList& args, std::string_view name);
+
+// Finds an op's attrs by name in constant time.
+class AttrIndex {
+ public:
+  explicit AttrIndex(const pb::OpDef& op);
+
+  // -1 if there is none.
+  int IndexOf(std::string_view name) const;
+  const pb::AttrDef* Find(std::string_view name) const;
+
+ private:
+  const pb::OpDef* op_;
+  // Empty for an op with so few attrs that a scan is quicker.
+  std::unordered_map<std::string_view, int> indexes_;
+};
+
+// Its type is "type" or "list(type)".
+bool IsTypeAttr(const pb::AttrDef& attr);
+
+// The dtypes that a type attr lists, each once, in order; AllDtypes() where it has no list.
+std::vector<pb::DataType> AllowedDtypes(const pb::AttrDef& attr);
+
+// `op` without summaries, descriptions and its deprecation's explanation.
+pb::OpDef WithoutProse(pb::OpDef op);
+
+// Equal in everything but prose.
+bool SameSignature(const pb::OpDef& a, const pb::OpDef& b);
+
+// "Ref(N * T)", as a registration spells it.
+std::string DescribeArgType(const pb::ArgDef& arg);
+
+// "x: T".
+std::string DescribeArg(const pb::ArgDef& arg);
+
+// "T: {half, float} = float", "N: int >= 1".
+std::string DescribeAttr(const pb::AttrDef& attr);
+
+}  // namespace opcompat
