@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace opcompat {
+
+enum class ExitCode { kPassed = 0, kFailed = 1, kCouldNotCheck = 2 };
+
+// Declares a command's arguments, in CLI11's spelling: "-o,--output", or "NAME" for a positional
+// one. It keeps CLI11, which is slow to compile, out of every command's file.
+class Arguments {
+ public:
+  explicit Arguments(CLI::App& app) : app_(app) {}
+
+  void Flag(const std::string& names, bool& value, const std::string& help);
+  // `placeholder` stands for the value in the help: "SOURCE", "FILE", "N".
+  void Option(const std::string& names, const std::string& placeholder, std::string& value,
+              const std::string& help);
+  void Option(const std::string& names, const std::string& placeholder, long& value,
+              const std::string& help);
+  // Takes one value each time that it is given.
+  void Repeated(const std::string& names, const std::string& placeholder,
+                std::vector<std::string>& values, const std::string& help);
+  // Takes all the values that follow it, verbatim, and can be given again.
+  void List(const std::string& names, const std::string& placeholder,
+            std::vector<std::string>& values, const std::string& help);
+  // Makes an argument that was declared before a required one.
+  void Require(const std::string& name);
+
+ private:
+  CLI::App& app_;
+};
+
+// One subcommand. It keeps the values of its arguments as members.
+class Command {
+ public:
+  struct Description {
+    std::string_view name, summary;
+    // One or more command lines for --help.
+    std::string_view examples;
+  };
+
+  virtual ~Command() = default;
+  virtual Description Describe() const = 0;
+  virtual void Declare(Arguments& arguments) = 0;
+  // Throws Error where it cannot give an answer.
+  virtual ExitCode Run() = 0;
+};
+
+}  // namespace opcompat
