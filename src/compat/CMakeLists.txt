@@ -1,0 +1,1 @@
+opcompat_library(compat opcompat::registry)

@@ -1,0 +1,105 @@
+#include "compat/compare_ops.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+#include "compat/op_rules.h"
+#include "compat/rule_families.h"
+#include "compat/rules.h"
+#include "compat/suitability.h"
+
+namespace opcompat {
+namespace {
+
+// What an error is about. An arg may have had other names and neighbours in earlier entries, so
+// an error about one input stands for all the inputs too, and likewise for outputs.
+std::vector<std::string> CausesOf(const Finding& error) {
+  std::vector<std::string> causes{error.subject};
+  for (const Side side : {Side::kInput, Side::kOutput}) {
+    if (error.rule->id.find(SideName(side)) == std::string_view::npos) continue;
+    causes.push_back(fmt::format("all {}s", SideName(side)));
+  }
+  return causes;
+}
+
+// Adds the errors against entries before the last whose causes `findings` do not have yet.
+void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findings& findings) {
+  std::set<std::string> known;
+  const auto remember = [&](const Finding& error) {
+    for (std::string& cause : CausesOf(error)) known.insert(std::move(cause));
+  };
+  const auto is_news = [&](const Finding& error) {
+    return std::ranges::none_of(CausesOf(error),
+                                [&](const std::string& cause) { return known.contains(cause); });
+  };
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::kError) remember(finding);
+  }
+  for (std::size_t index = entries.size() - 1; index-- > 0;) {
+    if (Suits(*entries[index].def, *op.def)) continue;
+    Findings errors = CompareOps(entries[index], op);
+    // Defaults are held to the last entry alone.
+    std::erase_if(errors, [&](const Finding& finding) {
+      return finding.severity != Severity::kError || finding.rule == &kDefaultChanged ||
+             finding.rule == &kDefaultRemoved || !is_news(finding);
+    });
+    for (Finding& error : errors) {
+      remember(error);
+      error.message += fmt::format(" (since history entry {} of {})", index + 1, entries.size());
+    }
+    Append(findings, std::move(errors));
+  }
+  for (const pb::AttrDef* attr :
+       LateAttrsWithoutDefault(*entries.front().def, *entries.back().def)) {
+    if (known.contains(attr->name())) continue;
+    findings.push_back(MakeChange(
+        kAttrAddedWithoutDefault, Breaks::kBoth, op.name(), attr->name(),
+        fmt::format("attr '{}' came after the first history entry and has no default in the last",
+                    attr->name()),
+        op.LocationOf(attr->name())));
+    findings.back().fix =
+        "Drop the entry that lacks the default: 'opcompat update --accept-breaking OP'.";
+  }
+}
+
+// A conflict that the history already holds, for an op that has not changed since.
+Findings FindOldConflict(std::span<const OpEntry> entries, const OpEntry& op) {
+  for (std::size_t index = entries.size() - 1; index-- > 0;) {
+    if (Suits(*entries[index].def, *op.def)) continue;
+    for (Finding& finding : CompareOps(entries[index], op)) {
+      if (finding.severity != Severity::kError) continue;
+      return {MakeChange(kHistoryConflict, Breaks::kOldGraphs, op.name(), finding.subject,
+                         fmt::format("unchanged, but since history entry {} of {}: {}", index + 1,
+                                     entries.size(), finding.message),
+                         finding.location)};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Findings CompareOps(const OpEntry& before, const OpEntry& after) {
+  if (SameSignature(*before.def, *after.def)) return {};
+  OpChange change(before, after);
+  FindMoves(change);
+  FindArgListChanges(change, Side::kInput);
+  FindArgListChanges(change, Side::kOutput);
+  FindAttrChanges(change);
+  FindDeprecationChanges(change);
+  FindFlagChanges(change);
+  FindUnknownFieldChanges(change, before);
+  if (change.findings.empty()) return {ReportOtherChange(before, after)};
+  return std::move(change.findings);
+}
+
+Findings CompareWithEntries(std::span<const OpEntry> entries, const OpEntry& op) {
+  Findings findings = CompareOps(entries.back(), op);
+  if (findings.empty()) return FindOldConflict(entries, op);
+  if (entries.size() > 1) AddEarlierBreaks(entries, op, findings);
+  return findings;
+}
+
+}  // namespace opcompat

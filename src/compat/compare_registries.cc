@@ -1,0 +1,91 @@
+#include "compat/compare_registries.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "compat/compare_ops.h"
+#include "compat/op_rules.h"
+#include "compat/unknown_field_rules.h"
+#include "registry/op_def.h"
+#include "registry/validity.h"
+
+namespace opcompat {
+namespace {
+
+// The entries of each op of the old side, in the order of their names.
+using PastOps = std::vector<std::span<const OpEntry>>;
+
+enum class Validate { kAllOps, kChangedOps };
+
+Findings CompareWithPast(const PastOps& past, const Registry& registry, Validate validate) {
+  struct Task {
+    std::span<const OpEntry> entries;
+    const OpEntry* op;
+  };
+  std::vector<Task> tasks;
+  std::vector<const OpEntry*> added;
+  std::vector<const OpEntry*> removed;
+  auto old_op = past.begin();
+  for (const OpEntry& op : registry.ops()) {
+    for (; old_op != past.end() && old_op->back().name() < op.name(); ++old_op) {
+      removed.push_back(&old_op->back());
+    }
+    const bool is_new = old_op == past.end() || old_op->back().name() != op.name();
+    if (is_new) added.push_back(&op);
+    const Task task{is_new ? std::span<const OpEntry>() : *old_op++, &op};
+    if (validate == Validate::kAllOps || is_new ||
+        !SameSignature(*task.entries.back().def, *op.def)) {
+      tasks.push_back(task);
+    }
+  }
+  for (; old_op != past.end(); ++old_op) removed.push_back(&old_op->back());
+
+  std::vector<Findings> by_task(tasks.size());
+  ParallelFor(tasks.size(), [&](std::size_t index) {
+    const Task& task = tasks[index];
+    by_task[index] = FindInvalidParts(*task.op);
+    if (!task.entries.empty()) Append(by_task[index], CompareWithEntries(task.entries, *task.op));
+  });
+  Findings findings = ReportAddedAndRemoved(added, removed, registry);
+  for (Findings& some : by_task) Append(findings, std::move(some));
+  return findings;
+}
+
+}  // namespace
+
+void SortByOp(Findings& findings) { std::ranges::stable_sort(findings, {}, &Finding::op); }
+
+Findings CheckAgainstHistory(const History& history, const Registry& registry) {
+  PastOps past;
+  past.reserve(history.ops().size());
+  for (const auto& [name, entries] : history.ops()) past.emplace_back(entries);
+  Findings findings = CompareWithPast(past, registry, Validate::kAllOps);
+  for (const OpEntry& duplicate : registry.duplicates()) {
+    findings.push_back(ReportDuplicate(duplicate, registry));
+  }
+  Append(findings, FindUnknownFieldsIn(registry));
+  SortByOp(findings);
+  return findings;
+}
+
+Findings DiffRegistries(const Registry& before, const Registry& after) {
+  PastOps past;
+  past.reserve(before.ops().size());
+  for (const OpEntry& op : before.ops()) past.emplace_back(&op, 1);
+  Findings findings = CompareWithPast(past, after, Validate::kChangedOps);
+  auto old_duplicate = before.duplicates().begin();
+  for (const OpEntry& duplicate : after.duplicates()) {
+    old_duplicate = std::ranges::lower_bound(old_duplicate, before.duplicates().end(),
+                                             duplicate.name(), {}, &OpEntry::name);
+    if (old_duplicate != before.duplicates().end() &&
+        SameSignature(*old_duplicate->def, *duplicate.def)) {
+      ++old_duplicate;
+    } else {
+      findings.push_back(ReportDuplicate(duplicate, after));
+    }
+  }
+  SortByOp(findings);
+  return findings;
+}
+
+}  // namespace opcompat

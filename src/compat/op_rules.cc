@@ -1,0 +1,180 @@
+#include "compat/op_rules.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "compat/rule_families.h"
+#include "compat/rules.h"
+#include "pbtxt/text_writer.h"
+#include "registry/successor.h"
+#include "registry/validity.h"
+
+namespace opcompat {
+
+constexpr Rule kOpAdded{
+    .id = "op-added",
+    .severity = Severity::kInfo,
+    .why = "Old graphs are unaffected. A graph that uses the op does not load on old builds.",
+    .example = "A new op Foo",
+    .fix = "Run 'opcompat update' to record it.",
+};
+
+constexpr Rule kOpSucceeded{
+    .id = "op-succeeded",
+    .severity = Severity::kInfo,
+    .why =
+        "A new op takes over from an old one, which is the safe way to change a signature. A "
+        "graph that uses it does not load on old builds.",
+    .example = "A new op FooV2 takes Foo's attr 'k' as an input",
+    .fix = "Keep the old op, and run 'opcompat update' to record the new one.",
+};
+
+constexpr Rule kOpRemoved{
+    .id = "op-removed",
+    .severity = Severity::kError,
+    .why = "Old graphs that use the op no longer load.",
+    .example = "Foo is deleted or renamed",
+    .fix = "Keep the op under its old name, and deprecate it instead.",
+};
+
+constexpr Rule kOpDuplicated{
+    .id = "op-duplicated",
+    .severity = Severity::kError,
+    .why = "TensorFlow refuses to register an op twice. Only the first definition was checked.",
+    .example = "Two ops are called Foo",
+    .fix = "Delete or rename one of them.",
+};
+
+constexpr Rule kOpChanged{
+    .id = "op-changed",
+    .severity = Severity::kWarning,
+    .why =
+        "The definition differs in a way that TensorFlow does not judge and no other rule "
+        "names.",
+    .example = "The allowed values of an int attr change",
+    .fix = "Judge the change yourself.",
+};
+
+RuleList OpRules() {
+  static constexpr std::array kRules{&kOpAdded,      &kOpSucceeded, &kOpRemoved,
+                                     &kOpDuplicated, &kOpChanged,   &kInvalidOp};
+  return kRules;
+}
+
+namespace {
+
+std::string DescribeSuccession(const pb::OpDef& predecessor, const pb::OpDef& op) {
+  std::string message = "new op, the successor of " + predecessor.name();
+  const auto mention = [&](std::vector<std::string> names, std::string_view from,
+                           std::string_view to) {
+    if (names.empty()) return;
+    for (std::string& name : names) name = "'" + name + "'";
+    message += names.size() == 1 ? fmt::format("; {} {} became an {}", from, names[0], to)
+                                 : fmt::format("; {}s {} became {}s", from, JoinWithAnd(names), to);
+  };
+  mention(AttrsMovedToInputs(predecessor, op), "attr", "input");
+  mention(AttrsMovedToInputs(op, predecessor), "input", "attr");
+  return message;
+}
+
+// Finds the op that a new one takes over from, among the ops of both sides.
+class Predecessors {
+ public:
+  Predecessors(const std::vector<const OpEntry*>& added, const std::vector<const OpEntry*>& removed,
+               const Registry& after)
+      : added_(added.begin(), added.end()), after_(after), removed_("", Copy(removed)) {
+    for (const OpEntry& op : after.ops()) {
+      if (!op.def->has_deprecation() || added_.contains(&op)) continue;
+      if (const OpEntry* successor = FindNamedSuccessor(op, after)) named_.emplace(successor, &op);
+    }
+  }
+
+  // An op whose whole family is new succeeds nothing that users have.
+  const OpEntry* Of(const OpEntry& op) const {
+    const OpEntry* nearest = FindPredecessor(op.name(), after_);
+    const OpEntry* older = nearest;
+    while (added_.contains(older)) older = FindPredecessor(older->name(), after_);
+    if (older != nullptr) return nearest;
+    if (const OpEntry* gone = FindPredecessor(op.name(), removed_)) return gone;
+    const auto named = named_.find(&op);
+    return named == named_.end() ? nullptr : named->second;
+  }
+
+ private:
+  static std::vector<OpEntry> Copy(const std::vector<const OpEntry*>& ops) {
+    std::vector<OpEntry> copies;
+    copies.reserve(ops.size());
+    for (const OpEntry* op : ops) copies.push_back(*op);
+    return copies;
+  }
+
+  std::unordered_set<const OpEntry*> added_;
+  const Registry& after_;
+  Registry removed_;
+  std::map<const OpEntry*, const OpEntry*> named_;
+};
+
+// What an op keeps when it is only renamed.
+std::string RenameKey(const pb::OpDef& op) {
+  pb::OpDef nameless = WithoutProse(op);
+  nameless.clear_name();
+  return ComparableBytes(nameless);
+}
+
+}  // namespace
+
+Findings ReportAddedAndRemoved(const std::vector<const OpEntry*>& added,
+                               const std::vector<const OpEntry*>& removed, const Registry& after) {
+  Findings findings;
+  // Null where several new ops have one signature.
+  std::map<std::string, const OpEntry*> added_by_signature;
+  if (!added.empty()) {
+    const Predecessors predecessors(added, removed, after);
+    for (const OpEntry* op : added) {
+      const OpEntry* predecessor = predecessors.Of(*op);
+      findings.push_back(MakeChange(
+          predecessor == nullptr ? kOpAdded : kOpSucceeded, Breaks::kNewGraphs, op->name(), "",
+          predecessor == nullptr ? "new op" : DescribeSuccession(*predecessor->def, *op->def),
+          op->location));
+      if (predecessor != nullptr) findings.back().values = {predecessor->name()};
+      if (removed.empty()) continue;
+      const auto [slot, is_first] = added_by_signature.emplace(RenameKey(*op->def), op);
+      if (!is_first) slot->second = nullptr;
+    }
+  }
+  for (const OpEntry* op : removed) {
+    findings.push_back(MakeChange(kOpRemoved, Breaks::kOldGraphs, op->name(), "",
+                                  "the op was removed", op->location));
+    if (const OpEntry* twin = added_by_signature[RenameKey(*op->def)]) {
+      findings.back().fix =
+          fmt::format("If {} is this op renamed, register it under both names.", twin->name());
+    }
+  }
+  return findings;
+}
+
+Finding ReportDuplicate(const OpEntry& duplicate, const Registry& registry) {
+  Finding finding = MakeChange(kOpDuplicated, Breaks::kBoth, duplicate.name(), "",
+                               "the op is defined more than once", duplicate.location);
+  finding.fix = fmt::format("Delete or rename this one, or the one at {}.",
+                            ToString(registry.Get(duplicate.name()).location));
+  return finding;
+}
+
+Finding ReportOtherChange(const OpEntry& before, const OpEntry& after) {
+  const std::string old_text = OneLineText(WithoutProse(*before.def));
+  const std::string new_text = OneLineText(WithoutProse(*after.def));
+  const std::size_t differs_at = std::ranges::mismatch(old_text, new_text).in1 - old_text.begin();
+  const std::size_t from = differs_at - std::min<std::size_t>(differs_at, 20);
+  return MakeChange(kOpChanged, Breaks::kBoth, after.name(), "",
+                    fmt::format("'...{}' became '...{}'", Abbreviate(old_text.substr(from), 60),
+                                Abbreviate(new_text.substr(from), 60)),
+                    after.location);
+}
+
+}  // namespace opcompat
