@@ -1,24 +1,71 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "history/history_files.h"
 #include "pbtxt/op_list_reader.h"
 #include "proto/kernel_def.pb.h"
 #include "registry/history.h"
 #include "registry/registry.h"
+#include "source/bundled_releases.h"
+#include "source/file_tree.h"
 
 namespace opcompat {
+
+// What the command line and the config say about how to read sources.
+struct SourceOptions {};
+
+// A path in some tree of files.
+struct TreePath {
+  std::shared_ptr<const FileTree> tree{};
+  std::string path{};
+};
 
 // Loads whatever a source spelling names: a file, a folder, "-", REV:PATH or tf:VERSION. Loading
 // alike sources through one object parses their common text once. Every failure throws.
 class Sources {
  public:
+  explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
+
+  // Throws if there is no op. Of a history, it takes each op's last entry.
   Registry LoadRegistry(const std::string& spelling);
   History LoadHistory(const std::string& spelling);
+  // A bundled release's, or a KernelList file.
+  pb::KernelList LoadKernels(const std::string& spelling);
+
+  // These two may run on several threads at once, each with a tree of its own.
+  Registry LoadRegistry(const FileTree& tree, const std::string& path) const;
+  History LoadHistory(const FileTree& tree, const std::string& path) const;
+
+  // A history on disk, for editing. It need not exist: it is then a folder if it has no extension.
+  StoredHistory LoadStoredHistory(const std::string& path) const;
+
+  // What a spelling other than tf:VERSION names. Throws if nothing is there.
+  TreePath Locate(const std::string& spelling);
+
+  // Read on first use.
+  BundledReleases& releases();
+
+  const OpListReader& reader() const { return reader_; }
 
  private:
+  struct Loaded {
+    std::vector<OpEntry> entries{};
+    // Entries of one name are that op's past, and not duplicates.
+    bool is_history = false;
+  };
+
+  Loaded Load(const FileTree& tree, const std::string& path) const;
+  std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
+                             const std::vector<std::string>& contents) const;
+
+  SourceOptions options_;
   OpListReader reader_;
+  std::optional<BundledReleases> releases_;
+  bool has_read_standard_input_ = false;
 };
 
 }  // namespace opcompat

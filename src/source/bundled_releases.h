@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/kernel_def.pb.h"
+#include "registry/registry.h"
+#include "registry/release.h"
+
+namespace opcompat {
+
+namespace pb {
+class ReleaseBundle;
+}
+
+// The TensorFlow releases that are installed with us. For one thread at a time.
+class BundledReleases {
+ public:
+  explicit BundledReleases(const std::string& path);
+
+  // Oldest first.
+  const std::vector<Release>& all() const { return releases_; }
+
+  // From "2.15" or "2.15.0", with or without "tf:". Throws, listing the releases, for any other.
+  const Release& Find(std::string_view version) const;
+
+  // An op that is the same in two releases has the same `def` pointer in both.
+  Registry OpsOf(const Release& release);
+
+  // Throws for a release with no kernel list.
+  pb::KernelList KernelsOf(const Release& release) const;
+
+ private:
+  int IndexOf(const Release& release) const;
+
+  std::shared_ptr<pb::ReleaseBundle> bundle_;
+  std::vector<Release> releases_;
+  std::vector<std::shared_ptr<const pb::OpDef>> parsed_ops_;
+};
+
+bool IsReleaseSpelling(std::string_view spelling);
+
+}  // namespace opcompat

@@ -1,0 +1,145 @@
+#include "source/sources.h"
+
+#include <filesystem>
+#include <iterator>
+#include <utility>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "pbtxt/text_reader.h"
+#include "source/git_tree.h"
+#include "source/project_files.h"
+
+namespace opcompat {
+namespace {
+
+// The colon of REV:PATH; one inside braces belongs to the revision, as in main@{12:30}.
+std::size_t FindRevisionColon(const std::string& spelling) {
+  int depth = 0;
+  for (std::size_t at = 0; at < spelling.size(); ++at) {
+    depth += static_cast<int>(spelling[at] == '{') - static_cast<int>(spelling[at] == '}');
+    if (spelling[at] == ':' && depth == 0) return at;
+  }
+  return std::string::npos;
+}
+
+// As in git, the path is from the root of the repository unless it starts with "./" or "../".
+TreePath LocateInRevision(const std::string& revision, const std::string& path) {
+  const auto repository = std::make_shared<const GitRepository>(".");
+  const bool is_relative = path == "." || path.starts_with("./") || path.starts_with("../");
+  return {std::make_shared<GitTree>(repository, repository->ResolveCommit(revision), revision),
+          is_relative ? path : JoinPath(repository->root(), path)};
+}
+
+std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& path) {
+  if (tree.KindOf(path) != FileTree::Kind::kFolder) return {path};
+  std::vector<std::string> files;
+  for (FileTree::Entry& entry : tree.List(path)) {
+    // Editors and macOS leave hidden files beside the real ones.
+    const bool is_hidden = entry.path[entry.path.rfind('/') + 1] == '.';
+    if (entry.kind == FileTree::Kind::kFile && entry.path.ends_with(".pbtxt") && !is_hidden) {
+      files.push_back(std::move(entry.path));
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+TreePath Sources::Locate(const std::string& spelling) {
+  if (spelling == "-" && std::exchange(has_read_standard_input_, true)) {
+    throw Error("standard input can be read only once, so only one source can be '-'");
+  }
+  TreePath place{{std::shared_ptr<void>(), &Disk()}, spelling};
+  if (Disk().KindOf(spelling) != FileTree::Kind::kMissing) return place;
+  if (const std::size_t colon = FindRevisionColon(spelling); colon != std::string::npos) {
+    place = LocateInRevision(spelling.substr(0, colon), spelling.substr(colon + 1));
+    if (place.tree->KindOf(place.path) != FileTree::Kind::kMissing) return place;
+  }
+  throw Error("cannot read {}: No such file or directory", spelling);
+}
+
+BundledReleases& Sources::releases() {
+  if (!releases_) releases_.emplace(BundledFile("releases.pb"));
+  return *releases_;
+}
+
+std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std::string>& paths,
+                                    const std::vector<std::string>& contents) const {
+  std::vector<std::string> labels;
+  labels.reserve(paths.size());
+  for (const std::string& path : paths) labels.push_back(tree.Label(path));
+  std::vector<std::vector<OpEntry>> by_file(paths.size());
+  ParallelFor(paths.size(), [&](std::size_t index) {
+    by_file[index] = reader_.Read(contents[index], labels[index]);
+  });
+  if (by_file.size() == 1) return std::move(by_file[0]);
+  std::size_t total = 0;
+  for (const std::vector<OpEntry>& some : by_file) total += some.size();
+  std::vector<OpEntry> entries;
+  entries.reserve(total);
+  for (std::vector<OpEntry>& some : by_file) std::ranges::move(some, std::back_inserter(entries));
+  return entries;
+}
+
+Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path) const {
+  const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
+  const std::vector<std::string> files = OpListFilesOf(tree, path);
+  return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
+}
+
+Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path) const {
+  Loaded loaded = Load(tree, path);
+  const std::string label = tree.Label(path);
+  if (loaded.entries.empty()) throw Error("{}: empty: it holds no ops", label);
+  if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
+  return {label, std::move(loaded.entries)};
+}
+
+History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {
+  return {tree.Label(path), Load(tree, path).entries};
+}
+
+Registry Sources::LoadRegistry(const std::string& spelling) {
+  if (IsReleaseSpelling(spelling)) return releases().OpsOf(releases().Find(spelling));
+  const TreePath place = Locate(spelling);
+  return LoadRegistry(*place.tree, place.path);
+}
+
+History Sources::LoadHistory(const std::string& spelling) {
+  if (IsReleaseSpelling(spelling)) return History(LoadRegistry(spelling));
+  const TreePath place = Locate(spelling);
+  return LoadHistory(*place.tree, place.path);
+}
+
+pb::KernelList Sources::LoadKernels(const std::string& spelling) {
+  if (IsReleaseSpelling(spelling)) return releases().KernelsOf(releases().Find(spelling));
+  const TreePath place = Locate(spelling);
+  const std::string bytes = place.tree->Read({place.path}).front();
+  const std::string label = place.tree->Label(place.path);
+  pb::KernelList kernels;
+  if (!IsBinaryPath(place.path)) {
+    ParseText(TextFormatBody(bytes, label), label, kernels);
+  } else if (!kernels.ParseFromString(bytes)) {
+    throw Error("{}: not a binary KernelList, or cut off", label);
+  }
+  return kernels;
+}
+
+StoredHistory Sources::LoadStoredHistory(const std::string& path) const {
+  const FileTree::Kind kind = Disk().KindOf(path);
+  if (kind == FileTree::Kind::kMissing) {
+    return {path, !std::filesystem::path(path).has_extension(), {}, History(path, {})};
+  }
+  const std::vector<std::string> paths = OpListFilesOf(Disk(), path);
+  std::vector<std::string> contents = Disk().Read(paths);
+  StoredHistory stored{
+      path, kind == FileTree::Kind::kFolder, {}, History(path, Parse(Disk(), paths, contents))};
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    stored.files.push_back({paths[index], std::move(contents[index])});
+  }
+  return stored;
+}
+
+}  // namespace opcompat
