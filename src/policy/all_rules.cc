@@ -1,0 +1,35 @@
+#include "policy/all_rules.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "compat/rules.h"
+
+namespace opcompat {
+
+const std::vector<const Rule*>& AllRules() {
+  static const std::vector<const Rule*> kRules = [] {
+    std::vector<const Rule*> rules;
+    const auto add = [&](RuleList more) { rules.insert(rules.end(), more.begin(), more.end()); };
+    add(CompatRules());
+    return rules;
+  }();
+  return kRules;
+}
+
+const Rule* FindRule(std::string_view id) {
+  const auto found = std::ranges::find(AllRules(), id, &Rule::id);
+  return found == AllRules().end() ? nullptr : *found;
+}
+
+std::string DescribeUnknownRule(std::string_view id) {
+  std::vector<std::string> ids;
+  for (const Rule* rule : AllRules()) ids.emplace_back(rule->id);
+  const std::string suggestion = DidYouMean(id, ids);
+  return fmt::format("unknown rule '{}'{}", id,
+                     suggestion.empty() ? "; 'opcompat explain' lists them" : suggestion);
+}
+
+}  // namespace opcompat

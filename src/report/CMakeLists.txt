@@ -1,0 +1,1 @@
+opcompat_library(report opcompat::policy opcompat::history nlohmann_json::nlohmann_json)

@@ -1,0 +1,48 @@
+#include "report/json_format.h"
+
+#include <nlohmann/json.hpp>
+
+#include "report/summary.h"
+
+namespace opcompat {
+
+nlohmann::ordered_json ToJson(const Finding& finding) {
+  nlohmann::ordered_json json{
+      {"rule", finding.rule->id},
+      {"severity", SeverityName(finding.severity)},
+      {"op", finding.op},
+      {"subject", finding.subject},
+      {"message", finding.message},
+      {"backward", finding.backward},
+      {"forward", finding.forward},
+      {"waived", finding.waived},
+      {"preexisting", finding.preexisting},
+      {"location", {{"path", finding.location.path}, {"line", finding.location.line}}},
+      {"fix", finding.Fix()},
+  };
+  if (!finding.values.empty()) json["values"] = finding.values;
+  if (finding.waived) json["waiver_reason"] = finding.waiver_reason;
+  return json;
+}
+
+std::string DumpJson(const nlohmann::ordered_json& json) {
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+std::string FormatJson(const Report& report) {
+  nlohmann::ordered_json findings = nlohmann::ordered_json::array();
+  for (const Finding* finding : MostSevereFirst(report.findings))
+    findings.push_back(ToJson(*finding));
+  const Tally tally(report.findings);
+  nlohmann::ordered_json json{
+      {"schema", 1},
+      {"title", report.title},
+      {"summary", {{"errors", tally.errors}, {"warnings", tally.warnings}, {"infos", tally.infos}}},
+      {"notes", report.notes},
+  };
+  for (const auto& section : report.sections) section->AddToJson(json);
+  json["findings"] = std::move(findings);
+  return DumpJson(json);
+}
+
+}  // namespace opcompat

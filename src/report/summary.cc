@@ -1,0 +1,59 @@
+#include "report/summary.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+
+namespace opcompat {
+
+Tally::Tally(const Findings& findings) {
+  for (const Finding& finding : findings) {
+    if (!finding.IsLive()) {
+      ++(finding.waived ? waived : preexisting);
+    } else if (finding.severity == Severity::kError) {
+      ++errors;
+    } else {
+      ++(finding.severity == Severity::kWarning ? warnings : infos);
+    }
+  }
+}
+
+std::string Tally::Describe() const {
+  std::vector<std::string> parts{Count(errors, "error"), Count(warnings, "warning"),
+                                 Count(infos, "info")};
+  if (waived > 0) parts.push_back(std::to_string(waived) + " waived");
+  if (preexisting > 0) parts.push_back(std::to_string(preexisting) + " pre-existing");
+  return Join(parts, ", ");
+}
+
+std::vector<const Finding*> MostSevereFirst(const Findings& findings) {
+  std::vector<const Finding*> sorted;
+  sorted.reserve(findings.size());
+  for (const Finding& finding : findings) sorted.push_back(&finding);
+  std::ranges::stable_sort(sorted, std::greater(), [](const Finding* finding) {
+    return std::pair(finding->IsLive(), finding->severity);
+  });
+  return sorted;
+}
+
+std::string_view WhomItBreaks(const Finding& finding) {
+  if (finding.backward) return finding.forward ? "" : "new graphs on old builds";
+  return finding.forward ? "old graphs on the new build"
+                         : "old graphs on the new build, and new graphs on old builds";
+}
+
+std::vector<std::vector<const Finding*>> GroupAlike(const std::vector<const Finding*>& findings) {
+  std::vector<std::vector<const Finding*>> groups;
+  std::map<std::pair<const Rule*, std::string_view>, std::size_t> positions;
+  for (const Finding* finding : findings) {
+    const auto [slot, is_first] =
+        positions.try_emplace({finding->rule, finding->message}, groups.size());
+    if (is_first) groups.emplace_back();
+    groups[slot->second].push_back(finding);
+  }
+  return groups;
+}
+
+}  // namespace opcompat

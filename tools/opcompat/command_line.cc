@@ -1,0 +1,112 @@
+#include "command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "commands.h"
+
+namespace opcompat {
+namespace {
+
+std::string ExamplesFooter(std::string_view examples) {
+  std::string footer = "Examples:";
+  for (const std::string_view line : Split(examples, '\n')) footer += fmt::format("\n  {}", line);
+  return footer;
+}
+
+// Names the nearest command or option to the first word that CLI11 did not know.
+std::string SuggestSpelling(const CLI::App& app) {
+  const bool has_command = !app.get_subcommands().empty();
+  const CLI::App& context = has_command ? *app.get_subcommands().front() : app;
+  const std::vector<std::string> unknown = context.remaining();
+  if (unknown.empty()) return "";
+  std::vector<std::string> names;
+  for (const CLI::App* command : context.get_subcommands({})) names.push_back(command->get_name());
+  for (const CLI::Option* option : context.get_options()) names.push_back(option->get_name());
+  return fmt::format("unexpected argument '{}'{}", unknown.front(),
+                     DidYouMean(unknown.front(), names));
+}
+
+}  // namespace
+
+void Arguments::Flag(const std::string& names, bool& value, const std::string& help) {
+  app_.add_flag(names, value, help);
+}
+
+void Arguments::Option(const std::string& names, const std::string& placeholder, std::string& value,
+                       const std::string& help) {
+  // An unset shell variable must not quietly turn `--base "$BASE"` into another check.
+  app_.add_option(names, value, help)->type_name(placeholder)->check([](const std::string& given) {
+    return std::string(given.empty() ? "the value is empty" : "");
+  });
+}
+
+void Arguments::Option(const std::string& names, const std::string& placeholder, long& value,
+                       const std::string& help) {
+  app_.add_option(names, value, help)->type_name(placeholder);
+}
+
+void Arguments::Repeated(const std::string& names, const std::string& placeholder,
+                         std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(names, values, help)->type_name(placeholder)->allow_extra_args(false);
+}
+
+void Arguments::List(const std::string& names, const std::string& placeholder,
+                     std::vector<std::string>& values, const std::string& help) {
+  CLI::Option* option = app_.add_option(names, values, help)->type_name(placeholder);
+  if (option->get_positional()) return;
+  // Asked for any number of values, CLI11 would split one such as "[?,3]" into two.
+  constexpr int kMostValues = 1 << 20;
+  option->expected(1, kMostValues)->allow_extra_args(false)->option_text(placeholder + "...");
+}
+
+void Arguments::Require(const std::string& name) { app_.get_option(name)->required(); }
+
+ExitCode RunCommandLine(int argc, char** argv) {
+  CLI::App app("Checks that changes to TensorFlow op definitions keep saved graphs loading.",
+               "opcompat");
+  app.set_version_flag("--version", "opcompat " OPCOMPAT_VERSION);
+  app.require_subcommand(1);
+  app.footer(ExamplesFooter("opcompat check --base origin/main\n"
+                            "opcompat diff tf:2.15 tf:2.19\n"
+                            "opcompat COMMAND --help") +
+             "\n\nExit codes: 0 passed, 1 found a fault, 2 could not check.");
+  const std::vector<std::unique_ptr<Command>> commands = AllCommands();
+  int thread_count = 0;
+  for (const auto& command : commands) {
+    const Command::Description description = command->Describe();
+    CLI::App& parser =
+        *app.add_subcommand(std::string(description.name), std::string(description.summary));
+    parser.footer(ExamplesFooter(description.examples));
+    Arguments arguments(parser);
+    command->Declare(arguments);
+    parser.add_option("-j,--jobs,--threads", thread_count, "Threads to use (default: one a core)")
+        ->check(CLI::Range(1, 1024))
+        ->option_text("N");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream help;
+    app.exit(request, help);
+    WriteStandardOutput(help.str());
+    return ExitCode::kPassed;
+  } catch (const CLI::ParseError& error) {
+    const std::string suggestion = SuggestSpelling(app);
+    throw Error(
+        "{}\nRun 'opcompat {}--help' for usage.", suggestion.empty() ? error.what() : suggestion,
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ");
+  }
+  SetThreadCount(thread_count);
+  const std::string& name = app.get_subcommands().front()->get_name();
+  return (*std::ranges::find_if(
+              commands, [&](const auto& command) { return command->Describe().name == name; }))
+      ->Run();
+}
+
+}  // namespace opcompat

@@ -1,0 +1,22 @@
+#include "commands.h"
+
+namespace opcompat {
+
+// Each is defined in the file of its name.
+std::unique_ptr<Command> MakeCheckCommand();
+std::unique_ptr<Command> MakeDiffCommand();
+std::unique_ptr<Command> MakeUpdateCommand();
+std::unique_ptr<Command> MakeExportCommand();
+std::unique_ptr<Command> MakeExplainCommand();
+
+std::vector<std::unique_ptr<Command>> AllCommands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(MakeCheckCommand());
+  commands.push_back(MakeDiffCommand());
+  commands.push_back(MakeUpdateCommand());
+  commands.push_back(MakeExportCommand());
+  commands.push_back(MakeExplainCommand());
+  return commands;
+}
+
+}  // namespace opcompat

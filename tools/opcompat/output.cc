@@ -1,0 +1,26 @@
+#include "output.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/file.h"
+
+namespace opcompat {
+namespace {
+
+bool IsStandardOutput(const std::string& path) { return path.empty() || path == "-"; }
+
+}  // namespace
+
+void WriteOutput(const std::string& path, std::string_view bytes) {
+  IsStandardOutput(path) ? WriteStandardOutput(bytes) : WriteFileAtomically(path, bytes);
+}
+
+Palette PaletteFor(const std::string& path) {
+  const char* no_color = std::getenv("NO_COLOR");
+  return Palette(IsStandardOutput(path) && ::isatty(STDOUT_FILENO) == 1 &&
+                 (no_color == nullptr || *no_color == '\0'));
+}
+
+}  // namespace opcompat

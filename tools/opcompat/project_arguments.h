@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "command.h"
+#include "source/file_tree.h"
+
+namespace opcompat {
+
+// `[DIR] [--ops S] [--history S]`: which files a command works on.
+class ProjectArguments {
+ public:
+  void Declare(Arguments& arguments);
+
+  // Throws if it is no folder.
+  const std::string& Folder() const;
+
+  // The spelling of the project's ops.
+  std::optional<std::string> FindOps() const;
+  // The same, but throws where there are none.
+  std::string Ops() const;
+
+  // The spelling of its history. One that was given is returned even if nothing is there.
+  std::optional<std::string> FindHistoryOf(const std::string& ops) const;
+
+  // The `update` command for these files, as the user would type it.
+  std::string UpdateCommandLine() const;
+
+ private:
+  std::string folder_ = ".";
+  std::string ops_, history_;
+};
+
+}  // namespace opcompat
