@@ -1,0 +1,182 @@
+#include "report/dtype_grid.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "base/text.h"
+#include "report/escape.h"
+
+namespace opcompat {
+namespace {
+
+struct KnownColumn {
+  std::string_view dtype, narrow_heading;
+};
+
+// In the order of the columns. Any other dtype follows, under its own name.
+constexpr auto kKnownColumns = std::to_array<KnownColumn>({
+    {"DT_HALF", "f16"},      {"DT_BFLOAT16", "bf16"},   {"DT_FLOAT", "f32"},   {"DT_DOUBLE", "f64"},
+    {"DT_COMPLEX64", "c64"}, {"DT_COMPLEX128", "c128"}, {"DT_INT8", "i8"},     {"DT_INT16", "i16"},
+    {"DT_INT32", "i32"},     {"DT_INT64", "i64"},       {"DT_UINT8", "u8"},    {"DT_UINT16", "u16"},
+    {"DT_UINT32", "u32"},    {"DT_UINT64", "u64"},      {"DT_BOOL", "bool"},   {"DT_STRING", "str"},
+    {"DT_QINT8", "qi8"},     {"DT_QINT16", "qi16"},     {"DT_QINT32", "qi32"}, {"DT_QUINT8", "qu8"},
+    {"DT_QUINT16", "qu16"},  {"DT_RESOURCE", "res"},    {"DT_VARIANT", "var"},
+});
+
+auto FindKnownColumn(std::string_view dtype) {
+  return std::ranges::find(kKnownColumns, dtype, &KnownColumn::dtype);
+}
+
+std::string ColumnHeading(std::string_view dtype) {
+  return Lowercase(dtype.starts_with("DT_") ? dtype.substr(3) : dtype);
+}
+
+std::string NarrowColumnHeading(std::string_view dtype) {
+  const auto* known = FindKnownColumn(dtype);
+  return known == kKnownColumns.end() ? Printable(ColumnHeading(dtype))
+                                      : std::string(known->narrow_heading);
+}
+
+std::string_view ToneClass(Tone tone) {
+  constexpr std::array<std::string_view, 5> kClasses{"good", "bad", "warn", "note", "muted"};
+  return kClasses.at(static_cast<std::size_t>(tone));
+}
+
+std::string PaintSymbol(const CellState& state, const Palette& palette) {
+  if (state.tone == Tone::kGood) return palette.Good(state.symbol);
+  if (state.tone == Tone::kMuted) return palette.Faint(state.symbol);
+  if (state.tone == Tone::kBad) return palette.OfSeverity(Severity::kError, state.symbol);
+  return palette.OfSeverity(state.tone == Tone::kWarn ? Severity::kWarning : Severity::kInfo,
+                            state.symbol);
+}
+
+}  // namespace
+
+void DtypeGrid::Set(const std::string& row, const std::string& dtype, const CellState& state,
+                    std::string detail) {
+  const auto [slot, is_new] = row_positions_.try_emplace(row, rows_.size());
+  if (is_new) rows_.push_back({.label = row});
+  rows_[slot->second].cells.insert_or_assign(dtype, Cell{state, std::move(detail)});
+}
+
+const DtypeGrid::Cell* DtypeGrid::Row::Find(const std::string& dtype) const {
+  const auto found = cells.find(dtype);
+  return found == cells.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> DtypeGrid::Columns() const {
+  std::set<std::string> used;
+  for (const Row& row : rows_) {
+    for (const auto& [dtype, cell] : row.cells) used.insert(dtype);
+  }
+  std::vector<std::string> columns(used.begin(), used.end());
+  std::ranges::stable_sort(columns, {}, FindKnownColumn);
+  return columns;
+}
+
+std::vector<DtypeGrid::LegendEntry> DtypeGrid::Legend() const {
+  std::map<std::pair<Tone, std::string_view>, LegendEntry> by_state;
+  for (const Row& row : rows_) {
+    for (const auto& [dtype, cell] : row.cells) {
+      const std::pair key(cell.state.tone, cell.state.word);
+      ++by_state.try_emplace(key, LegendEntry{cell.state, 0}).first->second.count;
+    }
+  }
+  std::vector<LegendEntry> legend;
+  legend.reserve(by_state.size());
+  for (const auto& [key, entry] : by_state) legend.push_back(entry);
+  return legend;
+}
+
+std::string DtypeGrid::Text(const Palette& palette) const {
+  if (rows_.empty()) return "";
+  // One very long name must not widen every line.
+  constexpr std::size_t kWidestLabel = 60;
+  std::size_t width = 0;
+  for (const Row& row : rows_) width = std::max(width, Printable(row.label).size());
+  width = std::min(width, kWidestLabel);
+
+  const std::vector<std::string> columns = Columns();
+  std::vector<std::string> headings(columns.size());
+  std::ranges::transform(columns, headings.begin(), NarrowColumnHeading);
+  std::string text = std::string(width + 2, ' ') + palette.Bold(Join(headings, " ")) + "\n";
+  for (const Row& row : rows_) {
+    std::string line = fmt::format("{:{}} ", Printable(row.label), width);
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      const Cell* cell = row.Find(columns[column]);
+      const std::size_t room = headings[column].size();
+      line.append((room + 1) / 2, ' ');
+      line += cell == nullptr ? " " : PaintSymbol(cell->state, palette);
+      line.append(room / 2, ' ');
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  std::vector<std::string> legend;
+  for (const auto& [state, count] : Legend()) {
+    legend.push_back(fmt::format("{} {} ({})", PaintSymbol(state, palette), state.word, count));
+  }
+  return text + Join(legend, "   ") + "\n";
+}
+
+std::string DtypeGrid::Markdown() const {
+  if (rows_.empty()) return "";
+  const std::vector<std::string> columns = Columns();
+  std::string text = "| op |";
+  std::string rule = "|:--|";
+  for (const std::string& dtype : columns) {
+    text += fmt::format(" {} |", EscapeMarkdown(ColumnHeading(dtype)));
+    rule += ":-:|";
+  }
+  text += "\n" + rule + "\n";
+  for (const Row& row : rows_) {
+    text += fmt::format("| {} |", MarkdownCodeInCell(row.label));
+    for (const std::string& dtype : columns) {
+      const Cell* cell = row.Find(dtype);
+      text += cell == nullptr ? " |" : fmt::format(" {} |", EscapeMarkdown(cell->state.symbol));
+    }
+    text += "\n";
+  }
+  std::vector<std::string> legend;
+  for (const auto& [state, count] : Legend()) {
+    legend.push_back(fmt::format("{} {} ({})", MarkdownCode(state.symbol), state.word, count));
+  }
+  return text + "\n" + Join(legend, ", ") + "\n";
+}
+
+std::string DtypeGrid::Html() const {
+  if (rows_.empty()) return "";
+  std::string html = "<p class=\"legend\">";
+  for (const auto& [state, count] : Legend()) {
+    html += fmt::format("<span class=\"badge {}\">{}</span> {} ({}) ", ToneClass(state.tone),
+                        EscapeHtml(state.symbol), EscapeHtml(state.word), count);
+  }
+  html += "</p>\n<div class=\"scroll\"><table class=\"grid\">\n<thead><tr><th>op</th>";
+  const std::vector<std::string> columns = Columns();
+  for (const std::string& dtype : columns) {
+    html += fmt::format("<th scope=\"col\"><span>{}</span></th>", EscapeHtml(ColumnHeading(dtype)));
+  }
+  html += "</tr></thead>\n<tbody>\n";
+  for (const Row& row : rows_) {
+    html += fmt::format(R"(<tr data-row="{0}"><th scope="row">{0}</th>)", EscapeHtml(row.label));
+    for (const std::string& dtype : columns) {
+      const Cell* cell = row.Find(dtype);
+      if (cell == nullptr) {
+        html += "<td></td>";
+        continue;
+      }
+      const std::string tooltip =
+          fmt::format("{}, {}: {}{}", row.label, ColumnHeading(dtype), cell->state.word,
+                      cell->detail.empty() ? "" : " (" + cell->detail + ")");
+      html += fmt::format(R"(<td class="{}" title="{}">{}</td>)", ToneClass(cell->state.tone),
+                          EscapeHtml(tooltip), EscapeHtml(cell->state.symbol));
+    }
+    html += "</tr>\n";
+  }
+  return html + "</tbody>\n</table></div>\n";
+}
+
+}  // namespace opcompat
