@@ -1,0 +1,1 @@
+opcompat_library(extract opcompat::registry)

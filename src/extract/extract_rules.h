@@ -1,0 +1,35 @@
+#pragma once
+
+#include "registry/finding.h"
+
+namespace opcompat {
+
+inline constexpr Rule kRegistrationUndecided{
+    .id = "registration-undecided",
+    .severity = Severity::kWarning,
+    .why =
+        "An #if on a macro that is not defined, or an #include that was not found, has a say in "
+        "a registration. Your build may see other ops or kernels than were checked.",
+    .example =
+        "A REGISTER_OP stands inside `#if HAVE_GPU`, and only the build system defines HAVE_GPU.",
+    .fix =
+        "Define the macro as your build does, with -D NAME=VALUE, or add the header's folder with "
+        "-I. Waive the finding for a macro that your build leaves undefined too.",
+};
+
+inline constexpr Rule kKernelUnreadable{
+    .id = "kernel-unreadable",
+    .severity = Severity::kError,
+    .why =
+        "A kernel registration could not be read, so the coverage of its op is not known. The "
+        "run ends with exit code 2.",
+    .example =
+        "`FOR_EACH_TYPE(REGISTER_CPU)`, where the header that defines FOR_EACH_TYPE was not found.",
+    .fix =
+        "Add the header's folder with -I, define the macro with -D, or leave the file out with "
+        "--exclude.",
+};
+
+RuleList ExtractRules();
+
+}  // namespace opcompat

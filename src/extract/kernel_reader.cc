@@ -1,0 +1,166 @@
+#include "extract/kernel_reader.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "extract/tensorflow_macros.h"
+#include "registry/dtype.h"
+
+namespace opcompat {
+namespace {
+
+// The words of a type without its namespaces: "complex<float>", "unsignedchar".
+std::string BareType(Tokens type) {
+  std::string text;
+  for (std::size_t i = 0; i < type.size(); ++i) {
+    if (type[i].text != "::" && !IsAt(type, i + 1, "::")) text += type[i].text;
+  }
+  return text;
+}
+
+std::optional<pb::DataType> KnownCppType(Tokens type) {
+  static const std::map<std::string, pb::DataType> kSpellings{
+      {"tstring", pb::DT_STRING},
+      {"ResourceHandle", pb::DT_RESOURCE},
+      {"Variant", pb::DT_VARIANT},
+      {"complex<float>", pb::DT_COMPLEX64},
+      {"complex<double>", pb::DT_COMPLEX128},
+      {"int", pb::DT_INT32},
+      {"long", pb::DT_INT64},
+      {"longlong", pb::DT_INT64},
+      {"longlongint", pb::DT_INT64},
+      {"short", pb::DT_INT16},
+      {"signedchar", pb::DT_INT8},
+      {"unsignedchar", pb::DT_UINT8},
+      {"unsignedshort", pb::DT_UINT16},
+      {"unsigned", pb::DT_UINT32},
+      {"unsignedint", pb::DT_UINT32},
+      {"unsignedlong", pb::DT_UINT64},
+      {"unsignedlonglong", pb::DT_UINT64},
+      {"QInt8", pb::DT_QINT8},
+      {"QUInt8", pb::DT_QUINT8},
+      {"QInt16", pb::DT_QINT16},
+      {"QUInt16", pb::DT_QUINT16},
+      {"QInt32", pb::DT_QINT32},
+  };
+  // EnumToDataType<DT_FLOAT>::Type
+  for (const Token& token : type) {
+    if (const std::optional<pb::DataType> dtype = DtypeFromName(token.text)) return dtype;
+  }
+  std::string name = BareType(type);
+  if (const auto found = kSpellings.find(name); found != kSpellings.end()) return found->second;
+  if (name.ends_with("_t")) name.resize(name.size() - 2);
+  return DtypeFromShortName(name);
+}
+
+// The last part of the one name that `tokens` are, or "".
+std::string_view SoleName(Tokens tokens) {
+  const QualifiedName name = TakeName(tokens);
+  return name.empty() || !tokens.empty() ? std::string_view() : name.back();
+}
+
+pb::AttrValue::ListValue& AddConstraint(const std::string& attr, pb::KernelDef& kernel) {
+  pb::KernelDef::AttrConstraint& constraint = *kernel.add_constraint();
+  constraint.set_name(attr);
+  return *constraint.mutable_allowed_values()->mutable_list();
+}
+
+// The `float` of `DataTypeToEnum<float>::v()`; any other value as it is.
+Tokens TraitArgument(Tokens value) {
+  const auto trait = std::ranges::find(value, "DataTypeToEnum", &Token::text);
+  const auto is_close = [](const Token& token) { return token.text == ">"; };
+  const auto end = std::find_if(value.rbegin(), value.rend(), is_close).base();
+  return end - trait > 3 ? Tokens(trait + 2, end - 1) : value;
+}
+
+// The items of `{a, b}`, or the one value that `tokens` are.
+std::vector<Tokens> OneOrMany(Tokens tokens) {
+  std::vector<Tokens> items = SplitAt(Enclosed(tokens, 0, "{").value_or(tokens), ",");
+  if (!items.empty() && items.back().empty()) items.pop_back();
+  return items;
+}
+
+}  // namespace
+
+std::vector<pb::KernelDef> KernelReader::Read(Tokens tokens) {
+  constants_.MoveTo(tokens[0]);
+  const CallChain chain = ReadCallChain(tokens);
+  if (chain.calls.empty()) RefuseChainEnd(tokens);
+  const Call& macro = chain.calls[0];
+  if (!IsBuilderMacro(macro.name->text)) return ReadElementwise(macro);
+  if (macro.arguments.size() < 2) throw Error("{} takes a builder and a class", macro.name->text);
+  ReadBuilder(macro.arguments[0]);
+  return {kernel_};
+}
+
+// REGISTERn(class, device, op, functor, n types), with a kernel for each type.
+std::vector<pb::KernelDef> KernelReader::ReadElementwise(const Call& macro) {
+  constexpr std::size_t kFirstType = 4;
+  const std::size_t type_count = macro.Is("REGISTER") ? 1 : macro.name->text.back() - '0';
+  const std::vector<Tokens>& arguments = macro.Arguments(kFirstType + type_count);
+  kernel_.set_op(constants_.String(arguments[2]));
+  kernel_.set_device_type(Spelling(arguments[1]));
+  std::vector<pb::KernelDef> kernels(type_count, kernel_);
+  for (std::size_t i = 0; i < type_count; ++i) {
+    AddConstraint("T", kernels[i]).add_type(DtypeOfType(arguments[kFirstType + i]));
+  }
+  return kernels;
+}
+
+void KernelReader::ReadBuilder(Tokens builder) {
+  while (IsAt(builder, 0, "::") || IsAt(builder, 1, "::")) builder = builder.subspan(1);
+  const CallChain chain = ReadCallChain(builder);
+  if (chain.calls.empty() || !chain.calls[0].Is("Name")) {
+    throw Error("expected Name(\"Op\"), but found {}", Excerpt(builder));
+  }
+  kernel_.set_op(constants_.String(chain.calls[0].Arguments(1)[0]));
+  if (!chain.rest.empty()) throw Error("expected a call, but found {}", Excerpt(chain.rest));
+  for (const Call& call : std::span(chain.calls).subspan(1)) ReadCall(call);
+  if (kernel_.device_type().empty()) throw Error("it names no device");
+}
+
+void KernelReader::ReadCall(const Call& call) {
+  if (call.Is("Device")) {
+    kernel_.set_device_type(Device(call.Arguments(1)[0]));
+  } else if (call.Is("TypeConstraint") && !call.type.empty()) {
+    AddConstraint(constants_.String(call.Arguments(1)[0]), kernel_)
+        .add_type(DtypeOfType(call.type));
+  } else if (call.Is("TypeConstraint")) {
+    auto& allowed = AddConstraint(constants_.String(call.Arguments(2)[0]), kernel_);
+    for (const Tokens item : OneOrMany(call.arguments[1]))
+      allowed.add_type(DtypeOfType(TraitArgument(item)));
+  } else if (call.Is("HostMemory")) {
+    kernel_.add_host_memory_arg(constants_.String(call.Arguments(1)[0]));
+  } else if (call.Is("Label")) {
+    kernel_.set_label(constants_.String(call.Arguments(1)[0]));
+  } else if (call.Is("Priority")) {
+    kernel_.set_priority(constants_.Integer(call.Arguments(1)[0]));
+  } else if (!call.Is("AttrConstraint")) {  // That one is on attrs other than types.
+    throw Error("'{}' is not a call of the kernel builder", call.name->text);
+  }
+}
+
+// TensorFlow's DEVICE_X is the string "X".
+std::string KernelReader::Device(Tokens expression) {
+  constexpr std::string_view kPrefix = "DEVICE_";
+  const std::string_view name = SoleName(expression);
+  if (name == "DEVICE_CPU_XLA_JIT" || name == "DEVICE_GPU_XLA_JIT") {
+    return fmt::format("XLA_{}_JIT", name.substr(kPrefix.size(), 3));
+  }
+  if (name.starts_with(kPrefix)) return std::string(name.substr(kPrefix.size()));
+  return constants_.String(expression);
+}
+
+pb::DataType KernelReader::DtypeOfType(Tokens type) {
+  Tokens meaning = type;
+  for (int hops = 0; hops < kMaxNesting && !meaning.empty(); ++hops) {
+    if (const std::optional<pb::DataType> dtype = KnownCppType(meaning)) return *dtype;
+    meaning = constants_.Aliased(meaning);
+  }
+  throw Error("cannot tell which dtype {} is", Excerpt(type));
+}
+
+}  // namespace opcompat

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "extract/call_chain.h"
+#include "extract/constants.h"
+#include "proto/kernel_def.pb.h"
+
+namespace opcompat {
+
+// Reads one REGISTER_KERNEL_BUILDER, or one of the REGISTER to REGISTER9 of element-wise ops.
+class KernelReader {
+ public:
+  explicit KernelReader(Constants& constants) : constants_(constants) {}
+
+  // `tokens` start at the macro. Throws if it cannot be read.
+  std::vector<pb::KernelDef> Read(Tokens tokens);
+
+  // The op's name if Read got that far, or "".
+  const std::string& name() const { return kernel_.op(); }
+
+ private:
+  std::vector<pb::KernelDef> ReadElementwise(const Call& macro);
+  void ReadBuilder(Tokens builder);
+  void ReadCall(const Call& call);
+  std::string Device(Tokens expression);
+  pb::DataType DtypeOfType(Tokens type);
+
+  Constants& constants_;
+  pb::KernelDef kernel_;
+};
+
+}  // namespace opcompat

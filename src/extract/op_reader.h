@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "extract/call_chain.h"
+#include "extract/constants.h"
+#include "extract/type_classes.h"
+#include "pbtxt/op_entry.h"
+#include "registry/finding.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+
+// A builder call whose argument is a function that leaves the OpDef as it is.
+bool IsInferenceCall(std::string_view name);
+
+// Reads one registration of an op.
+class OpReader {
+ public:
+  OpReader(Constants& constants, const TypeClasses& classes, Location location);
+
+  // `tokens` start at the registration's macro. Throws if it cannot be read.
+  OpEntry Read(Tokens tokens);
+
+  // As far as Read got: the op's name or "", and the line that it stopped at.
+  const std::string& name() const { return op_.name(); }
+  int line() const { return line_; }
+  // What TensorFlow would refuse and the OpDef does not show.
+  const Findings& findings() const { return findings_; }
+
+ private:
+  struct Spec {
+    std::string text;
+    int line;
+  };
+
+  void ReadShim(Tokens kernel_class);
+  void ReadCall(const Call& call);
+  void ParseSpecs();
+  void ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs);
+  int LineOf(const Token& token) const;
+
+  Constants& constants_;
+  const TypeClasses& classes_;
+  Location location_;
+  int file_ = 0, line_;
+  pb::OpDef op_;
+  PartLines lines_;
+  std::vector<Spec> attrs_, inputs_, outputs_;
+  std::string doc_;
+  Tokens type_constructor_;
+  Findings findings_;
+};
+
+}  // namespace opcompat

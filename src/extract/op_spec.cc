@@ -1,0 +1,258 @@
+#include "extract/op_spec.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <set>
+#include <span>
+#include <unordered_map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "pbtxt/text_reader.h"
+#include "registry/dtype.h"
+
+namespace opcompat {
+namespace {
+
+constexpr std::string_view kSpecBlanks = " \t\n\v\f\r";
+
+// Reads a spec from left to right, passing over the blanks after each part.
+class SpecScanner {
+ public:
+  explicit SpecScanner(std::string_view text) : rest_(text) {}
+
+  std::string_view rest() const { return rest_; }
+
+  bool Take(std::string_view literal) {
+    if (!rest_.starts_with(literal)) return false;
+    Advance(literal.size());
+    return true;
+  }
+
+  // A letter, then letters, digits and underscores; empty if there is none.
+  std::string_view TakeWord() {
+    if (rest_.empty() || std::isalpha(static_cast<unsigned char>(rest_[0])) == 0) return {};
+    const auto end = std::ranges::find_if(
+        rest_, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+    return Advance(end - rest_.begin());
+  }
+
+  // `word(`, where it is next.
+  bool TakeOpening(std::string_view word) {
+    SpecScanner ahead = *this;
+    if (ahead.TakeWord() != word || !ahead.Take("(")) return false;
+    *this = ahead;
+    return true;
+  }
+
+  // The name of `name:`, where that is next.
+  std::string_view TakeLabel() {
+    SpecScanner ahead = *this;
+    const std::string_view name = ahead.TakeWord();
+    if (name.empty() || !ahead.Take(":")) return {};
+    *this = ahead;
+    return name;
+  }
+
+  bool IsAtQuote() const { return rest_.starts_with('"') || rest_.starts_with('\''); }
+
+  // With its quotes.
+  std::string_view TakeQuoted() {
+    Require(IsAtQuote(), "a string in quotes");
+    std::size_t end = 1;
+    while (end < rest_.size() && rest_[end] != rest_[0]) end += rest_[end] == '\\' ? 2 : 1;
+    Require(end < rest_.size(), "a string that is closed");
+    return Advance(end + 1);
+  }
+
+  std::int64_t TakeInteger() {
+    std::int64_t number = 0;
+    const auto [end, failure] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
+    Require(failure == std::errc(), "a whole number");
+    Advance(end - rest_.data());
+    return number;
+  }
+
+  void Require(bool is_met, std::string_view expected) const {
+    if (is_met) return;
+    if (rest_.empty()) throw Error("expected {} at its end", expected);
+    throw Error("expected {} at '{}'", expected, Abbreviate(rest_, 40));
+  }
+
+ private:
+  std::string_view Advance(std::size_t size) {
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(kSpecBlanks, size), rest_.size()));
+    return taken;
+  }
+
+  std::string_view rest_;
+};
+
+// `text` is a value in text format: 3, 'SAME', [DT_FLOAT], { unknown_rank: true }.
+pb::AttrValue ParseSpecValue(std::string_view text, std::string_view element_type, bool is_list) {
+  static const std::set<std::string_view> kNamedByInitial{"string", "int", "float", "bool"};
+  const std::string_view field =
+      kNamedByInitial.contains(element_type) ? element_type.substr(0, 1) : element_type;
+  std::string message = fmt::format("{}: {}", field, text);
+  if (is_list) message = "list { " + message + " }";
+  const bool has_brackets = text.starts_with('[') && Trim(text).ends_with(']');
+  pb::AttrValue value;
+  if (has_brackets != is_list || !TryParseText(message, value)) {
+    throw Error("'{}' is not {} {}", Abbreviate(text, 40),
+                is_list ? "a list of values of type" : "a value of type", element_type);
+  }
+  return value;
+}
+
+bool AllowTypeClass(std::string_view name, const TypeClasses& classes, pb::AttrDef& attr) {
+  const auto found = classes.find(name);
+  if (found == classes.end()) return false;
+  for (const pb::DataType dtype : found->second) {
+    attr.mutable_allowed_values()->mutable_list()->add_type(dtype);
+  }
+  return true;
+}
+
+void AllowDtypes(SpecScanner& scanner, const TypeClasses& classes, pb::AttrDef& attr) {
+  const std::string_view name = scanner.TakeWord();
+  scanner.Require(!name.empty(), "a dtype");
+  if (const std::optional<pb::DataType> dtype = DtypeFromShortName(name)) {
+    attr.mutable_allowed_values()->mutable_list()->add_type(*dtype);
+  } else if (!AllowTypeClass(name, classes, attr)) {
+    std::vector<std::string> known;
+    for (const pb::DataType other : AllDtypes()) known.push_back(DtypeShortName(other));
+    throw Error("'{}' is not a dtype{}", name, DidYouMean(name, known));
+  }
+}
+
+// Gives the type of one element, and sets the allowed values.
+std::string_view TakeElementType(SpecScanner& scanner, const TypeClasses& classes,
+                                 pb::AttrDef& attr) {
+  static const std::set<std::string_view> kPlainTypes{"string", "int",   "float",  "bool",
+                                                      "type",   "shape", "tensor", "func"};
+  if (!scanner.Take("{")) {
+    const SpecScanner start = scanner;
+    const std::string_view word = scanner.TakeWord();
+    if (AllowTypeClass(word, classes, attr)) return "type";
+    start.Require(kPlainTypes.contains(word), "an attr type");
+    return word;
+  }
+  const bool holds_strings = scanner.IsAtQuote();
+  bool has_comma = true;
+  do {
+    scanner.Require(has_comma, "',' or '}'");
+    if (holds_strings) {
+      const pb::AttrValue text = ParseSpecValue(scanner.TakeQuoted(), "string", false);
+      attr.mutable_allowed_values()->mutable_list()->add_s(text.s());
+    } else {
+      AllowDtypes(scanner, classes, attr);
+    }
+    has_comma = scanner.Take(",");
+  } while (!scanner.Take("}"));
+  return holds_strings ? "string" : "type";
+}
+
+std::string JoinDocLines(std::vector<std::string_view> lines) {
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return Join({lines.begin(), lines.end()}, "\n");
+}
+
+// The lines after the first lose the indent that they share.
+std::string DocParagraph(std::vector<std::string_view> lines) {
+  std::size_t indent = std::string_view::npos;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    indent = std::min(indent, lines[i].find_first_not_of(' '));
+  }
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    lines[i].remove_prefix(std::min(indent, lines[i].size()));
+  }
+  return JoinDocLines(std::move(lines));
+}
+
+}  // namespace
+
+pb::AttrDef ParseAttrSpec(std::string_view spec, const TypeClasses& classes) {
+  SpecScanner scanner(spec);
+  pb::AttrDef attr;
+  attr.set_name(std::string(scanner.TakeLabel()));
+  scanner.Require(!attr.name().empty(), "'name:'");
+  const bool is_list = scanner.TakeOpening("list");
+  const std::string element_type(TakeElementType(scanner, classes, attr));
+  if (is_list) scanner.Require(scanner.Take(")"), "')'");
+  attr.set_type(is_list ? "list(" + element_type + ")" : element_type);
+  if ((is_list || element_type == "int") && scanner.Take(">=")) {
+    attr.set_has_minimum(true);
+    attr.set_minimum(scanner.TakeInteger());
+  }
+  if (scanner.Take("=")) {
+    *attr.mutable_default_value() = ParseSpecValue(scanner.rest(), element_type, is_list);
+  } else {
+    scanner.Require(scanner.rest().empty(), "'=' or nothing more");
+  }
+  return attr;
+}
+
+pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs) {
+  SpecScanner scanner(spec);
+  pb::ArgDef arg;
+  arg.set_name(std::string(scanner.TakeLabel()));
+  scanner.Require(!arg.name().empty(), "'name:'");
+  if (arg.name() != Lowercase(arg.name())) throw Error("its name may have no capital letters");
+  arg.set_is_ref(scanner.TakeOpening("Ref"));
+  std::string type(scanner.TakeWord());
+  if (!type.empty() && scanner.Take("*")) {
+    arg.set_number_attr(type);
+    type = scanner.TakeWord();
+  }
+  scanner.Require(!type.empty(), "a dtype or an attr");
+  if (arg.is_ref()) scanner.Require(scanner.Take(")"), "')'");
+  scanner.Require(scanner.rest().empty(), "nothing more");
+
+  const pb::AttrDef* attr = attrs.Find(type);
+  if (const std::optional<pb::DataType> dtype = DtypeFromShortName(type)) {
+    arg.set_type(*dtype);
+  } else if (attr != nullptr && attr->type() == "list(type)") {
+    arg.set_type_list_attr(type);
+  } else {
+    arg.set_type_attr(type);
+  }
+  return arg;
+}
+
+std::vector<std::string> ApplyDoc(std::string_view text, pb::OpDef& op) {
+  // The first is the op's description, and each other one starts at a `name:`.
+  std::vector<std::pair<std::string_view, std::vector<std::string_view>>> paragraphs(1);
+  for (std::string_view line : Split(text, '\n')) {
+    line = line.substr(0, line.find_last_not_of(kSpecBlanks) + 1);
+    SpecScanner scanner(line);
+    if (op.summary().empty()) {
+      op.set_summary(std::string(line));
+    } else if (const std::string_view name = scanner.TakeLabel(); !name.empty()) {
+      paragraphs.push_back({name, {scanner.rest()}});
+    } else if (!line.empty() || !paragraphs.back().second.empty()) {
+      paragraphs.back().second.push_back(line);
+    }
+  }
+  op.set_description(JoinDocLines(paragraphs[0].second));
+
+  std::unordered_map<std::string_view, std::string*> descriptions;
+  const auto offer = [&](auto& parts) {
+    for (auto& part : parts) descriptions.emplace(part.name(), part.mutable_description());
+  };
+  offer(*op.mutable_input_arg());
+  offer(*op.mutable_output_arg());
+  offer(*op.mutable_attr());
+  std::vector<std::string> strangers;
+  for (const auto& [name, lines] : std::span(paragraphs).subspan(1)) {
+    if (const auto found = descriptions.find(name); found != descriptions.end()) {
+      *found->second = DocParagraph(lines);
+    } else {
+      strangers.emplace_back(name);
+    }
+  }
+  return strangers;
+}
+
+}  // namespace opcompat

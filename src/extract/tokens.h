@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opcompat {
+
+// A C++ preprocessing token. Punctuation is one character, but for `::`, `&&` and `||`.
+struct Token {
+  enum class Kind : std::uint8_t {
+    kName,
+    kNumber,
+    kString,
+    kCharacter,
+    kPunctuation,
+    // A literal that is never closed.
+    kBroken,
+    // Where the text of a header that was not found would stand.
+    kMissingInclude,
+  };
+
+  std::string_view text{};
+  int line = 0;
+  // The number of its file in a SourceSet.
+  int file = 0;
+  // After PairBrackets: how many tokens on an opening bracket is closed, or 0.
+  int reach = 0;
+  Kind kind = Kind::kPunctuation;
+  bool starts_line = false;
+  bool follows_space = false;
+
+  bool IsName() const { return kind == Kind::kName; }
+  bool IsString() const { return kind == Kind::kString; }
+};
+
+using Tokens = std::span<const Token>;
+
+// Whether there is a token at `index` and it is spelt `text`.
+inline bool IsAt(Tokens tokens, std::size_t index, std::string_view text) {
+  return index < tokens.size() && tokens[index].text == text;
+}
+
+// Sets the `reach` of each `(`, `[` and `{`, which the three functions below rely on.
+void PairBrackets(std::vector<Token>& tokens);
+
+// The index after the token at `index`, or after its closing bracket if it has one.
+inline std::size_t After(Tokens tokens, std::size_t index) {
+  return index + tokens[index].reach + 1;
+}
+
+// What lies between `bracket` at `index` and its partner; nothing if either is not there.
+std::optional<Tokens> Enclosed(Tokens tokens, std::size_t index, std::string_view bracket = "(");
+
+// The pieces between the separators that are outside brackets; none for no tokens.
+std::vector<Tokens> SplitAt(Tokens tokens, std::string_view separator);
+
+// The bytes that a string literal stands for.
+std::string StringValue(const Token& literal);
+
+// The tokens as they were written, on one line.
+std::string Spelling(Tokens tokens);
+
+// The start of their spelling, in quotes, for a message.
+std::string Excerpt(Tokens tokens);
+
+}  // namespace opcompat

@@ -1,0 +1,141 @@
+#include "extract/unit_scan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "extract/condition_map.h"
+#include "extract/extract_rules.h"
+#include "extract/safe_copy.h"
+
+namespace opcompat {
+namespace {
+
+std::string DescribeUnknowns(std::vector<std::string> macros) {
+  std::vector<std::string> parts;
+  if (std::erase(macros, kNoHeaderMark) > 0) parts.emplace_back("a header that was not found");
+  if (!macros.empty()) {
+    parts.push_back(fmt::format("{}, which {} not defined", JoinWithAnd(macros),
+                                macros.size() == 1 ? "is" : "are"));
+  }
+  return JoinWithAnd(parts);
+}
+
+// A comment or a raw string that runs to the end of a file may have swallowed registrations.
+bool MayHideRegistrations(const SourceFile& file) {
+  return file.lexed.unclosed_line > 0 && file.lexed.text.find("REGISTER") != std::string::npos;
+}
+
+}  // namespace
+
+UnitScan::UnitScan(const CppSources& sources, Registration kind)
+    : kind_(kind),
+      sources_(sources.tree, sources.files, sources.include_folders, MakePrelude(sources.defines)),
+      units_(ChooseUnits()),
+      preprocessor_(sources_, units_) {}
+
+SourceFiles UnitScan::ChooseUnits() const {
+  const RegisteringNames names(sources_.all(), kind_);
+  std::vector<char> registers(sources_.all().size());
+  ParallelFor(registers.size(), [&](std::size_t index) {
+    const SourceFile& file = *sources_.all()[index];
+    // It may define the macro that a generated list calls.
+    const bool defines_one = IsCppUnit(file.path.native()) && !file.headers.empty() &&
+                             std::ranges::any_of(file.macros, [&](const MacroDefinition& macro) {
+                               return names.Contains(macro.name);
+                             });
+    registers[index] =
+        static_cast<char>(names.AreUsedBy(file) || defines_one || MayHideRegistrations(file));
+  });
+
+  std::set<const SourceFile*> included, covered;
+  for (const SourceFile* file : sources_.all()) {
+    for (const auto& [name, header] : file->headers) included.insert(header);
+  }
+  // A file is read on its own only if nothing reads it as a header; the second round is for files
+  // that include each other.
+  SourceFiles units;
+  for (const bool is_included : {false, true}) {
+    for (const SourceFile* file : sources_.given()) {
+      if (included.contains(file) != is_included || covered.contains(file)) continue;
+      const SourceFiles reach = sources_.Reach(*file);
+      covered.insert(reach.begin(), reach.end());
+      const auto registers_any = [&](const SourceFile* part) {
+        return registers[part->number] != 0;
+      };
+      if (std::ranges::any_of(reach, registers_any)) units.push_back(file);
+    }
+  }
+  return units;
+}
+
+void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const {
+  const SourceFiles reach = sources_.Reach(*units_[unit]);
+  const RegisteringNames names(reach, kind_);
+  const Expansion expansion = preprocessor_.Expand(*units_[unit]);
+  notes.unreadable = expansion.errors;
+  if (!expansion.errors.empty()) return;
+
+  const std::vector<std::string_view>& macros = RegistrationMacros(kind_);
+  Constants constants(expansion.tokens, *units_[unit], sources_);
+  for (Tokens rest = expansion.tokens; !rest.empty(); rest = rest.subspan(1)) {
+    if (rest[0].kind == Token::Kind::kMissingInclude) NoteMissingInclude(rest[0], notes);
+    if (!rest[0].IsName()) continue;
+    const bool is_call = IsBuilderMacro(rest[0].text) || IsAt(rest, 1, "(");
+    if (is_call && std::ranges::find(macros, rest[0].text) != macros.end()) {
+      visit(rest, sources_.LocationOf(rest[0]), constants);
+    } else if (names.IsUnexpandedCall(rest)) {
+      notes.unreadable.push_back(
+          {.location = sources_.LocationOf(rest[0]),
+           .reason = fmt::format("the macro {} is not defined; add its header's folder with -I, "
+                                 "or define it with -D",
+                                 rest[0].text)});
+    }
+  }
+  NoteOpenConditions(expansion, reach, names, notes);
+  for (const SourceFile* file : reach) {
+    if (!MayHideRegistrations(*file) || !notes.unreadable.empty()) continue;
+    notes.unreadable.push_back(
+        {.location = {file->label, file->lexed.unclosed_line},
+         .reason = "the file is cut off: a comment or a string is never closed"});
+  }
+}
+
+void UnitScan::NoteOpenConditions(const Expansion& expansion, const SourceFiles& reach,
+                                  const RegisteringNames& names, UnitNotes& notes) const {
+  if (expansion.open_conditions.empty()) return;
+  const ConditionMap conditions(reach, names);
+  for (const OpenCondition& condition : expansion.open_conditions) {
+    for (const std::string& op : conditions.OpsUnder(condition.file, condition.line)) {
+      const std::string& macro = condition.macros.front();
+      notes.findings.push_back(
+          MakeFinding(kRegistrationUndecided, op, macro == kNoHeaderMark ? "" : macro,
+                      fmt::format("{} registration depends on {}",
+                                  kind_ == Registration::kOp ? "the" : "a kernel's",
+                                  DescribeUnknowns(condition.macros)),
+                      {sources_.all()[condition.file]->label, condition.line}));
+    }
+  }
+}
+
+// A missing header shows later, as a name that cannot be read. A missing list or piece of code
+// would leave no trace.
+void UnitScan::NoteMissingInclude(const Token& mark, UnitNotes& notes) const {
+  const std::vector<SourceLine>& lines = sources_.all()[mark.file]->lines;
+  const auto line = std::ranges::lower_bound(lines, mark.line, {}, &SourceLine::number);
+  if (line == lines.end() || !line->IsInclude() || IsAt(line->tokens, 0, "<")) return;
+  const std::string name = HeaderName(line->tokens);
+  const bool is_header = IsCppHeader(name) || IsSupportLibraryHeader(name) ||
+                         (!name.empty() && !std::filesystem::path(name).has_extension());
+  if (is_header) return;
+  notes.findings.push_back(
+      MakeFinding(kRegistrationUndecided, "", name,
+                  fmt::format("#include {} was not read, and may hold registrations",
+                              Abbreviate(Spelling(line->tokens), 200)),
+                  sources_.LocationOf(mark)));
+}
+
+}  // namespace opcompat

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "extract/constants.h"
+#include "extract/extract.h"
+#include "extract/preprocessor.h"
+#include "extract/registering_names.h"
+#include "extract/unreadable.h"
+
+namespace opcompat {
+
+// What was found in one file and its headers, besides the registrations that could be read.
+struct UnitNotes {
+  std::vector<Unreadable> unreadable{};
+  Findings findings{};
+};
+
+// Finds the registrations of one kind in some sources.
+class UnitScan {
+ public:
+  // Gets the expanded code from a registration's macro on, and the macro's place.
+  using Visitor =
+      std::function<void(Tokens tokens, const Location& location, Constants& constants)>;
+
+  UnitScan(const CppSources& sources, Registration kind);
+
+  // The number of files that can hold such a registration, counting a header with its includer.
+  std::size_t unit_count() const { return units_.size(); }
+
+  // Preprocesses one of them and visits its registrations. Safe to call from many threads.
+  void Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const;
+
+ private:
+  SourceFiles ChooseUnits() const;
+  void NoteOpenConditions(const Expansion& expansion, const SourceFiles& reach,
+                          const RegisteringNames& names, UnitNotes& notes) const;
+  void NoteMissingInclude(const Token& mark, UnitNotes& notes) const;
+
+  Registration kind_;
+  SourceSet sources_;
+  SourceFiles units_;
+  Preprocessor preprocessor_;
+};
+
+}  // namespace opcompat

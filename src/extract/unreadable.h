@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "base/location.h"
+
+namespace opcompat {
+
+// Something in the sources that may be a registration and that cannot be read.
+struct Unreadable {
+  Location location{};
+  // The op that it is for, if that much could be read.
+  std::string op{};
+  std::string reason{};
+};
+
+}  // namespace opcompat
