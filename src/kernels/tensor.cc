@@ -26,12 +26,11 @@ std::int64_t NumElements(const Shape& shape) {
       throw InvalidInput("the size of shape {} overflows 64 bits", DescribeShape(shape));
     }
   }
-  if (is_empty) return 0;
   if (product > kMaxTensorElements) {
     throw NoKernel("shape {} is past the limit of {} elements in a tensor", DescribeShape(shape),
                    kMaxTensorElements);
   }
-  return product;
+  return is_empty ? 0 : product;
 }
 
 std::string DescribeShape(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ",")); }

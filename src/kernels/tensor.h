@@ -17,8 +17,8 @@ using Shape = std::vector<std::int64_t>;
 inline constexpr std::int64_t kMaxTensorElements = std::int64_t{1} << 24;
 inline constexpr std::size_t kMaxTensorRank = 254;
 
-// Throws InvalidInput for a negative size, too many dimensions, or sizes whose product (zeros
-// aside) overflows; and NoKernel for more than kMaxTensorElements.
+// Throws InvalidInput for a negative size or too many dimensions. If the product of the sizes other
+// than 0 overflows it throws that too, and NoKernel if it is past kMaxTensorElements.
 std::int64_t NumElements(const Shape& shape);
 
 // "[2,3]".

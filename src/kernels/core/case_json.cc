@@ -1,0 +1,150 @@
+#include "kernels/core/case_json.h"
+
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "base/text.h"
+#include "registry/attr_value.h"
+#include "registry/dtype.h"
+
+namespace opcompat::kernels {
+namespace {
+
+using nlohmann::json;
+using nlohmann::ordered_json;
+
+std::vector<std::uint8_t> BytesFromHex(const std::string& hex) {
+  if (hex.size() % 2 != 0) throw Error("'hex' has an odd number of digits");
+  std::vector<std::uint8_t> bytes(hex.size() / 2);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const char* digits = hex.data() + 2 * i;
+    if (std::from_chars(digits, digits + 2, bytes[i], 16).ptr != digits + 2) {
+      throw Error("'hex' holds '{}', which is not two hex digits", Printable({digits, 2}));
+    }
+  }
+  return bytes;
+}
+
+std::string HexOf(const std::vector<std::uint8_t>& bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  hex.reserve(2 * bytes.size());
+  for (const std::uint8_t byte : bytes) {
+    hex += kDigits[byte >> 4];
+    hex += kDigits[byte & 15];
+  }
+  return hex;
+}
+
+bool IsInt64(const json& number) {
+  if (!number.is_number_unsigned()) return number.is_number_integer();
+  return number.get<std::uint64_t>() <= std::numeric_limits<std::int64_t>::max();
+}
+
+// JSON has no numbers for these, so they are the strings "inf", "-inf" and "nan".
+ordered_json FloatToJson(float value) {
+  if (std::isfinite(value)) return value;
+  return std::isnan(value) ? "nan" : (value > 0 ? "inf" : "-inf");
+}
+
+void AppendItem(const json& item, bool as_float, pb::AttrValue::ListValue& list) {
+  if (item.is_boolean()) {
+    list.add_b(item.get<bool>());
+  } else if (item.is_string()) {
+    list.add_s(item.get<std::string>());
+  } else if (!item.is_number()) {
+    throw Error("an attr must be a bool, a number, a string or a list of them");
+  } else if (IsInt64(item) && !as_float) {
+    list.add_i(item.get<std::int64_t>());
+  } else {
+    list.add_f(item.get<float>());
+  }
+}
+
+}  // namespace
+
+const json& Member(const json& object, const char* key, const json& example) {
+  if (!object.is_object())
+    throw Error("expected an object with '{}', not {}", key, object.type_name());
+  const auto found = object.find(key);
+  if (found == object.end()) throw Error("'{}' is missing", key);
+  if (found->type() != example.type()) {
+    throw Error("'{}' must be a JSON {}, not {}", key, example.type_name(), found->type_name());
+  }
+  return *found;
+}
+
+Tensor TensorFromJson(const json& object) {
+  const auto name = Member(object, "dtype", "").get<std::string>();
+  if (!name.starts_with("DT_")) {
+    throw Error("'{}' is not a dtype such as DT_FLOAT", Printable(Abbreviate(name, 60)));
+  }
+  Tensor tensor{.dtype = DtypeFromName(name).value_or(pb::DT_INVALID)};
+  for (const json& size : Member(object, "shape", json::array())) {
+    if (!IsInt64(size)) throw Error("'shape' must hold integers");
+    tensor.shape.push_back(size.get<std::int64_t>());
+  }
+  if (tensor.dtype == pb::DT_STRING) {
+    for (const json& text : Member(object, "strings", json::array())) {
+      if (!text.is_string()) throw Error("'strings' must hold strings");
+      tensor.strings.push_back(text.get<std::string>());
+    }
+  } else if (IsStorable(tensor.dtype)) {
+    tensor.bytes = BytesFromHex(Member(object, "hex", "").get_ref<const std::string&>());
+  }
+  tensor.CheckWellFormed();
+  return tensor;
+}
+
+ordered_json TensorToJson(const Tensor& tensor) {
+  ordered_json object{{"dtype", DtypeName(tensor.dtype)}, {"shape", tensor.shape}};
+  if (tensor.dtype == pb::DT_STRING) {
+    object["strings"] = tensor.strings;
+  } else {
+    object["hex"] = HexOf(tensor.bytes);
+  }
+  return object;
+}
+
+pb::AttrValue AttrFromJson(const json& value) {
+  pb::AttrValue attr;
+  if (value.is_array()) {
+    pb::AttrValue::ListValue& list = *attr.mutable_list();
+    bool has_float = false;
+    for (const json& item : value) has_float = has_float || item.is_number_float();
+    for (const json& item : value) AppendItem(item, has_float, list);
+    return attr;
+  }
+  pb::AttrValue::ListValue items;
+  AppendItem(value, false, items);
+  if (items.b_size() > 0) attr.set_b(items.b(0));
+  if (items.s_size() > 0) attr.set_s(items.s(0));
+  if (items.i_size() > 0) attr.set_i(items.i(0));
+  if (items.f_size() > 0) attr.set_f(items.f(0));
+  return attr;
+}
+
+ordered_json AttrToJson(const pb::AttrValue& value) {
+  if (value.has_b()) return value.b();
+  if (value.has_s()) return std::string(value.s());
+  if (value.has_i()) return value.i();
+  if (value.has_f()) return FloatToJson(value.f());
+  if (value.has_type()) return DtypeName(value.type());
+  const pb::AttrValue::ListValue& list = value.list();
+  if (!value.has_list() || list.shape_size() + list.tensor_size() + list.func_size() > 0) {
+    throw Error("a case cannot hold the attr value {}", DescribeAttrValue(value));
+  }
+  ordered_json items = ordered_json::array();
+  for (const bool item : list.b()) items.push_back(item);
+  for (const auto& item : list.s()) items.push_back(std::string(item));
+  for (const std::int64_t item : list.i()) items.push_back(item);
+  for (const float item : list.f()) items.push_back(FloatToJson(item));
+  for (const pb::DataType item : DtypesIn(value)) items.push_back(DtypeName(item));
+  return items;
+}
+
+}  // namespace opcompat::kernels

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "kernels/tensor.h"
+
+// Tensors and attr values as a case file spells them. The readers throw Error.
+namespace opcompat::kernels {
+
+Tensor TensorFromJson(const nlohmann::json& object);
+nlohmann::ordered_json TensorToJson(const Tensor& tensor);
+
+// A dtype is read as a string, and a float that is whole as an int.
+pb::AttrValue AttrFromJson(const nlohmann::json& value);
+nlohmann::ordered_json AttrToJson(const pb::AttrValue& value);
+
+// The member `key` of an object, which must be of the JSON type of `example`.
+const nlohmann::json& Member(const nlohmann::json& object, const char* key,
+                             const nlohmann::json& example);
+
+}  // namespace opcompat::kernels

@@ -1,0 +1,229 @@
+#include "kernels/kernels.h"
+
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+#include "kernels/ops/families.h"
+#include "registry/attr_value.h"
+#include "registry/dtype.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+namespace kernels {
+namespace {
+
+struct TableRow {
+  OpSpec spec;
+  std::string_view family;
+};
+
+using OpTable = std::map<std::string_view, TableRow>;
+
+OpTable BuildOpTable() {
+  const std::pair<std::string_view, std::vector<OpSpecs (*)()>> families[] = {
+      {"array",
+       {BlockOps, FillOps, GatherOps, JoinOps, PadOps, ReshapeOps, ScatterOps, SearchOps,
+        SliceOps}},
+      {"binary", {BinaryOps}},
+      {"cast", {CastOps}},
+      {"compare", {CompareOps}},
+      {"complex", {ComplexOps}},
+      {"image", {ImageOps}},
+      {"linalg", {DiagonalOps}},
+      {"logical", {LogicalOps}},
+      {"matmul", {MatMulOps}},
+      {"nn", {ActivationOps, ConvolutionOps, PoolingOps}},
+      {"quantize", {QuantizeOps}},
+      {"reduction", {ReductionOps}},
+      {"segment", {SegmentOps}},
+      {"special", {SpecialOps}},
+      {"unary", {UnaryOps}},
+  };
+  OpTable table;
+  for (const auto& [family, groups] : families) {
+    for (const auto group : groups) {
+      for (const OpSpec& spec : group()) table.emplace(spec.name, TableRow{spec, family});
+    }
+  }
+  return table;
+}
+
+const OpTable& AllOps() {
+  static const OpTable kTable = BuildOpTable();
+  return kTable;
+}
+
+const OpSpec& SpecOf(std::string_view op) {
+  const auto row = AllOps().find(op);
+  if (row == AllOps().end()) throw NoKernel("there is no reference kernel for {}", Printable(op));
+  return row->second.spec;
+}
+
+struct ArgRole {
+  const pb::ArgDef* arg;
+  char role;
+};
+
+// Throws NoKernel if `op` does not have the args that the kernel was written for.
+std::vector<ArgRole> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
+  const std::vector<std::string_view> sides = Split(spec.roles, '>');
+  std::string inputs(sides[0]);
+  const auto required = static_cast<int>(Split(inputs, '|')[0].size());
+  std::erase(inputs, '|');
+  if (op.input_arg_size() < required || op.input_arg_size() > std::ssize(inputs) ||
+      op.output_arg_size() != std::ssize(sides[1])) {
+    throw NoKernel("the reference kernel for {} has {} and {}", spec.name,
+                   Count(inputs.size(), "input"), Count(sides[1].size(), "output"));
+  }
+  const std::string roles = inputs.substr(0, op.input_arg_size()).append(sides[1]);
+  std::vector<ArgRole> args;
+  for (const ArgList* list : {&op.input_arg(), &op.output_arg()}) {
+    for (const pb::ArgDef& arg : *list) {
+      const char role = roles[args.size()];
+      if (!arg.type_list_attr().empty() || arg.number_attr().empty() == (role == 'L')) {
+        throw NoKernel("the reference kernel for {} has another kind of arg in place of '{}'",
+                       spec.name, Printable(DescribeArg(arg)));
+      }
+      args.push_back({&arg, role});
+    }
+  }
+  return args;
+}
+
+DtypeSupport SupportOfArg(const OpSpec& spec, const ArgRole& arg, pb::DataType dtype) {
+  const auto within = [&](const Domain& domain) {
+    return SupportIn(domain, dtype, fmt::format("'{}'", Printable(arg.arg->name())));
+  };
+  if (arg.role == 'I') return within(kIndex);
+  if (arg.role == 'B') return within(kLogical);
+  if (arg.role == 'F') return within(kRealFloat);
+  return SupportIn(spec.domain, dtype, spec.name);
+}
+
+void CheckDtypes(const OpSpec& spec, const OpNode& node) {
+  std::optional<pb::DataType> shared;
+  for (const ArgRole& arg : MatchArgs(spec, *node.op)) {
+    const auto& attr = arg.arg->type_attr();
+    const pb::DataType dtype = attr.empty() ? arg.arg->type() : node.Type(attr);
+    const DtypeSupport support = SupportOfArg(spec, arg, dtype);
+    if (support.status == DtypeSupport::Status::kNoKernel) throw NoKernel("{}", support.reason);
+    if (support.status == DtypeSupport::Status::kUndefined) {
+      throw UndefinedDtype("{}, not on {}", support.reason, DtypeShortName(dtype));
+    }
+    if (arg.role != 'T' && arg.role != 'L') continue;
+    if (shared && *shared != dtype) {
+      throw NoKernel("the reference kernel for {} cannot mix {} with {}", spec.name,
+                     DtypeShortName(*shared), DtypeShortName(dtype));
+    }
+    shared = dtype;
+  }
+}
+
+void CheckAttrValues(const OpNode& node) {
+  for (const pb::AttrDef& attr : node.op->attr()) {
+    const pb::AttrValue* value = node.Find(attr.name());
+    if (value == nullptr || IsTypeAttr(attr)) continue;
+    if (const auto fault = FindValueFault(*value, attr)) {
+      throw InvalidInput("attr '{}' {}", Printable(attr.name()), fault->message);
+    }
+  }
+}
+
+void CheckInputCount(const OpNode& node, std::size_t count) {
+  const std::size_t wanted = FlatInputArgs(node).size();
+  if (count != wanted) throw InvalidInput("the op takes {}, not {}", Count(wanted, "input"), count);
+}
+
+void CheckInputs(const OpCall& call) {
+  CheckInputCount(call.node, call.inputs.size());
+  const std::vector<pb::DataType> dtypes = call.node.InputDtypes();
+  for (std::size_t i = 0; i < dtypes.size(); ++i) {
+    if (call.inputs[i].dtype != dtypes[i]) {
+      throw InvalidInput("input {} must be {}, not {}", i, DtypeShortName(dtypes[i]),
+                         DtypeShortName(call.inputs[i].dtype));
+    }
+    call.inputs[i].CheckWellFormed();
+  }
+}
+
+Shapes InferWith(const OpSpec& spec, const OpNode& node, const std::vector<PartialInput>& inputs) {
+  CheckAttrValues(node);
+  const ArgRole first = MatchArgs(spec, *node.op).front();
+  if (first.role == 'L') AtLeast(node.Int(first.arg->number_attr()), 1, "the length of the list");
+  return spec.infer(ShapeContext(node, inputs));
+}
+
+// So no kernel starts on an output that would be too large.
+void CheckSizeLimit(Shape shape) {
+  std::erase(shape, kUnknownSize);
+  NumElements(shape);
+}
+
+Tensors RunWith(const OpSpec& spec, const OpCall& call) {
+  CheckDtypes(spec, call.node);
+  CheckInputs(call);
+  std::vector<PartialInput> known;
+  for (const Tensor& input : call.inputs) known.push_back({{input.shape}, &input});
+  const KernelContext context{call.node, call.inputs, InferWith(spec, call.node, known),
+                              call.node.OutputDtypes()};
+  for (const MaybeShape& shape : context.output_shapes) CheckSizeLimit(shape.value_or(Shape{}));
+  return spec.run(context);
+}
+
+}  // namespace
+}  // namespace kernels
+
+Kernel FindKernel(std::string_view op) {
+  if (!kernels::AllOps().contains(op)) return {};
+  return
+      [spec = &kernels::SpecOf(op)](const OpCall& call) { return kernels::RunWith(*spec, call); };
+}
+
+std::vector<Tensor> RunKernel(const OpCall& call) {
+  return kernels::RunWith(kernels::SpecOf(call.node.op->name()), call);
+}
+
+std::vector<std::string> KernelOps() {
+  std::vector<std::string> names;
+  for (const auto& [name, row] : kernels::AllOps()) names.emplace_back(name);
+  return names;
+}
+
+std::string_view KernelFamily(std::string_view op) {
+  const auto row = kernels::AllOps().find(op);
+  return row == kernels::AllOps().end() ? std::string_view{} : row->second.family;
+}
+
+DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::DataType dtype) {
+  try {
+    const kernels::OpSpec& spec = kernels::SpecOf(op.name());
+    for (const kernels::ArgRole& arg : kernels::MatchArgs(spec, op)) {
+      if (arg.arg->type_attr() != attr) continue;
+      DtypeSupport support = kernels::SupportOfArg(spec, arg, dtype);
+      if (support.status != DtypeSupport::Status::kRuns) return support;
+    }
+    return {};
+  } catch (const NoKernel& error) {
+    return {DtypeSupport::Status::kNoKernel, error.what()};
+  }
+}
+
+std::vector<PartialShape> InferShapes(const OpNode& node, const std::vector<PartialInput>& inputs) {
+  const kernels::OpSpec& spec = kernels::SpecOf(node.op->name());
+  kernels::CheckInputCount(node, inputs.size());
+  std::vector<PartialInput> known = inputs;
+  for (PartialInput& input : known) {
+    if (input.value == nullptr) continue;
+    input.value->CheckWellFormed();
+    input.shape.dims = kernels::MergeShapes(input.shape.dims, input.value->shape,
+                                            "an input's shape and that of its value");
+  }
+  std::vector<PartialShape> shapes;
+  for (kernels::MaybeShape& shape : kernels::InferWith(spec, node, known)) {
+    shapes.push_back({std::move(shape)});
+  }
+  return shapes;
+}
+
+}  // namespace opcompat

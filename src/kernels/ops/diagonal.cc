@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cstdint>
+
+#include "kernels/core/integers.h"
+#include "kernels/core/take.h"
+#include "kernels/ops/families.h"
+
+namespace opcompat::kernels {
+namespace {
+
+// A batch of matrices whose elements `source` gives from their matrix, row and column.
+template <typename Source>
+Tensor BuildMatrices(const Tensor& from, const Shape& shape, const Source& source) {
+  const std::int64_t rows = shape[shape.size() - 2];
+  const std::int64_t columns = shape.back();
+  Indices offsets(NumElements(shape));
+  for (std::int64_t i = 0; i < std::ssize(offsets); ++i) {
+    offsets[i] = source(i / columns / rows, i / columns % rows, i % columns);
+  }
+  return Take(from, offsets, shape);
+}
+
+Shapes ShapeOfMatrixDiag(const ShapeContext& context) {
+  const MaybeShape shape = context.WithRankAtLeast(0, 1);
+  return {shape ? Chain(*shape, {shape->back()}) : shape};
+}
+
+Tensor DiagonalMatrices(const Tensor& diagonals) {
+  const std::int64_t size = diagonals.shape.back();
+  return BuildMatrices(diagonals, Chain(diagonals.shape, {size}),
+                       [&](auto matrix, auto row, auto column) {
+                         return row == column ? matrix * size + row : kPadding;
+                       });
+}
+
+Tensors RunMatrixDiag(const KernelContext& context) {
+  return {DiagonalMatrices(context.inputs[0])};
+}
+
+Shapes ShapeOfDiag(const ShapeContext& context) {
+  const MaybeShape shape = context.WithRankAtLeast(0, 1);
+  return {shape ? Chain(*shape, *shape) : shape};
+}
+
+Tensors RunDiag(const KernelContext& context) {
+  const Tensor& diagonal = context.inputs[0];
+  return {Reshaped(DiagonalMatrices(Reshaped(diagonal, {diagonal.size()})), context.shape())};
+}
+
+Shapes ShapeOfDiagPart(const ShapeContext& context) {
+  const MaybeShape shape = context.WithRankAtLeast(0, 2);
+  if (!shape) return {shape};
+  const std::int64_t half = DivideSize(RankOf(*shape), 2, "the input's rank");
+  return {MergeShapes(Head(*shape, half), Tail(*shape, half), "the two halves of the shape")};
+}
+
+Tensors RunDiagPart(const KernelContext& context) {
+  const std::int64_t size = NumElements(context.shape());
+  return {Take(context.inputs[0], Sequence(size, 0, size + 1), context.shape())};
+}
+
+Shapes ShapeOfSetDiag(const ShapeContext& context) {
+  MaybeShape shape = context.WithRankAtLeast(0, 2);
+  const MaybeShape diagonal = context.WithRankAtLeast(1, 1);
+  if (!shape && !diagonal) return {shape};
+  if (!shape) shape = UnknownDims(RankOf(*diagonal) + 1);
+  const int batch_rank = RankOf(*shape) - 2;
+  const Shape matrix = Tail(*shape, batch_rank);
+  const Shape wanted = Chain(Head(*shape, batch_rank), {std::min(matrix[0], matrix[1])});
+  const MaybeShape merged =
+      MergeShapes(wanted, diagonal, "the shapes of the old and new diagonals");
+  return {Chain(Head(*merged, batch_rank), matrix)};
+}
+
+Tensors RunSetDiag(const KernelContext& context) {
+  const Tensor& input = context.inputs[0];
+  const Tensor& diagonal = context.inputs[1];
+  const Shape sizes = Tail(input.shape, input.rank() - 2);
+  const std::int64_t diagonal_start = input.size();
+  return {BuildMatrices(
+      EndToEnd({&input, &diagonal}), input.shape, [&](auto matrix, auto row, auto column) {
+        return row == column ? diagonal_start + matrix * diagonal.shape.back() + row
+                             : (matrix * sizes[0] + row) * sizes[1] + column;
+      })};
+}
+
+Shapes ShapeOfBandPart(const ShapeContext& context) {
+  const MaybeShape shape = context.WithRankAtLeast(0, 2);
+  for (const int input : {1, 2}) {
+    const std::optional<std::int64_t> count = context.ScalarConstant(input);
+    const std::int64_t size = shape ? (*shape)[RankOf(*shape) - 3 + input] : kUnknownSize;
+    if (count && IsKnown(size) && *count > size) {
+      throw InvalidInput("{} must be at most {}, not {}", context.Name(input), size, *count);
+    }
+  }
+  return {shape};
+}
+
+Tensors RunBandPart(const KernelContext& context) {
+  const Tensor& input = context.inputs[0];
+  const std::int64_t lower = IndicesIn(context.inputs[1])[0];
+  const std::int64_t upper = IndicesIn(context.inputs[2])[0];
+  const Shape sizes = Tail(input.shape, input.rank() - 2);
+  return {BuildMatrices(input, input.shape, [&](auto matrix, auto row, auto column) {
+    const bool is_in_band =
+        (lower < 0 || row - column <= lower) && (upper < 0 || column - row <= upper);
+    return is_in_band ? (matrix * sizes[0] + row) * sizes[1] + column : kPadding;
+  })};
+}
+
+}  // namespace
+
+OpSpecs DiagonalOps() {
+  return {
+      {"Diag", "T>T", kAnyValue, ShapeOfDiag, RunDiag},
+      {"DiagPart", "T>T", kAnyValue, ShapeOfDiagPart, RunDiagPart},
+      {"MatrixDiag", "T>T", kAnyValue, ShapeOfMatrixDiag, RunMatrixDiag},
+      {"MatrixSetDiag", "TT>T", kAnyValue, ShapeOfSetDiag, RunSetDiag},
+      {"MatrixBandPart", "TII>T", kAnyValue, ShapeOfBandPart, RunBandPart},
+  };
+}
+
+}  // namespace opcompat::kernels

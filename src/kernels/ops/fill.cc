@@ -1,0 +1,119 @@
+#include <cmath>
+#include <limits>
+
+#include "kernels/core/arrays.h"
+#include "kernels/core/integers.h"
+#include "kernels/core/take.h"
+#include "kernels/ops/families.h"
+
+namespace opcompat::kernels {
+namespace {
+
+Shapes ShapeOfEmpty(const ShapeContext& context) { return {context.ShapeConstant(0)}; }
+
+Shapes ShapeOfFill(const ShapeContext& context) {
+  context.WithRank(1, 0);
+  return {context.ShapeConstant(0)};
+}
+
+// Empty may hold anything without its attr `init`, and so may hold zeros.
+Tensors RunZeros(const KernelContext& context) {
+  return {Tensor::Zeros(context.dtype(), context.shape())};
+}
+
+Tensors RunOnes(const KernelContext& context) {
+  return {Broadcast(ScalarTensor(1, context.dtype()), context.shape())};
+}
+
+Tensors RunFill(const KernelContext& context) {
+  return {Broadcast(context.inputs[1], context.shape())};
+}
+
+int OneHotAxis(const OpNode& node, int indices_rank) {
+  return NormalizeAxis(AtLeast(node.Int("axis", -1), -1, "attr 'axis'"), indices_rank + 1);
+}
+
+Shapes ShapeOfOneHot(const ShapeContext& context) {
+  const std::optional<Int> given = context.ScalarConstant(1);
+  const Int depth = given ? AtLeast(*given, 0, context.Name(1)) : kUnknownSize;
+  context.WithRank(2, 0);
+  context.WithRank(3, 0);
+  const MaybeShape& indices = context.shape(0);
+  if (!indices) return {std::nullopt};
+  return {WithAxis(*indices, OneHotAxis(context.node(), RankOf(*indices)), depth)};
+}
+
+Tensors RunOneHot(const KernelContext& context) {
+  const Indices hot = IndicesIn(context.inputs[0]);
+  const int axis = OneHotAxis(context.node, context.inputs[0].rank());
+  const Int depth = context.shape()[axis];
+  const Int inner = ProductOf(Tail(context.shape(), axis + 1));
+  Indices offsets(NumElements(context.shape()));
+  for (Int i = 0; i < std::ssize(offsets); ++i) {
+    offsets[i] = hot[i / inner / depth * inner + i % inner] == i / inner % depth ? 0 : kPadding;
+  }
+  return {Take(context.inputs[2], offsets, context.shape(), &context.inputs[3])};
+}
+
+// Every int64, uint64 and double is exact in a Wide.
+Wide ScalarIn(const Tensor& tensor) { return Load<Wide>(tensor)[0]; }
+
+// TensorFlow counts the steps in the dtype: in float, 0.3 / 0.1 is 3 and not a little more.
+Wide RoundedTo(pb::DataType dtype, Wide value) {
+  const Wide rounded = ScalarIn(ScalarTensor(value, dtype));
+  return std::isinf(rounded) || rounded == 0 ? value : rounded;
+}
+
+Int RangeLength(const Tensor& start, const Tensor& limit, const Tensor& delta) {
+  const Wide distance = ScalarIn(limit) - ScalarIn(start);
+  const Wide step = ScalarIn(delta);
+  if (step == 0) throw InvalidInput("the step of a range cannot be 0");
+  if (!(step > 0 ? distance >= 0 : distance <= 0)) {
+    throw InvalidInput("the step of a range must lead from its start to its limit");
+  }
+  const pb::DataType dtype = start.dtype;
+  const Wide length =
+      std::ceil(IsPlainInteger(dtype) ? distance / step
+                                      : RoundedTo(dtype, RoundedTo(dtype, distance) / step));
+  if (!(length < static_cast<Wide>(std::numeric_limits<Int>::max()))) {
+    throw InvalidInput("the length of the range overflows 64 bits");
+  }
+  return static_cast<Int>(length);
+}
+
+Shapes ShapeOfRange(const ShapeContext& context) {
+  bool is_constant = true;
+  for (int input = 0; input < 3; ++input) {
+    context.WithRank(input, 0);
+    const Tensor* value = context.value(input);
+    is_constant = is_constant && value != nullptr && (Only(KindOf(value->dtype)) & kReals) != 0;
+  }
+  if (!is_constant) return {Shape{kUnknownSize}};
+  return {Shape{RangeLength(*context.value(0), *context.value(1), *context.value(2))}};
+}
+
+Tensors RunRange(const KernelContext& context) {
+  return {Dispatch(Types<Unsigned, Wide>{}, context.dtype(), [&]<typename T>(T) {
+    const T start = Load<T>(context.inputs[0])[0];
+    const T step = Load<T>(context.inputs[2])[0];
+    const auto element = [&](Eigen::Index i) { return start + static_cast<T>(i) * step; };
+    return Store(Array<T>::NullaryExpr(context.shape()[0], element), context.dtype(),
+                 context.shape());
+  })};
+}
+
+}  // namespace
+
+OpSpecs FillOps() {
+  constexpr Domain kHasOne{kNumberOrBool.runs, kHandles, kNumberOrBool.description};
+  return {
+      {"Empty", "I>T", kAnyValue, ShapeOfEmpty, RunZeros},
+      {"ZerosLike", "T>T", kAnyValue, ShapeOfFirstInput, RunZeros},
+      {"OnesLike", "T>T", kHasOne, ShapeOfFirstInput, RunOnes},
+      {"Fill", "IT>T", kAnyValue, ShapeOfFill, RunFill},
+      {"OneHot", "IITT>T", kAnyValue, ShapeOfOneHot, RunOneHot},
+      {"Range", "TTT>T", kRealArithmetic, ShapeOfRange, RunRange},
+  };
+}
+
+}  // namespace opcompat::kernels

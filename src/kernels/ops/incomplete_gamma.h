@@ -1,0 +1,15 @@
+#pragma once
+
+namespace opcompat::kernels {
+
+// The regularized functions P(a, x) and Q(a, x), which add up to 1.
+struct GammaSplit {
+  long double lower = 0;
+  long double upper = 0;
+};
+
+// Each part is accurate to a double, however small. Eigen's are wrong for large arguments.
+// Both are NaN unless a > 0 and x >= 0.
+GammaSplit IncompleteGamma(long double a, long double x);
+
+}  // namespace opcompat::kernels

@@ -1,0 +1,97 @@
+#include <filesystem>
+#include <set>
+
+#include "base/file.h"
+#include "kernels/case_comparison.h"
+#include "kernels/case_file.h"
+#include "kernels/kernels.h"
+#include "run_op.h"
+#include "support/catch.h"
+
+namespace opcompat {
+namespace {
+
+std::vector<RecordedCase> AllVectors() {
+  std::vector<RecordedCase> all;
+  for (const auto& file : std::filesystem::directory_iterator(SharedPath("kernels/vectors"))) {
+    for (RecordedCase& recorded : ReadCases(file.path())) all.push_back(std::move(recorded));
+  }
+  return all;
+}
+
+// Empty if the case passes.
+std::string FaultIn(const RecordedCase& recorded) {
+  try {
+    const std::vector<Tensor> outputs = RunKernel(CallOf(recorded, BundledOp(recorded.op)));
+    if (recorded.error) return "ran, but should fail with: " + *recorded.error;
+    return CompareWithRecorded(recorded.op, outputs, recorded.outputs).mismatch.value_or("");
+  } catch (const InvalidInput& error) {
+    return recorded.error ? "" : error.what();
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+bool Allows(const PartialShape& inferred, const Shape& actual) {
+  if (!inferred.dims) return true;
+  return std::equal(actual.begin(), actual.end(), inferred.dims->begin(), inferred.dims->end(),
+                    [](auto size, auto known) { return known == size || known == kUnknownSize; });
+}
+
+// Forgets each input's value, each of its sizes, or its rank, as the digits of `choice` say.
+std::vector<PartialInput> Forget(const std::vector<Tensor>& inputs, unsigned choice) {
+  std::vector<PartialInput> known;
+  for (const Tensor& input : inputs) {
+    const unsigned kind = choice % 5;
+    choice /= 5;
+    known.push_back({{input.shape}, kind == 0 ? &input : nullptr});
+    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
+      if (kind == 2 + axis % 2) (*known.back().shape.dims)[axis] = kUnknownSize;
+    }
+    if (kind == 4) known.back().shape.dims.reset();
+  }
+  return known;
+}
+
+TEST_CASE("the kernels give every result recorded from TensorFlow") {
+  SKIP_WITHOUT_SHARED();
+  const std::vector<RecordedCase> cases = AllVectors();
+  CHECK(cases.size() > 3000);
+  for (const RecordedCase& recorded : cases) {
+    const std::string fault = FaultIn(recorded);
+    if (!fault.empty())
+      FAIL_CHECK(ToString(recorded.location) << " " << recorded.op << ": " << fault);
+  }
+}
+
+TEST_CASE("shapes inferred from less knowledge still allow every recorded result") {
+  SKIP_WITHOUT_SHARED();
+  unsigned choice = 0;
+  for (const RecordedCase& recorded : AllVectors()) {
+    if (recorded.error) continue;
+    const OpCall call = CallOf(recorded, BundledOp(recorded.op));
+    for (int round = 0; round < 8; ++round) {
+      CAPTURE(ToString(recorded.location), choice);
+      const std::vector<PartialShape> shapes = InferShapes(call.node, Forget(call.inputs, choice));
+      choice += 37;
+      CHECK(std::equal(shapes.begin(), shapes.end(), recorded.outputs.begin(),
+                       recorded.outputs.end(), [](const PartialShape& shape, const Tensor& output) {
+                         return Allows(shape, output.shape);
+                       }));
+    }
+  }
+}
+
+TEST_CASE("every testable op has a kernel in its family") {
+  SKIP_WITHOUT_SHARED();
+  std::set<std::string> wanted{"QuantizeAndDequantize"};
+  for (const Row& row : ReadTable(SharedPath("kernels/seed-ops.tsv"))) {
+    if (row.at("testable") != "yes") continue;
+    wanted.insert(row.at("op"));
+    CHECK(KernelFamily(row.at("op")) == row.at("family"));
+  }
+  CHECK(KernelOps() == std::vector(wanted.begin(), wanted.end()));
+}
+
+}  // namespace
+}  // namespace opcompat
