@@ -66,7 +66,7 @@ Error UnreadableOpsError(const std::vector<Unreadable>& parts) {
 }  // namespace
 
 RuleList ExtractRules() {
-  static constexpr std::array kRules{&kRegistrationUndecided, &kKernelUnreadable};
+  static constexpr std::array kRules{&kRegistrationUndecided, &kKernelUnreadable, &kSourceSkipped};
   return kRules;
 }
 

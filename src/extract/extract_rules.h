@@ -30,6 +30,19 @@ inline constexpr Rule kKernelUnreadable{
         "--exclude.",
 };
 
+inline constexpr Rule kSourceSkipped{
+    .id = "source-skipped",
+    .severity = Severity::kInfo,
+    .why =
+        "A part of a folder of C++ was not read: a test or an excluded file that has "
+        "registrations, "
+        "or a link to another folder.",
+    .example = "ops/zero_out_test.cc registers an op that only the test uses.",
+    .fix =
+        "If your library ships those registrations, name the file or folder as a source of its "
+        "own.",
+};
+
 RuleList ExtractRules();
 
 }  // namespace opcompat

@@ -90,12 +90,29 @@ class SpecScanner {
   std::string_view rest_;
 };
 
+// TensorFlow's parser takes any byte between quotes, and protobuf's no bare line break.
+std::string WithLineBreaksEscaped(std::string_view text) {
+  std::string escaped;
+  char quote = 0;
+  bool follows_backslash = false;
+  for (const char c : text) {
+    escaped += quote != 0 && c == '\n' ? std::string("\\n") : std::string(1, c);
+    if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (c == quote && !follows_backslash) {
+      quote = 0;
+    }
+    follows_backslash = c == '\\' && !follows_backslash;
+  }
+  return escaped;
+}
+
 // `text` is a value in text format: 3, 'SAME', [DT_FLOAT], { unknown_rank: true }.
 pb::AttrValue ParseSpecValue(std::string_view text, std::string_view element_type, bool is_list) {
   static const std::set<std::string_view> kNamedByInitial{"string", "int", "float", "bool"};
   const std::string_view field =
       kNamedByInitial.contains(element_type) ? element_type.substr(0, 1) : element_type;
-  std::string message = fmt::format("{}: {}", field, text);
+  std::string message = fmt::format("{}: {}", field, WithLineBreaksEscaped(text));
   if (is_list) message = "list { " + message + " }";
   const bool has_brackets = text.starts_with('[') && Trim(text).ends_with(']');
   pb::AttrValue value;

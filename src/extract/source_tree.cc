@@ -46,17 +46,4 @@ std::string SourceTree::Display(const Path& path) const {
   return *relative.begin() == ".." ? path : relative;
 }
 
-std::vector<SourceTree::Path> CppFilesBelow(const SourceTree::Path& folder) {
-  std::vector<SourceTree::Path> files;
-  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (IsCppFile(entry->path().native())) {
-      files.push_back(entry->path());
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 }  // namespace opcompat

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace opcompat {
 
@@ -30,8 +29,5 @@ class SourceTree {
   // How findings name the file.
   virtual std::string Display(const Path& path) const;
 };
-
-// The C++ files at any depth below a folder of the disk, sorted. Hidden folders are passed over.
-std::vector<SourceTree::Path> CppFilesBelow(const SourceTree::Path& folder);
 
 }  // namespace opcompat

@@ -1,1 +1,1 @@
-opcompat_library(policy opcompat::compat)
+opcompat_library(policy opcompat::compat opcompat::coverage)

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "compat/rules.h"
+#include "coverage/coverage_rules.h"
+#include "extract/extract_rules.h"
 
 namespace opcompat {
 
@@ -14,6 +16,8 @@ const std::vector<const Rule*>& AllRules() {
     std::vector<const Rule*> rules;
     const auto add = [&](RuleList more) { rules.insert(rules.end(), more.begin(), more.end()); };
     add(CompatRules());
+    add(ExtractRules());
+    add(CoverageRules());
     return rules;
   }();
   return kRules;

@@ -25,7 +25,8 @@ class DiskTree : public FileTree {
       const std::string_view path = entry.path().native();
       std::error_code unreadable;
       entries.push_back({JoinPath(folder, path.substr(path.rfind('/') + 1)),
-                         entry.is_directory(unreadable) ? Kind::kFolder : Kind::kFile});
+                         entry.is_directory(unreadable) ? Kind::kFolder : Kind::kFile,
+                         entry.is_symlink(unreadable)});
     }
     std::ranges::sort(entries, {}, &Entry::path);
     return entries;

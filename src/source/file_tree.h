@@ -13,6 +13,7 @@ class FileTree {
   struct Entry {
     std::string path{};
     Kind kind = Kind::kMissing;
+    bool is_link = false;
 
     auto operator<=>(const Entry&) const = default;
   };

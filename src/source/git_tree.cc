@@ -52,7 +52,8 @@ std::vector<FileTree::Entry> GitTree::List(const std::string& folder) const {
     constexpr std::string_view kFolderMode = "40000", kLinkMode = "120000",
                                kSubmoduleMode = "160000";
     if (mode == kSubmoduleMode) continue;
-    Entry entry{JoinPath(folder, name), mode == kFolderMode ? Kind::kFolder : Kind::kFile};
+    Entry entry{JoinPath(folder, name), mode == kFolderMode ? Kind::kFolder : Kind::kFile,
+                mode == kLinkMode};
     if (mode != kLinkMode) {
       listed_[entry.path] = {entry.kind, JoinPath(folder_from_root, name),
                              boost::algorithm::hex(id)};

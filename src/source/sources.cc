@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/parallel.h"
+#include "compat/op_rules.h"
 #include "pbtxt/text_reader.h"
 #include "source/git_tree.h"
 #include "source/project_files.h"
@@ -86,6 +87,11 @@ std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std:
 Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path) const {
   const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
   const std::vector<std::string> files = OpListFilesOf(tree, path);
+  if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
+    std::vector<OpEntry> registered = cpp_->ReadOps(tree, path);
+    if (!registered.empty() || !is_folder)
+      return {.entries = std::move(registered), .is_cpp = true};
+  }
   return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
 }
 
@@ -98,7 +104,13 @@ Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path) co
 }
 
 History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {
-  return {tree.Label(path), Load(tree, path).entries};
+  Loaded loaded = Load(tree, path);
+  if (!loaded.is_cpp) return {tree.Label(path), std::move(loaded.entries)};
+  // A second registration is no later version of the op.
+  const Registry registry(tree.Label(path), std::move(loaded.entries));
+  for (const OpEntry& duplicate : registry.duplicates())
+    cpp_->Report({ReportDuplicate(duplicate, registry)});
+  return History(registry);
 }
 
 Registry Sources::LoadRegistry(const std::string& spelling) {
@@ -125,6 +137,25 @@ pb::KernelList Sources::LoadKernels(const std::string& spelling) {
     throw Error("{}: not a binary KernelList, or cut off", label);
   }
   return kernels;
+}
+
+KernelSource Sources::LoadKernelSource(const std::string& spelling) {
+  if (spelling != "-" && !IsReleaseSpelling(spelling)) {
+    const TreePath place = Locate(spelling);
+    const bool is_folder = place.tree->KindOf(place.path) == FileTree::Kind::kFolder;
+    if (is_folder || HoldsCpp(*place.tree, place.path)) {
+      return {.kernels = cpp_->ReadKernels(*place.tree, place.path), .is_folder = is_folder};
+    }
+  }
+  return {.kernels = KernelEntriesOf(LoadKernels(spelling), spelling),
+          .is_whole_build = HasKernelsBesideOps(spelling)};
+}
+
+bool Sources::HasKernelsBesideOps(const std::string& spelling) {
+  if (IsReleaseSpelling(spelling)) return true;
+  if (spelling == "-") return false;
+  const TreePath place = Locate(spelling);
+  return HoldsCpp(*place.tree, place.path);
 }
 
 StoredHistory Sources::LoadStoredHistory(const std::string& path) const {

@@ -11,12 +11,22 @@
 #include "registry/history.h"
 #include "registry/registry.h"
 #include "source/bundled_releases.h"
+#include "source/cpp_reader.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
 
 // What the command line and the config say about how to read sources.
-struct SourceOptions {};
+struct SourceOptions {
+  CppOptions cpp{};
+};
+
+struct KernelSource {
+  std::vector<KernelEntry> kernels{};
+  // They are all that some build registers.
+  bool is_whole_build = false;
+  bool is_folder = false;
+};
 
 // A path in some tree of files.
 struct TreePath {
@@ -28,13 +38,18 @@ struct TreePath {
 // alike sources through one object parses their common text once. Every failure throws.
 class Sources {
  public:
-  explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
+  explicit Sources(SourceOptions options = {})
+      : cpp_(std::make_unique<CppReader>(std::move(options.cpp))) {}
 
   // Throws if there is no op. Of a history, it takes each op's last entry.
   Registry LoadRegistry(const std::string& spelling);
   History LoadHistory(const std::string& spelling);
   // A bundled release's, or a KernelList file.
   pb::KernelList LoadKernels(const std::string& spelling);
+  // The same, or those that C++ registers.
+  KernelSource LoadKernelSource(const std::string& spelling);
+  // Whether this source of ops is one of kernels too, unlike an OpList.
+  bool HasKernelsBesideOps(const std::string& spelling);
 
   // These two may run on several threads at once, each with a tree of its own.
   Registry LoadRegistry(const FileTree& tree, const std::string& path) const;
@@ -56,13 +71,14 @@ class Sources {
     std::vector<OpEntry> entries{};
     // Entries of one name are that op's past, and not duplicates.
     bool is_history = false;
+    bool is_cpp = false;
   };
 
   Loaded Load(const FileTree& tree, const std::string& path) const;
   std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
                              const std::vector<std::string>& contents) const;
 
-  SourceOptions options_;
+  std::unique_ptr<CppReader> cpp_;
   OpListReader reader_;
   std::optional<BundledReleases> releases_;
   bool has_read_standard_input_ = false;

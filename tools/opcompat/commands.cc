@@ -7,6 +7,7 @@ std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeUpdateCommand();
 std::unique_ptr<Command> MakeExportCommand();
+std::unique_ptr<Command> MakeCoverageCommand();
 std::unique_ptr<Command> MakeExplainCommand();
 
 std::vector<std::unique_ptr<Command>> AllCommands() {
@@ -15,6 +16,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeDiffCommand());
   commands.push_back(MakeUpdateCommand());
   commands.push_back(MakeExportCommand());
+  commands.push_back(MakeCoverageCommand());
   commands.push_back(MakeExplainCommand());
   return commands;
 }

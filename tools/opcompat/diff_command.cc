@@ -31,13 +31,16 @@ class DiffCommand : public Command {
   }
 
   ExitCode Run() override {
-    Sources sources = sources_.Open();
+    ReadingFindings reading;
+    Sources sources = sources_.Open(reading);
     const Registry before = sources.LoadRegistry(old_);
+    reading.MarkAsOld();
     const Registry after = sources.LoadRegistry(new_);
     Report report{.title = fmt::format("Compared {} ({}) with {} ({}).", before.label(),
                                        Count(before.ops().size(), "op"), after.label(),
                                        Count(after.ops().size(), "op")),
                   .findings = DiffRegistries(before, after)};
+    Append(report.findings, reading.all());
     // Having such a field is no change, so here it is not a finding.
     for (const Finding& unknown : FindUnknownFieldsIn(after)) {
       report.notes.push_back(fmt::format("{}: warning: {}: {}.", ToString(unknown.location),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command.h"
+#include "reading_findings.h"
 #include "source/sources.h"
 
 namespace opcompat {
@@ -10,7 +11,10 @@ class SourceArguments {
  public:
   void Declare(Arguments& arguments);
 
+  // What there is to say about how C++ was read goes to standard error.
   Sources Open() const;
+  // It goes to `findings` instead, which must outlive the result.
+  Sources Open(ReadingFindings& findings) const;
 
  private:
   SourceOptions options_;

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "command.h"
+#include "coverage/kernel_coverage.h"
+#include "coverage/list_check.h"
+#include "extract/extract_rules.h"
+#include "report/coverage_section.h"
+#include "report_options.h"
+#include "source/project_files.h"
+#include "source_arguments.h"
+
+namespace opcompat {
+namespace {
+
+// "A, B, C and 40 more".
+std::string FirstFewOps(std::vector<std::string> names) {
+  constexpr std::size_t kMostNamed = 5;
+  if (names.size() > kMostNamed + 1) {
+    names[kMostNamed] = fmt::format("{} more", names.size() - kMostNamed);
+    names.resize(kMostNamed + 1);
+  }
+  return JoinWithAnd(names);
+}
+
+// "92 kernels from 46 registrations", where they were read from C++.
+std::string CountKernels(const std::vector<KernelEntry>& kernels) {
+  std::set<std::string> places;
+  for (const KernelEntry& kernel : kernels) {
+    if (kernel.location.line == 0) return Count(kernels.size(), "kernel");
+    places.insert(ToString(kernel.location));
+  }
+  return fmt::format("{} from {}", Count(kernels.size(), "kernel"),
+                     Count(places.size(), "registration"));
+}
+
+class CoverageCommand : public Command {
+ public:
+  Description Describe() const override {
+    return {"coverage",
+            "Compare what ops declare with the kernels, or with a list of supported ops",
+            "opcompat coverage --ops src/ops --kernels src/kernels -D GOOGLE_CUDA\n"
+            "opcompat coverage --ops tf:2.19 --format html -o coverage.html\n"
+            "opcompat coverage --list OpChef.def"};
+  }
+
+  void Declare(Arguments& arguments) override {
+    arguments.Option("--ops", "SOURCE", ops_,
+                     "The ops (default: the project's, else the newest bundled release)");
+    arguments.List("--kernels", "SOURCE", kernels_,
+                   "C++, a KernelList, tf:VERSION or a library (default: where the ops are from)");
+    arguments.Repeated("--device", "NAME", devices_, "Judge only this device, such as CPU or GPU");
+    arguments.Option("--list", "FILE", list_, "Check an X-macro list, or a list of one op a line");
+    sources_.Declare(arguments);
+    report_.Declare(arguments);
+  }
+
+  ExitCode Run() override {
+    ReadingFindings reading;
+    Sources sources = sources_.Open(reading);
+    if (ops_.empty()) ops_ = DefaultOps(sources);
+    if (kernels_.empty() && list_.empty()) kernels_ = {DefaultKernels(sources)};
+    const Registry registry = sources.LoadRegistry(ops_);
+
+    Report report;
+    std::vector<std::string> compared;
+    if (!kernels_.empty()) compared.push_back(AddKernels(sources, registry, reading, report));
+    if (!list_.empty()) compared.push_back(AddList(sources, registry, report));
+    report.title = fmt::format("Compared {} ({}) with {}.", registry.label(),
+                               Count(registry.ops().size(), "op"), JoinWithAnd(compared));
+    Append(report.findings, reading.all());
+    const bool has_gaps =
+        std::ranges::count(report.findings, &kKernelUnreadable, &Finding::rule) > 0;
+    const ExitCode code = report_.Publish(std::move(report));
+    return has_gaps && code == ExitCode::kFailed ? ExitCode::kCouldNotCheck : code;
+  }
+
+ private:
+  std::string DefaultOps(Sources& sources) const {
+    if (auto found = FindOpsFile(Disk(), ".")) return *found;
+    const auto release = std::ranges::find_if(kernels_, IsReleaseSpelling);
+    return release == kernels_.end() ? sources.releases().all().back().Label() : *release;
+  }
+
+  std::string DefaultKernels(Sources& sources) const {
+    if (sources.HasKernelsBesideOps(ops_)) return ops_;
+    throw Error("{} has no kernels; name them with --kernels, or a list of ops with --list", ops_);
+  }
+
+  // Gives the words for the title, as does AddList.
+  std::string AddKernels(Sources& sources, const Registry& registry, const ReadingFindings& reading,
+                         Report& report) const {
+    CoverageScope scope{.devices = {devices_.begin(), devices_.end()}};
+    std::vector<KernelEntry> entries;
+    for (const std::string& spelling : kernels_) {
+      KernelSource source = sources.LoadKernelSource(spelling);
+      if (IsReleaseSpelling(spelling)) KeepCpuKernels(spelling, source.kernels, report);
+      scope.is_complete |= source.is_whole_build || (source.is_folder && spelling == ops_);
+      std::ranges::move(source.kernels, std::back_inserter(entries));
+    }
+    for (const Finding& finding : reading.all()) {
+      if (finding.rule == &kKernelUnreadable) scope.unsure_ops.insert(finding.op);
+    }
+    if (scope.unsure_ops.contains("")) scope.is_complete = false;
+    if (entries.empty() && reading.all().empty()) {
+      throw Error("found no kernels in {}; name them with --kernels", JoinWithAnd(kernels_));
+    }
+    RefuseUnknownDevices(entries);
+
+    std::string words = fmt::format("{} ({})", Join(kernels_, ", "), CountKernels(entries));
+    const KernelIndex kernels(std::move(entries));
+    const KernelCoverage coverage = MeasureKernelCoverage(registry, kernels, scope);
+    Append(report.findings, coverage.findings);
+    report.sections.push_back(MakeCoverageSection(coverage, kernels));
+    if (!coverage.unjudged_ops.empty()) {
+      report.notes.push_back(fmt::format(
+          "Not judged, since no kernel that was read is for them: {} ({}).",
+          Count(coverage.unjudged_ops.size(), "op"), FirstFewOps(coverage.unjudged_ops)));
+    }
+    return words;
+  }
+
+  static void KeepCpuKernels(const std::string& release, std::vector<KernelEntry>& kernels,
+                             Report& report) {
+    std::erase_if(kernels,
+                  [](const KernelEntry& kernel) { return !KernelServes(kernel.def, "CPU"); });
+    report.notes.push_back(
+        fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
+  }
+
+  void RefuseUnknownDevices(const std::vector<KernelEntry>& kernels) const {
+    std::set<std::string> known;
+    for (const KernelEntry& kernel : kernels) known.insert(kernel.def.device_type());
+    for (const std::string& device : devices_) {
+      if (known.contains(device)) continue;
+      throw Error("no kernel that was read is for the device {}{}", device,
+                  known.empty() ? "" : "; there are " + JoinWithAnd({known.begin(), known.end()}));
+    }
+  }
+
+  std::string AddList(Sources& sources, const Registry& registry, Report& report) const {
+    const TreePath place = sources.Locate(list_);
+    NameList list =
+        ReadNameList(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
+    Append(report.findings, CheckNameList(list, registry, BundledNameTable()));
+    std::string words =
+        fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
+                    Count(list.sections.size(), "section"));
+    report.sections.push_back(MakeNameListSection(std::move(list)));
+    return words;
+  }
+
+  std::string ops_, list_;
+  std::vector<std::string> kernels_, devices_;
+  SourceArguments sources_;
+  ReportOptions report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCoverageCommand() { return std::make_unique<CoverageCommand>(); }
+
+}  // namespace opcompat
