@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "compat/compare_ops.h"
 #include "compat/op_rules.h"
+#include "compat/rules.h"
 #include "compat/unknown_field_rules.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
@@ -44,7 +45,11 @@ Findings CompareWithPast(const PastOps& past, const Registry& registry, Validate
   ParallelFor(tasks.size(), [&](std::size_t index) {
     const Task& task = tasks[index];
     by_task[index] = FindInvalidParts(*task.op);
-    if (!task.entries.empty()) Append(by_task[index], CompareWithEntries(task.entries, *task.op));
+    if (task.entries.empty()) return;
+    Findings changes = CompareWithEntries(task.entries, *task.op);
+    // What makes an op invalid, such as a repeated attr, needs no second name.
+    if (!by_task[index].empty() && changes.size() == 1 && changes[0].rule == &kOpChanged) return;
+    Append(by_task[index], std::move(changes));
   });
   Findings findings = ReportAddedAndRemoved(added, removed, registry);
   for (Findings& some : by_task) Append(findings, std::move(some));

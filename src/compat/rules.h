@@ -10,7 +10,7 @@ namespace opcompat {
 std::vector<const Rule*> CompatRules();
 
 // The rules that other code tells apart, by address.
-extern const Rule kOpAdded, kOpSucceeded, kOpRemoved, kOpDuplicated;
+extern const Rule kOpAdded, kOpSucceeded, kOpRemoved, kOpDuplicated, kOpChanged;
 extern const Rule kAttrAdded, kAttrAddedWithoutDefault;
 extern const Rule kDefaultChanged, kDefaultRemoved;
 extern const Rule kDtypeAdded, kDtypeRemoved;

@@ -1,1 +1,1 @@
-opcompat_library(policy opcompat::compat opcompat::coverage)
+opcompat_library(policy opcompat::coverage opcompat::gate)

@@ -8,6 +8,8 @@
 #include "compat/rules.h"
 #include "coverage/coverage_rules.h"
 #include "extract/extract_rules.h"
+#include "gate/change_check.h"
+#include "gate/hunk_check.h"
 
 namespace opcompat {
 
@@ -18,6 +20,8 @@ const std::vector<const Rule*>& AllRules() {
     add(CompatRules());
     add(ExtractRules());
     add(CoverageRules());
+    add(ChangeRules());
+    add(HunkRules());
     return rules;
   }();
   return kRules;

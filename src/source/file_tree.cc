@@ -63,6 +63,10 @@ std::string ParentOf(const std::string& path) {
   return parent.empty() ? "." : parent;
 }
 
+std::string NormalPath(const std::string& path) {
+  return (std::filesystem::absolute(path) / "").lexically_normal().parent_path();
+}
+
 std::string FileNameOf(const std::string& path) { return WithoutTrailingSlash(path).filename(); }
 
 }  // namespace opcompat

@@ -38,6 +38,9 @@ std::string JoinPath(const std::string& folder, std::string_view name);
 // The folder that holds `path`; "." if it names none.
 std::string ParentOf(const std::string& path);
 
+// One spelling for all those of a path: absolute, with no "." or ".." and no last slash.
+std::string NormalPath(const std::string& path);
+
 // The last part of a path, whether or not a slash follows it.
 std::string FileNameOf(const std::string& path);
 

@@ -66,6 +66,17 @@ GitObject NextObject(Subprocess& git, const std::string& name) {
 
 }  // namespace
 
+std::optional<RevisionPath> SplitRevision(const std::string& spelling) {
+  // A colon inside braces belongs to the revision, as in main@{12:30}.
+  int depth = 0;
+  for (std::size_t at = 0; at < spelling.size(); ++at) {
+    depth += static_cast<int>(spelling[at] == '{') - static_cast<int>(spelling[at] == '}');
+    if (spelling[at] == ':' && depth == 0)
+      return RevisionPath{spelling.substr(0, at), spelling.substr(at + 1)};
+  }
+  return std::nullopt;
+}
+
 GitRepository::GitRepository(std::string folder) : root_(std::move(folder)) {
   const ProcessResult result = TryRun({"rev-parse", "--show-cdup"});
   if (result.status != 0) {
@@ -108,17 +119,29 @@ std::string GitRepository::MergeBaseWith(const std::string& revision) const {
               IsShallow() ? kUnshallowAdvice : "give the branch that this one started from");
 }
 
-std::string GitRepository::PathFromRoot(const std::string& path) const {
-  // The last part is not resolved: it may be a link now and a file at the revision.
+std::filesystem::path GitRepository::RelativeToRoot(const std::string& path) const {
+  // The last part is resolved only if it must be: it may be a link now and a file at the revision.
   auto whole = std::filesystem::absolute(path).lexically_normal();
   if (!whole.has_filename()) whole = whole.parent_path();
   whole = std::filesystem::weakly_canonical(whole.parent_path()) / whole.filename();
   auto relative = whole.lexically_relative(root_);
-  if (*relative.begin() == "..") {
-    relative = std::filesystem::weakly_canonical(whole).lexically_relative(root_);
-  }
+  if (*relative.begin() != "..") return relative;
+  return std::filesystem::weakly_canonical(whole).lexically_relative(root_);
+}
+
+bool GitRepository::Holds(const std::string& path) const {
+  return *RelativeToRoot(path).begin() != "..";
+}
+
+std::string GitRepository::PathFromRoot(const std::string& path) const {
+  const std::filesystem::path relative = RelativeToRoot(path);
   if (*relative.begin() == "..") throw Error("{} is outside the repository at {}", path, root_);
   return relative == "." ? "" : relative.string();
+}
+
+std::string GitRepository::PathOnDisk(const std::string& path) const {
+  const bool is_relative = path == "." || path.starts_with("./") || path.starts_with("../");
+  return is_relative ? path : root_ + "/" + path;
 }
 
 void GitRepository::ReadObjects(const std::vector<std::string>& names,

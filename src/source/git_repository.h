@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,14 @@ struct GitObject {
   std::string type{};
   std::string bytes{};
 };
+
+// The two parts of the spelling REV:PATH.
+struct RevisionPath {
+  std::string revision{}, path{};
+};
+
+// Nothing if the spelling has no such colon.
+std::optional<RevisionPath> SplitRevision(const std::string& spelling);
 
 // A git repository, read through the git program. A revision that could pass for an option is
 // refused before git sees it.
@@ -36,6 +46,12 @@ class GitRepository {
   // A path on disk, from the root; "" for the root. Throws if it is outside.
   std::string PathFromRoot(const std::string& path) const;
 
+  bool Holds(const std::string& path) const;
+
+  // The PATH of REV:PATH as a path on disk. As in git, it is from the root unless it starts with
+  // "./" or "../".
+  std::string PathOnDisk(const std::string& path) const;
+
   // The output of a git command that must succeed. It runs at the root.
   std::string Run(const std::vector<std::string>& arguments) const;
 
@@ -47,6 +63,7 @@ class GitRepository {
  private:
   ProcessResult TryRun(std::vector<std::string> arguments) const;
   bool IsShallow() const;
+  std::filesystem::path RelativeToRoot(const std::string& path) const;
 
   std::string root_;
   mutable std::mutex reader_mutex_;

@@ -29,6 +29,7 @@ const GitObject& GitTree::ObjectAt(const std::string& path) const {
 }
 
 FileTree::Kind GitTree::KindOf(const std::string& path) const {
+  if (!listed_.contains(path) && !repository_->Holds(path)) return Kind::kMissing;
   if (const Kind known = Locate(path).kind; known != Kind::kMissing) return known;
   const std::string& type = ObjectAt(path).type;
   if (type == "symlink") throw Error("{} links to a place outside the repository", Label(path));

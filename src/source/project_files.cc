@@ -23,6 +23,12 @@ std::optional<int> HistoryVersionOf(const FileTree::Entry& entry) {
   return failure == std::errc() && end == name.end() ? std::optional(version) : std::nullopt;
 }
 
+bool IsOpListFile(const std::string& path) {
+  return path.ends_with(".pbtxt") || path.ends_with(".pb");
+}
+
+}  // namespace
+
 std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string& folder) {
   std::optional<std::string> best;
   std::pair best_rank(-1, false);
@@ -38,8 +44,6 @@ std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string
   return best;
 }
 
-}  // namespace
-
 std::optional<std::string> FindOpsFile(const FileTree& tree, const std::string& folder) {
   for (const char* place : {"ops.pbtxt", "data/ops.pbtxt", "tensorflow/core/ops/ops.pbtxt"}) {
     std::string path = JoinPath(folder, place);
@@ -50,13 +54,19 @@ std::optional<std::string> FindOpsFile(const FileTree& tree, const std::string& 
 
 std::optional<std::string> FindHistory(const FileTree& tree, const std::string& folder,
                                        const std::string& ops) {
-  const FileTree::Kind kind = ops == "-" ? FileTree::Kind::kMissing : Disk().KindOf(ops);
+  const FileTree::Kind kind = ops == "-" ? FileTree::Kind::kMissing : tree.KindOf(ops);
+  const bool is_library = FileNameOf(ops).find(".so") != std::string::npos;
+  const bool has_own_place = kind != FileTree::Kind::kMissing && !is_library;
   std::vector<std::string> places;
   if (kind == FileTree::Kind::kFolder) places.push_back(ops);
-  if (kind == FileTree::Kind::kFile) places.push_back(ParentOf(ops));
-  places.push_back(folder);
-  // Ops from elsewhere, such as a build's output, are held to the project's own history.
-  if (const auto own_ops = FindOpsFile(Disk(), folder)) places.push_back(ParentOf(*own_ops));
+  if (has_own_place) places.push_back(ParentOf(ops));
+  // A list of ops from another project is not held to the history that happens to be here.
+  const bool is_from_elsewhere = has_own_place && IsOpListFile(ops) && folder == "." &&
+                                 !NormalPath(ops).starts_with(JoinPath(NormalPath("."), ""));
+  if (!is_from_elsewhere) places.push_back(folder);
+  if (!has_own_place || folder != ".") {
+    if (const auto own_ops = FindOpsFile(tree, folder)) places.push_back(ParentOf(*own_ops));
+  }
   for (const std::string& place : places) {
     if (auto history = FindHistoryIn(tree, place)) return history;
   }
@@ -64,8 +74,7 @@ std::optional<std::string> FindHistory(const FileTree& tree, const std::string& 
 }
 
 std::string DefaultHistoryPath(const std::string& folder, const std::string& ops) {
-  const bool is_list = (ops.ends_with(".pbtxt") || ops.ends_with(".pb")) &&
-                       Disk().KindOf(ops) == FileTree::Kind::kFile;
+  const bool is_list = IsOpListFile(ops) && Disk().KindOf(ops) == FileTree::Kind::kFile;
   return JoinPath(is_list ? ParentOf(ops) : folder, "ops_history.v1.pbtxt");
 }
 

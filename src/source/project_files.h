@@ -11,8 +11,11 @@ namespace opcompat {
 // ops.pbtxt in `folder`, in data/ or in tensorflow/core/ops/.
 std::optional<std::string> FindOpsFile(const FileTree& tree, const std::string& folder);
 
-// The live history beside `ops` or in compat/ there, else likewise in `folder`. Stale ones may lie
-// next to it: the highest version wins, and a folder over a file. `ops` may be any spelling.
+// The live history in `folder` or in compat/ there. Stale ones may lie next to it: the highest
+// version wins, and a folder over a file.
+std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string& folder);
+
+// The live history beside `ops`, else that of the project in `folder`. `ops` may be any spelling.
 std::optional<std::string> FindHistory(const FileTree& tree, const std::string& folder,
                                        const std::string& ops);
 

@@ -15,22 +15,11 @@
 namespace opcompat {
 namespace {
 
-// The colon of REV:PATH; one inside braces belongs to the revision, as in main@{12:30}.
-std::size_t FindRevisionColon(const std::string& spelling) {
-  int depth = 0;
-  for (std::size_t at = 0; at < spelling.size(); ++at) {
-    depth += static_cast<int>(spelling[at] == '{') - static_cast<int>(spelling[at] == '}');
-    if (spelling[at] == ':' && depth == 0) return at;
-  }
-  return std::string::npos;
-}
-
-// As in git, the path is from the root of the repository unless it starts with "./" or "../".
-TreePath LocateInRevision(const std::string& revision, const std::string& path) {
+TreePath LocateInRevision(const RevisionPath& spelling) {
   const auto repository = std::make_shared<const GitRepository>(".");
-  const bool is_relative = path == "." || path.starts_with("./") || path.starts_with("../");
-  return {std::make_shared<GitTree>(repository, repository->ResolveCommit(revision), revision),
-          is_relative ? path : JoinPath(repository->root(), path)};
+  return {std::make_shared<GitTree>(repository, repository->ResolveCommit(spelling.revision),
+                                    spelling.revision),
+          repository->PathOnDisk(spelling.path)};
 }
 
 std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& path) {
@@ -54,8 +43,8 @@ TreePath Sources::Locate(const std::string& spelling) {
   }
   TreePath place{{std::shared_ptr<void>(), &Disk()}, spelling};
   if (Disk().KindOf(spelling) != FileTree::Kind::kMissing) return place;
-  if (const std::size_t colon = FindRevisionColon(spelling); colon != std::string::npos) {
-    place = LocateInRevision(spelling.substr(0, colon), spelling.substr(colon + 1));
+  if (const std::optional<RevisionPath> revision = SplitRevision(spelling)) {
+    place = LocateInRevision(*revision);
     if (place.tree->KindOf(place.path) != FileTree::Kind::kMissing) return place;
   }
   throw Error("cannot read {}: No such file or directory", spelling);

@@ -1,9 +1,13 @@
+#include <algorithm>
 #include <memory>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "command.h"
-#include "compat/compare_registries.h"
+#include "gate/base_check.h"
+#include "gate/patch_check.h"
+#include "gate/plain_check.h"
 #include "history/update_plan.h"
 #include "project_arguments.h"
 #include "report_options.h"
@@ -15,29 +19,62 @@ namespace {
 class CheckCommand : public Command {
  public:
   Description Describe() const override {
-    return {"check", "Check today's ops against their history", "opcompat check"};
+    return {"check", "Check today's ops against their history",
+            "opcompat check\n"
+            "opcompat check --base origin/main --format github\n"
+            "opcompat check --ops src --base main\n"
+            "git diff | opcompat check --patch -"};
   }
 
   void Declare(Arguments& arguments) override {
     project_.Declare(arguments);
+    arguments.Option("--base", "REV", base_, "Judge what changed since the merge base with REV");
+    arguments.Option("--patch", "FILE", patch_, "Judge a unified diff; - is standard input");
     sources_.Declare(arguments);
     report_.Declare(arguments);
   }
 
   ExitCode Run() override {
     Sources sources = sources_.Open();
-    const std::string ops = project_.Ops();
-    const Registry registry = sources.LoadRegistry(ops);
-    const auto path = project_.FindHistoryOf(ops);
-    if (!path) throw Error("found no history for {}", ops);
-    const History history = sources.LoadHistory(*path);
-    return report_.Publish(
-        {.title = fmt::format("Checked {} against {}.", registry.label(), history.label()),
-         .findings = CheckAgainstHistory(history, registry)});
+    GateResult result = Judge(sources);
+    Report report{
+        .title = result.title, .findings = std::move(result.findings), .notes = result.notes};
+    NoteIfBehind(result.today, report);
+    if (!result.doubt.empty()) report.notes.push_back("No verdict: " + result.doubt + ".");
+    const ExitCode verdict = report_.Publish(std::move(report));
+    if (!result.doubt.empty()) throw Error("{}", result.doubt);
+    return verdict;
   }
 
  private:
+  GateResult Judge(Sources& sources) const {
+    if (!base_.empty() && !patch_.empty()) throw Error("give --base or --patch, not both");
+    ProjectPaths paths{.folder = project_.Folder(),
+                       .ops = patch_.empty() ? project_.Ops() : project_.FindOps()};
+    paths.history = project_.FindHistoryOf(paths.ops.value_or("-"));
+    if (!patch_.empty()) return CheckPatch(sources, paths, patch_);
+    if (base_.empty()) return CheckToday(sources, paths);
+    return CheckSinceBase(sources, paths, base_, [](const FileTree&) { return ProjectPaths(); });
+  }
+
+  // Ops that have an error are left out, since `update` would refuse them.
+  void NoteIfBehind(const ProjectState& today, Report& report) const {
+    if (!today.ops || !today.history) return;
+    std::set<std::string_view> broken;
+    for (const Finding& finding : report.findings) {
+      if (finding.severity == Severity::kError) broken.insert(finding.op);
+    }
+    const auto behind =
+        std::ranges::count_if(UnrecordedOps(*today.history, *today.ops),
+                              [&](const OpEntry* op) { return !broken.contains(op->name()); });
+    if (behind == 0) return;
+    report.notes.push_back(fmt::format("The history is behind by {}. {}: {}", Count(behind, "op"),
+                                       broken.empty() ? "Run" : "Mend the errors, then run",
+                                       project_.UpdateCommandLine()));
+  }
+
   ProjectArguments project_;
+  std::string base_, patch_;
   SourceArguments sources_;
   ReportOptions report_;
 };
