@@ -1,1 +1,1 @@
-opcompat_library(policy opcompat::coverage opcompat::gate)
+opcompat_library(policy opcompat::coverage opcompat::gate tomlplusplus::tomlplusplus)

@@ -10,6 +10,7 @@
 #include "extract/extract_rules.h"
 #include "gate/change_check.h"
 #include "gate/hunk_check.h"
+#include "policy/policy.h"
 
 namespace opcompat {
 
@@ -22,6 +23,7 @@ const std::vector<const Rule*>& AllRules() {
     add(CoverageRules());
     add(ChangeRules());
     add(HunkRules());
+    add(PolicyRules());
     return rules;
   }();
   return kRules;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +11,8 @@ class App;
 }
 
 namespace opcompat {
+
+class ConfigArgument;
 
 enum class ExitCode { kPassed = 0, kFailed = 1, kCouldNotCheck = 2 };
 
@@ -33,8 +37,17 @@ class Arguments {
   // Makes an argument that was declared before a required one.
   void Require(const std::string& name);
 
+  // `check` runs once the arguments have their values, before the command does any work.
+  void BeforeRun(std::function<void()> check) { checks_.push_back(std::move(check)); }
+  const std::vector<std::function<void()>>& checks() const { return checks_; }
+
+  // The one config of this command. The first call declares --config.
+  const std::shared_ptr<ConfigArgument>& config();
+
  private:
   CLI::App& app_;
+  std::vector<std::function<void()>> checks_;
+  std::shared_ptr<ConfigArgument> config_;
 };
 
 // One subcommand. It keeps the values of its arguments as members.

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "commands.h"
+#include "config_argument.h"
 
 namespace opcompat {
 namespace {
@@ -66,6 +67,14 @@ void Arguments::List(const std::string& names, const std::string& placeholder,
 
 void Arguments::Require(const std::string& name) { app_.get_option(name)->required(); }
 
+const std::shared_ptr<ConfigArgument>& Arguments::config() {
+  if (config_ == nullptr) {
+    config_ = std::make_shared<ConfigArgument>();
+    config_->Declare(*this);
+  }
+  return config_;
+}
+
 ExitCode RunCommandLine(int argc, char** argv) {
   CLI::App app("Checks that changes to TensorFlow op definitions keep saved graphs loading.",
                "opcompat");
@@ -76,14 +85,14 @@ ExitCode RunCommandLine(int argc, char** argv) {
                             "opcompat COMMAND --help") +
              "\n\nExit codes: 0 passed, 1 found a fault, 2 could not check.");
   const std::vector<std::unique_ptr<Command>> commands = AllCommands();
+  std::vector<Arguments> declared;
   int thread_count = 0;
   for (const auto& command : commands) {
     const Command::Description description = command->Describe();
     CLI::App& parser =
         *app.add_subcommand(std::string(description.name), std::string(description.summary));
     parser.footer(ExamplesFooter(description.examples));
-    Arguments arguments(parser);
-    command->Declare(arguments);
+    command->Declare(declared.emplace_back(parser));
     parser.add_option("-j,--jobs,--threads", thread_count, "Threads to use (default: one a core)")
         ->check(CLI::Range(1, 1024))
         ->option_text("N");
@@ -104,9 +113,10 @@ ExitCode RunCommandLine(int argc, char** argv) {
   }
   SetThreadCount(thread_count);
   const std::string& name = app.get_subcommands().front()->get_name();
-  return (*std::ranges::find_if(
-              commands, [&](const auto& command) { return command->Describe().name == name; }))
-      ->Run();
+  const auto chosen = std::ranges::find_if(
+      commands, [&](const auto& command) { return command->Describe().name == name; });
+  for (const auto& check : declared[chosen - commands.begin()].checks()) check();
+  return (*chosen)->Run();
 }
 
 }  // namespace opcompat

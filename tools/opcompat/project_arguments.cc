@@ -10,6 +10,8 @@ void ProjectArguments::Declare(Arguments& arguments) {
   arguments.Option("DIR", "", folder_, "Where to look for the files (default: .)");
   arguments.Option("--ops", "SOURCE", ops_, "Today's ops (default: found under DIR)");
   arguments.Option("--history", "SOURCE", history_, "Their history (default: found beside them)");
+  config_ = arguments.config();
+  config_->LookIn(folder_);
 }
 
 const std::string& ProjectArguments::Folder() const {
@@ -20,7 +22,8 @@ const std::string& ProjectArguments::Folder() const {
 }
 
 std::optional<std::string> ProjectArguments::FindOps() const {
-  return ops_.empty() ? FindOpsFile(Disk(), Folder()) : ops_;
+  const std::string& named = ops_.empty() ? config_->Get().ops : ops_;
+  return named.empty() ? FindOpsFile(Disk(), Folder()) : named;
 }
 
 std::string ProjectArguments::Ops() const {
@@ -30,7 +33,8 @@ std::string ProjectArguments::Ops() const {
 }
 
 std::optional<std::string> ProjectArguments::FindHistoryOf(const std::string& ops) const {
-  return history_.empty() ? FindHistory(Disk(), Folder(), ops) : history_;
+  const std::string& named = history_.empty() ? config_->Get().history : history_;
+  return named.empty() ? FindHistory(Disk(), Folder(), ops) : named;
 }
 
 std::string ProjectArguments::UpdateCommandLine() const {
@@ -38,6 +42,7 @@ std::string ProjectArguments::UpdateCommandLine() const {
   if (folder_ != ".") line += " " + ShellQuote(folder_);
   if (!ops_.empty()) line += " --ops " + ShellQuote(ops_);
   if (!history_.empty()) line += " --history " + ShellQuote(history_);
+  if (!config_->given_path().empty()) line += " --config " + ShellQuote(config_->given_path());
   return line;
 }
 

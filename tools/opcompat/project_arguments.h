@@ -1,14 +1,17 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "command.h"
+#include "config_argument.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
 
-// `[DIR] [--ops S] [--history S]`: which files a command works on.
+// `[DIR] [--ops S] [--history S]`: which files a command works on. A flag wins over the
+// config, and the config over what is found in DIR.
 class ProjectArguments {
  public:
   void Declare(Arguments& arguments);
@@ -27,9 +30,13 @@ class ProjectArguments {
   // The `update` command for these files, as the user would type it.
   std::string UpdateCommandLine() const;
 
+  // The config of DIR.
+  ConfigArgument& config() const { return *config_; }
+
  private:
   std::string folder_ = ".";
   std::string ops_, history_;
+  std::shared_ptr<ConfigArgument> config_;
 };
 
 }  // namespace opcompat

@@ -19,6 +19,7 @@ void SourceArguments::Declare(Arguments& arguments) {
                      "For C++: leave these files or folders out");
   arguments.Option("--tf", "VERSION", cpp.release,
                    "For C++: the release whose numbertype and its kin apply (default: the newest)");
+  config_ = arguments.config();
 }
 
 Sources SourceArguments::Open() const {

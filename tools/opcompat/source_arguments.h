@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "command.h"
+#include "config_argument.h"
 #include "reading_findings.h"
 #include "source/sources.h"
 
@@ -16,8 +19,11 @@ class SourceArguments {
   // It goes to `findings` instead, which must outlive the result.
   Sources Open(ReadingFindings& findings) const;
 
+  const Config& config() const { return config_->Get(); }
+
  private:
   SourceOptions options_;
+  std::shared_ptr<ConfigArgument> config_;
 };
 
 }  // namespace opcompat

@@ -1,0 +1,50 @@
+#include "policy/config.h"
+
+#include <filesystem>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "policy/all_rules.h"
+#include "policy/config_table.h"
+
+namespace opcompat {
+namespace {
+
+constexpr std::size_t kMaxConfigBytes = kMebibyte;
+
+std::map<const Rule*, std::optional<Severity>> ReadSeverities(const ConfigTable& table) {
+  std::map<const Rule*, std::optional<Severity>> severities;
+  for (const std::string& id : table.Keys()) {
+    const Rule* rule = FindRule(id);
+    if (rule == nullptr) throw table.ErrorAtKey(id, DescribeUnknownRule(id));
+    const std::string name = table.String(id);
+    severities[rule] = SeverityFromName(name);
+    if (severities[rule] || name == "off") continue;
+    const std::vector<std::string> names{"error", "warning", "info", "off"};
+    const std::string nearest = DidYouMean(name == "warn" ? "warning" : name, names);
+    throw table.ErrorAtKey(
+        id, fmt::format("unknown severity '{}'{}", name,
+                        nearest.empty() ? "; there are " + JoinWithAnd(names) : nearest));
+  }
+  return severities;
+}
+
+}  // namespace
+
+Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder) {
+  const ConfigTable top = ConfigTable::Parse(bytes, label, folder);
+  Config config{.label = label};
+  config.ops = top.Source("ops");
+  config.history = top.Source("history");
+  config.severities = ReadSeverities(top.Table("severity"));
+  for (const ConfigTable& table : top.Tables("waiver")) config.waivers.push_back(ReadWaiver(table));
+  top.RefuseUnknownKeys();
+  return config;
+}
+
+Config ReadConfig(const std::string& path) {
+  return ParseConfig(ReadFile(path, kMaxConfigBytes), DisplayPath(path),
+                     std::filesystem::path(path).parent_path());
+}
+
+}  // namespace opcompat

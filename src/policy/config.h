@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/waiver.h"
+#include "registry/finding.h"
+
+namespace opcompat {
+
+inline constexpr char kConfigFileName[] = "opcompat.toml";
+
+// What opcompat.toml says; whatever it leaves out is empty. Paths are spelt from the working
+// folder. A new key is a member here, a line in ParseConfig and a row in docs/config.md.
+struct Config {
+  // How messages name the file; "" if there is none.
+  std::string label{};
+  std::string ops{}, history{};
+  // A rule with no value is off.
+  std::map<const Rule*, std::optional<Severity>> severities{};
+  std::vector<Waiver> waivers{};
+};
+
+// From the bytes of a config that is, or at some revision was, in `folder`.
+Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder);
+
+// From a file on disk.
+Config ReadConfig(const std::string& path);
+
+}  // namespace opcompat

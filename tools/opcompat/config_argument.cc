@@ -1,0 +1,32 @@
+#include "config_argument.h"
+
+#include <filesystem>
+
+#include "base/error.h"
+#include "policy/path_guard.h"
+#include "source/file_tree.h"
+
+namespace opcompat {
+
+void ConfigArgument::Declare(Arguments& arguments) {
+  arguments.Option("--config", "FILE", given_path_, "The config (default: opcompat.toml, if any)");
+  arguments.BeforeRun([this] { Get(); });
+}
+
+std::string ConfigArgument::Path() const {
+  if (!given_path_.empty()) return given_path_;
+  return JoinPath(folder_ == nullptr ? "." : *folder_, kConfigFileName);
+}
+
+const Config& ConfigArgument::Get() {
+  if (config_) return *config_;
+  const std::string path = Path();
+  if (given_path_.empty()) {
+    if (!std::filesystem::exists(std::filesystem::symlink_status(path))) return config_.emplace();
+    const std::string_view hazard = HazardOfPath(path);
+    if (!hazard.empty()) throw Error("{} is {}, not a config", path, hazard);
+  }
+  return config_.emplace(ReadConfig(path));
+}
+
+}  // namespace opcompat

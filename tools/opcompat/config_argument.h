@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "command.h"
+#include "policy/config.h"
+
+namespace opcompat {
+
+// `--config FILE`, and the config of this run. A command's parts share one: Arguments::config().
+class ConfigArgument {
+ public:
+  void Declare(Arguments& arguments);
+
+  // Where to look instead of the working folder. `folder` is another argument's value.
+  void LookIn(const std::string& folder) { folder_ = &folder; }
+
+  // What --config was given, or "".
+  const std::string& given_path() const { return given_path_; }
+  // Where the config is, or would be.
+  std::string Path() const;
+
+  // Read once. Empty if there is no file.
+  const Config& Get();
+
+ private:
+  std::string given_path_;
+  const std::string* folder_ = nullptr;
+  std::optional<Config> config_;
+};
+
+}  // namespace opcompat
