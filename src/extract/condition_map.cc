@@ -109,6 +109,10 @@ std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& 
     at = head_end;
   }
   take_until(head_end);
+  if (code[start].text == kNewOpBuilder) {
+    const auto end = std::ranges::find(code.subspan(at), "TF_RegisterOpDefinition", &Token::text);
+    take_until(end - code.begin());
+  }
   while (at < code.size() && !names_.Contains(code[at].text)) {
     const bool is_call = code[at].text == "." && at + 1 < code.size();
     if (!is_call && !(code[at].IsName() && sources_.contains(code[at].text))) break;

@@ -131,6 +131,7 @@ void Definitions::ScanBraces(Tokens head, Tokens body, const Block& block) {
     Add(Kind::kClass, declarator, head.subspan(declarator.size()), block);
     ScanBlock(body, {block.scope + ScopeText(LastName(declarator)), true, block.depth + 1});
   } else if (call == head.size()) {
+    if (IndexOutside(head, "enum") < head.size()) return;
     Add(Kind::kValue, head, body, block);
   } else if (IsAt(head, call + 1, ")") && IsAt(body, 0, "return") &&
              IndexOutside(body, ";") + 1 == body.size()) {

@@ -90,6 +90,10 @@ std::vector<pb::KernelDef> KernelReader::Read(Tokens tokens) {
   const CallChain chain = ReadCallChain(tokens);
   if (chain.calls.empty()) RefuseChainEnd(tokens);
   const Call& macro = chain.calls[0];
+  if (macro.Is(kNewKernelBuilder)) {
+    if (!macro.arguments.empty()) kernel_.set_op(constants_.String(macro.arguments[0]));
+    throw Error("it uses the C API, whose constraints are set at run time");
+  }
   if (!IsBuilderMacro(macro.name->text)) return ReadElementwise(macro);
   if (macro.arguments.size() < 2) throw Error("{} takes a builder and a class", macro.name->text);
   ReadBuilder(macro.arguments[0]);

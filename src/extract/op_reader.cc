@@ -1,5 +1,7 @@
 #include "extract/op_reader.h"
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -10,9 +12,20 @@
 #include "registry/validity.h"
 
 namespace opcompat {
+namespace {
+
+bool IsTrue(Tokens flag) {
+  const std::string text = Spelling(flag);
+  if (text == "true" || text == "1") return true;
+  if (text == "false" || text == "0") return false;
+  throw Error("cannot tell whether {} is true", Excerpt(flag));
+}
+
+}  // namespace
 
 bool IsInferenceCall(std::string_view name) {
-  return name == "SetShapeFn" || name == "SetForwardTypeFn" || name == "SetReverseTypeFn";
+  return name == "SetShapeFn" || name == "SetShapeInferenceFunction" ||
+         name == "SetForwardTypeFn" || name == "SetReverseTypeFn";
 }
 
 OpReader::OpReader(Constants& constants, const TypeClasses& classes, Location location)
@@ -34,6 +47,7 @@ OpEntry OpReader::Read(Tokens tokens) {
   }
   if (!IsAt(chain.rest, 0, ";")) RefuseChainEnd(chain.rest);
   for (const Call& call : std::span(chain.calls).subspan(1)) ReadCall(call);
+  if (chain.calls[0].Is(kNewOpBuilder)) ReadCApiCalls(chain.rest);
   ParseSpecs();
 
   line_ = location_.line;
@@ -61,6 +75,39 @@ void OpReader::ReadShim(Tokens kernel_class) {
     }
   }
   doc_ = constants_.Member(kernel_class, "kDoc");
+}
+
+// The C API has a function for each call of the C++ builder, which takes the builder first. They
+// must follow each other up to TF_RegisterOpDefinition, since a branch or a loop cannot be read.
+void OpReader::ReadCApiCalls(Tokens statements) {
+  constexpr std::string_view kPrefix = "TF_OpDefinitionBuilder";
+  std::string builder;
+  while (true) {
+    if (!IsAt(statements, 0, ";") || statements.size() == 1) RefuseChainEnd(statements);
+    statements = statements.subspan(1);
+    line_ = LineOf(statements[0]);
+    if (IsAt(statements, 0, "TF_Status")) {
+      statements = {std::ranges::find(statements, ";", &Token::text), statements.end()};
+      continue;
+    }
+    CallChain chain = ReadCallChain(statements);
+    if (chain.calls.size() == 1 && chain.calls[0].Is("TF_RegisterOpDefinition")) return;
+    if (chain.calls.size() != 1 || !statements[0].text.starts_with(kPrefix) ||
+        chain.calls[0].arguments.empty()) {
+      throw Error("expected a call of {}..., but found '{}'", kPrefix, statements[0].text);
+    }
+    Call& call = chain.calls[0];
+    if (builder.empty()) builder = Spelling(call.arguments[0]);
+    if (builder != Spelling(call.arguments[0])) throw Error("the calls on two builders are mixed");
+    call.arguments.erase(call.arguments.begin());
+    Token method = statements[0];
+    method.text.remove_prefix(kPrefix.size());
+    if (method.text.starts_with("Add")) method.text.remove_prefix(std::string_view("Add").size());
+    call.name = &method;
+    const bool is_flag = method.text.starts_with("Set") && !IsInferenceCall(method.text);
+    if (!is_flag || IsTrue(call.Arguments(1)[0])) ReadCall(call);
+    statements = chain.rest;
+  }
 }
 
 void OpReader::ReadCall(const Call& call) {

@@ -37,6 +37,7 @@ class OpReader {
   };
 
   void ReadShim(Tokens kernel_class);
+  void ReadCApiCalls(Tokens statements);
   void ReadCall(const Call& call);
   void ParseSpecs();
   void ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs);

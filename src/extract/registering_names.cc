@@ -39,7 +39,6 @@ RegisteringNames::RegisteringNames(const SourceFiles& files, Registration kind) 
 }
 
 bool RegisteringNames::AreUsedBy(const SourceFile& file) const {
-  if (file.gives_only_macros) return false;
   for (const SourceLine& line : file.lines) {
     for (std::size_t i = 0; line.IsCode() && i < line.tokens.size(); ++i) {
       const Token& token = line.tokens[i];
@@ -54,7 +53,7 @@ bool RegisteringNames::AreUsedBy(const SourceFile& file) const {
 
 bool RegisteringNames::IsUnexpandedCall(Tokens tokens) const {
   const std::optional<Tokens> arguments = Enclosed(tokens, 1);
-  if (!arguments || !IsSpeltLikeMacro(tokens[0])) return false;
+  if (!arguments || !IsSpeltLikeMacro(tokens[0]) || IsAt(*arguments, 0, "const")) return false;
   if (Contains(tokens[0].text) || SoundsLikeRegistration(tokens[0].text, kind_)) return true;
   if (kind_ == Registration::kOp && StartsWithSpecCall(tokens.subspan(After(tokens, 1))))
     return true;

@@ -42,14 +42,7 @@ SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
     }
     all_.push_back(file.get());
   }
-  for (const int number : tensorflow_headers) {
-    SourceFile& header = *files_[number];
-    header.gives_only_macros = std::ranges::none_of(header.lines, [](const SourceLine& line) {
-      return line.IsCode() &&
-             (line.tokens[0].text.starts_with("REGISTER") ||
-              line.tokens[0].text.starts_with("TF_CALL_") || StartsWithSpecCall(line.tokens));
-    });
-  }
+  for (const int number : tensorflow_headers) files_[number]->gives_only_macros = true;
   given_.assign(all_.begin() + 1, all_.begin() + static_cast<std::ptrdiff_t>(given_end));
 }
 

@@ -37,6 +37,9 @@ class SourceSet {
 
   Location LocationOf(const Token& token) const { return {all_[token.file]->label, token.line}; }
 
+  // Has the code of one of TensorFlow's headers preprocessed after all.
+  void KeepCodeOf(const SourceFile& file) { files_[file.number]->gives_only_macros = false; }
+
   // The prelude, `unit`, and whatever it can include, under any condition.
   SourceFiles Reach(const SourceFile& unit) const;
 

@@ -62,8 +62,8 @@ bool HasPrefixAmong(std::string_view name, std::initializer_list<std::string_vie
 }  // namespace
 
 const std::vector<std::string_view>& RegistrationMacros(Registration kind) {
-  static const std::vector<std::string_view> kOps{"REGISTER_OP", "REGISTER_SYSTEM_OP",
-                                                  kOpShimMacro};
+  static const std::vector<std::string_view> kOps{"REGISTER_OP", "REGISTER_SYSTEM_OP", kOpShimMacro,
+                                                  kNewOpBuilder};
   static const std::vector<std::string_view> kKernels{"REGISTER_KERNEL_BUILDER",
                                                       "REGISTER_SYSTEM_KERNEL_BUILDER",
                                                       "REGISTER",
@@ -74,7 +74,8 @@ const std::vector<std::string_view>& RegistrationMacros(Registration kind) {
                                                       "REGISTER6",
                                                       "REGISTER7",
                                                       "REGISTER8",
-                                                      "REGISTER9"};
+                                                      "REGISTER9",
+                                                      kNewKernelBuilder};
   return kind == Registration::kOp ? kOps : kKernels;
 }
 

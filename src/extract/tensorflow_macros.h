@@ -14,7 +14,11 @@ enum class Registration { kOp, kKernel };
 
 inline constexpr std::string_view kOpShimMacro = "REGISTER_TF_OP_SHIM";
 
-// The macros whose calls we read from the preprocessor's output.
+// The C API's functions that start a registration.
+inline constexpr std::string_view kNewOpBuilder = "TF_NewOpDefinitionBuilder";
+inline constexpr std::string_view kNewKernelBuilder = "TF_NewKernelBuilder";
+
+// The macros and functions whose calls we read from the preprocessor's output.
 const std::vector<std::string_view>& RegistrationMacros(Registration kind);
 
 // One of those that TensorFlow expands into calls of its builders. We keep these unexpanded.

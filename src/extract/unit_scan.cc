@@ -29,6 +29,29 @@ bool MayHideRegistrations(const SourceFile& file) {
   return file.lexed.unclosed_line > 0 && file.lexed.text.find("REGISTER") != std::string::npos;
 }
 
+// It may define the macro that a generated list, which we cannot find, would call.
+bool DefinesListMacro(const SourceFile& file, const RegisteringNames& names) {
+  return IsCppUnit(file.path.native()) &&
+         std::ranges::any_of(
+             file.macros, [&](const MacroDefinition& macro) { return names.Contains(macro.name); });
+}
+
+// The files that are read through others, and not on their own. A .cc file that is included only
+// under a condition may be compiled on its own otherwise, so it is none of them.
+std::set<const SourceFile*> PartsOfOthers(const SourceFiles& files) {
+  std::set<const SourceFile*> parts;
+  for (const SourceFile* file : files) {
+    int depth = 0;
+    for (const SourceLine& line : file->lines) {
+      depth +=
+          static_cast<int>(line.OpensCondition()) - static_cast<int>(line.directive == "endif");
+      const SourceFile* part = line.IsInclude() ? file->Header(line.tokens) : nullptr;
+      if (part != nullptr && (depth == 0 || !IsCppUnit(part->path.native()))) parts.insert(part);
+    }
+  }
+  return parts;
+}
+
 }  // namespace
 
 UnitScan::UnitScan(const CppSources& sources, Registration kind)
@@ -37,30 +60,24 @@ UnitScan::UnitScan(const CppSources& sources, Registration kind)
       units_(ChooseUnits()),
       preprocessor_(sources_, units_) {}
 
-SourceFiles UnitScan::ChooseUnits() const {
+SourceFiles UnitScan::ChooseUnits() {
   const RegisteringNames names(sources_.all(), kind_);
   std::vector<char> registers(sources_.all().size());
   ParallelFor(registers.size(), [&](std::size_t index) {
     const SourceFile& file = *sources_.all()[index];
-    // It may define the macro that a generated list calls.
-    const bool defines_one = IsCppUnit(file.path.native()) && !file.headers.empty() &&
-                             std::ranges::any_of(file.macros, [&](const MacroDefinition& macro) {
-                               return names.Contains(macro.name);
-                             });
-    registers[index] =
-        static_cast<char>(names.AreUsedBy(file) || defines_one || MayHideRegistrations(file));
+    if (!names.AreUsedBy(file) && !DefinesListMacro(file, names) && !MayHideRegistrations(file))
+      return;
+    registers[index] = 1;
+    sources_.KeepCodeOf(file);
   });
 
-  std::set<const SourceFile*> included, covered;
-  for (const SourceFile* file : sources_.all()) {
-    for (const auto& [name, header] : file->headers) included.insert(header);
-  }
-  // A file is read on its own only if nothing reads it as a header; the second round is for files
-  // that include each other.
+  // The second round is for files that only include each other.
+  const std::set<const SourceFile*> parts = PartsOfOthers(sources_.all());
+  std::set<const SourceFile*> covered;
   SourceFiles units;
-  for (const bool is_included : {false, true}) {
+  for (const bool is_part : {false, true}) {
     for (const SourceFile* file : sources_.given()) {
-      if (included.contains(file) != is_included || covered.contains(file)) continue;
+      if (parts.contains(file) != is_part || (is_part && covered.contains(file))) continue;
       const SourceFiles reach = sources_.Reach(*file);
       covered.insert(reach.begin(), reach.end());
       const auto registers_any = [&](const SourceFile* part) {
@@ -84,7 +101,9 @@ void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) co
   for (Tokens rest = expansion.tokens; !rest.empty(); rest = rest.subspan(1)) {
     if (rest[0].kind == Token::Kind::kMissingInclude) NoteMissingInclude(rest[0], notes);
     if (!rest[0].IsName()) continue;
-    const bool is_call = IsBuilderMacro(rest[0].text) || IsAt(rest, 1, "(");
+    // `TF_NewKernelBuilder(const char* ...` declares it.
+    const bool is_call =
+        IsBuilderMacro(rest[0].text) || (IsAt(rest, 1, "(") && !IsAt(rest, 2, "const"));
     if (is_call && std::ranges::find(macros, rest[0].text) != macros.end()) {
       visit(rest, sources_.LocationOf(rest[0]), constants);
     } else if (names.IsUnexpandedCall(rest)) {

@@ -34,7 +34,7 @@ class UnitScan {
   void Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const;
 
  private:
-  SourceFiles ChooseUnits() const;
+  SourceFiles ChooseUnits();
   void NoteOpenConditions(const Expansion& expansion, const SourceFiles& reach,
                           const RegisteringNames& names, UnitNotes& notes) const;
   void NoteMissingInclude(const Token& mark, UnitNotes& notes) const;
