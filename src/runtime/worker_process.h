@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/error.h"
+#include "base/subprocess.h"
+#include "runtime/run_result.h"
+
+namespace opcompat {
+
+// The worker gave no reply, and is of no more use.
+class WorkerLost : public Error {
+ public:
+  explicit WorkerLost(RunResult result) : Error("{}", result.message), result_(std::move(result)) {}
+
+  // Of the kind kCrashed or kHung.
+  const RunResult& result() const { return result_; }
+
+ private:
+  RunResult result_;
+};
+
+// One life of the worker program.
+class WorkerProcess {
+ public:
+  explicit WorkerProcess(const std::string& program);
+
+  // Sends a frame and gives the body of the reply. Throws WorkerLost, or wire::Malformed.
+  std::string Exchange(std::string_view frame, std::chrono::milliseconds limit);
+
+  // The last line that it logged or printed since the last request was sent, or "".
+  std::string LastWords();
+
+ private:
+  void AwaitOutput(std::size_t size, Subprocess::Deadline deadline,
+                   std::chrono::milliseconds limit);
+
+  Subprocess process_;
+};
+
+}  // namespace opcompat

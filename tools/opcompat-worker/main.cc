@@ -1,0 +1,122 @@
+// Hosts a TensorFlow library for opcompat, and answers the requests in runtime/wire.h.
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "host.h"
+#include "runtime/wire.h"
+
+namespace opcompat::worker {
+namespace {
+
+constexpr rlim_t kMaxDataBytes = rlim_t{4} << 30;
+
+struct Channel {
+  std::FILE* requests;
+  std::FILE* replies;
+};
+
+// Moves the protocol off the standard streams, which a library may use as it likes.
+Channel TakeStandardStreams() {
+  constexpr int kFirstFree = STDERR_FILENO + 1;
+  const Channel channel{::fdopen(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "r"),
+                        ::fdopen(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "w")};
+  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  return channel;
+}
+
+void LimitResources() {
+  // The limit on cores does not bind a crash reporter that takes them through a pipe.
+  const rlimit no_core{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core);
+  ::prctl(PR_SET_DUMPABLE, 0);
+  rlimit data{};
+  ::getrlimit(RLIMIT_DATA, &data);
+  data.rlim_cur = std::min(data.rlim_cur, kMaxDataBytes);
+  ::setrlimit(RLIMIT_DATA, &data);
+}
+
+// The pipe hangs up however the parent ends, even while a kernel runs. PR_SET_PDEATHSIG would
+// instead follow the one thread that started us.
+void ExitOnHangUp(int requests) {
+  pollfd pipe{requests, 0, 0};
+  while (::poll(&pipe, 1, -1) <= 0) continue;
+  std::_Exit(EXIT_SUCCESS);
+}
+
+// Exits without the library's destructors once the parent has no more to ask.
+std::string ReadBytes(std::FILE* requests, std::size_t size) {
+  std::string bytes(size, '\0');
+  if (std::fread(bytes.data(), 1, size, requests) != size) std::_Exit(EXIT_SUCCESS);
+  return bytes;
+}
+
+wire::Writer Answer(wire::Reader request, std::optional<Host>& host) {
+  wire::Writer reply(wire::kOk);
+  switch (request.Number()) {
+    case wire::kOpen:
+      return reply.Bytes(host.emplace(std::string(request.Bytes())).Version());
+    case wire::kLoad:
+      host.value().Load(std::string(request.Bytes()));
+      return reply.Bytes("");
+    case wire::kPrepare:
+      host.value().Prepare();
+      return reply.Bytes("");
+    case wire::kListOps:
+      return reply.Bytes(host.value().ListOps());
+    case wire::kListKernels:
+      return reply.Bytes(host.value().ListKernels());
+    case wire::kExecute:
+      host.value().Execute(request, reply);
+      return reply;
+    default:
+      throw wire::Malformed("the request is unknown");
+  }
+}
+
+void Send(wire::Writer& reply, std::FILE* replies) {
+  const std::string_view frame = reply.Frame();
+  std::fwrite(frame.data(), 1, frame.size(), replies);
+  std::fflush(replies);
+}
+
+[[noreturn]] void Serve(const Channel& channel) {
+  std::optional<Host> host;
+  while (true) {
+    const std::size_t size = wire::BodySize(ReadBytes(channel.requests, wire::kHeaderBytes));
+    const std::string body = ReadBytes(channel.requests, size);
+    try {
+      wire::Writer reply = Answer(wire::Reader(body), host);
+      Send(reply, channel.replies);
+    } catch (const Failure& failure) {
+      Send(wire::Writer(failure.status).Bytes(failure.message), channel.replies);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace opcompat::worker
+
+// NOLINTNEXTLINE(bugprone-exception-escape): what a kernel throws must end the process as a crash.
+int main(int argument_count, char** /*arguments*/) {
+  using namespace opcompat::worker;
+  if (argument_count > 1 || ::isatty(STDIN_FILENO) != 0) {
+    std::fputs("opcompat starts this program itself; see opcompat verify --help\n", stderr);
+    return 2;
+  }
+  LimitResources();
+  const Channel channel = TakeStandardStreams();
+  std::thread(ExitOnHangUp, ::fileno(channel.requests)).detach();
+  Serve(channel);
+}

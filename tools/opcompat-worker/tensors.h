@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "c_api.h"
+#include "runtime/wire.h"
+
+// Tensors between the protocol and TensorFlow.
+namespace opcompat::worker {
+
+template <typename T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+// `api` must outlive the tensor.
+Owned<tf::Tensor> ReadTensor(const CApi& api, wire::Reader& request);
+
+// Throws Failure if the tensor holds no plain data, or would make the reply too large.
+void WriteTensor(const CApi& api, const tf::Tensor* tensor, wire::Writer& reply);
+
+}  // namespace opcompat::worker
