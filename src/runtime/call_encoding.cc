@@ -67,7 +67,7 @@ bool MeansNoKernel(int code, std::string_view message) {
   return StatusCodeName(code) == "NOT_FOUND" &&
          (message.starts_with("No registered '") ||
           message.starts_with("Could not find device for node") ||
-          message.starts_with("Op type not registered"));
+          message.find("is neither a type of a primitive operation") != std::string_view::npos);
 }
 
 RunResult ReadFailure(std::int64_t status, wire::Reader& reader) {

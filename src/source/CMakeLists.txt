@@ -1,1 +1,1 @@
-opcompat_library(source opcompat::extract opcompat::history)
+opcompat_library(source opcompat::extract opcompat::history opcompat::runtime)

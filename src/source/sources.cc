@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "compat/op_rules.h"
 #include "pbtxt/text_reader.h"
+#include "runtime/runtime.h"
 #include "source/git_tree.h"
 #include "source/project_files.h"
 
@@ -75,6 +76,7 @@ std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std:
 
 Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path) const {
   const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
+  if (!is_folder && IsLibraryPath(path)) return {ReadLibraryOps(tree, path, libraries_)};
   const std::vector<std::string> files = OpListFilesOf(tree, path);
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
     std::vector<OpEntry> registered = cpp_->ReadOps(tree, path);
@@ -117,6 +119,7 @@ History Sources::LoadHistory(const std::string& spelling) {
 pb::KernelList Sources::LoadKernels(const std::string& spelling) {
   if (IsReleaseSpelling(spelling)) return releases().KernelsOf(releases().Find(spelling));
   const TreePath place = Locate(spelling);
+  if (IsLibraryPath(place.path)) return ReadLibraryKernels(*place.tree, place.path, libraries_);
   const std::string bytes = place.tree->Read({place.path}).front();
   const std::string label = place.tree->Label(place.path);
   pb::KernelList kernels;
@@ -144,7 +147,7 @@ bool Sources::HasKernelsBesideOps(const std::string& spelling) {
   if (IsReleaseSpelling(spelling)) return true;
   if (spelling == "-") return false;
   const TreePath place = Locate(spelling);
-  return HoldsCpp(*place.tree, place.path);
+  return IsLibraryPath(place.path) || HoldsCpp(*place.tree, place.path);
 }
 
 StoredHistory Sources::LoadStoredHistory(const std::string& path) const {

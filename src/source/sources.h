@@ -13,12 +13,14 @@
 #include "source/bundled_releases.h"
 #include "source/cpp_reader.h"
 #include "source/file_tree.h"
+#include "source/libraries.h"
 
 namespace opcompat {
 
 // What the command line and the config say about how to read sources.
 struct SourceOptions {
   CppOptions cpp{};
+  LibraryOptions libraries{};
 };
 
 struct KernelSource {
@@ -39,12 +41,13 @@ struct TreePath {
 class Sources {
  public:
   explicit Sources(SourceOptions options = {})
-      : cpp_(std::make_unique<CppReader>(std::move(options.cpp))) {}
+      : libraries_(std::move(options.libraries)),
+        cpp_(std::make_unique<CppReader>(std::move(options.cpp))) {}
 
   // Throws if there is no op. Of a history, it takes each op's last entry.
   Registry LoadRegistry(const std::string& spelling);
   History LoadHistory(const std::string& spelling);
-  // A bundled release's, or a KernelList file.
+  // A bundled release's, a library's, or a KernelList file.
   pb::KernelList LoadKernels(const std::string& spelling);
   // The same, or those that C++ registers.
   KernelSource LoadKernelSource(const std::string& spelling);
@@ -78,6 +81,7 @@ class Sources {
   std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
                              const std::vector<std::string>& contents) const;
 
+  LibraryOptions libraries_;
   std::unique_ptr<CppReader> cpp_;
   OpListReader reader_;
   std::optional<BundledReleases> releases_;

@@ -44,6 +44,9 @@ class Arguments {
   // The one config of this command. The first call declares --config.
   const std::shared_ptr<ConfigArgument>& config();
 
+  // Once the command line is parsed: the values that the user gave to any argument but `except`.
+  std::vector<std::string> GivenValues(const std::string& except) const;
+
  private:
   CLI::App& app_;
   std::vector<std::function<void()>> checks_;

@@ -75,6 +75,15 @@ const std::shared_ptr<ConfigArgument>& Arguments::config() {
   return config_;
 }
 
+std::vector<std::string> Arguments::GivenValues(const std::string& except) const {
+  std::vector<std::string> values;
+  for (const CLI::Option* option : app_.get_options()) {
+    if (option->check_name(except)) continue;
+    values.insert(values.end(), option->results().begin(), option->results().end());
+  }
+  return values;
+}
+
 ExitCode RunCommandLine(int argc, char** argv) {
   CLI::App app("Checks that changes to TensorFlow op definitions keep saved graphs loading.",
                "opcompat");

@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <utility>
 
+#include "base/error.h"
 #include "base/text.h"
+#include "runtime/runtime.h"
 
 namespace opcompat {
 
@@ -20,10 +22,24 @@ void SourceArguments::Declare(Arguments& arguments) {
   arguments.Option("--tf", "VERSION", cpp.release,
                    "For C++: the release whose numbertype and its kin apply (default: the newest)");
   config_ = arguments.config();
+  arguments.Repeated("--load", "LIB", options_.libraries.loads,
+                     "For a TensorFlow library: load these custom ops into it");
+  arguments_.emplace(arguments);
+}
+
+SourceOptions SourceArguments::Options() const {
+  SourceOptions options = options_;
+  std::vector<std::string>& named = options.libraries.named;
+  named = arguments_->GivenValues("--load");
+  std::erase_if(named, [](const std::string& value) { return !IsLibraryPath(value); });
+  if (named.empty() && !loads().empty()) {
+    throw Error("--load adds ops to a TensorFlow library, but the command line names none");
+  }
+  return options;
 }
 
 Sources SourceArguments::Open() const {
-  SourceOptions options = options_;
+  SourceOptions options = Options();
   options.cpp.on_finding = [](const Finding& finding) {
     const std::string op = finding.op.empty() ? "" : finding.op + ": ";
     fmt::print(stderr, "{}\n",
@@ -35,7 +51,7 @@ Sources SourceArguments::Open() const {
 }
 
 Sources SourceArguments::Open(ReadingFindings& findings) const {
-  SourceOptions options = options_;
+  SourceOptions options = Options();
   options.cpp.on_finding = [&findings](Finding finding) { findings.Add(std::move(finding)); };
   return Sources(std::move(options));
 }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "command.h"
 #include "config_argument.h"
@@ -20,8 +23,13 @@ class SourceArguments {
   Sources Open(ReadingFindings& findings) const;
 
   const Config& config() const { return config_->Get(); }
+  // The custom-op libraries given with --load.
+  const std::vector<std::string>& loads() const { return options_.libraries.loads; }
 
  private:
+  SourceOptions Options() const;
+
+  std::optional<Arguments> arguments_;
   SourceOptions options_;
   std::shared_ptr<ConfigArgument> config_;
 };

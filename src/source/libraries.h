@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pbtxt/op_entry.h"
+#include "proto/kernel_def.pb.h"
+#include "source/file_tree.h"
+
+// TensorFlow libraries as sources. Loading one runs its code, and a pull request can supply the
+// config, a folder, a revision or a patch. So only a file on disk that the user typed is loaded.
+namespace opcompat {
+
+struct LibraryOptions {
+  // The libraries that the command line names, as it spells them.
+  std::vector<std::string> named{};
+  // Custom-op libraries to load on top of each.
+  std::vector<std::string> loads{};
+};
+
+// Without the internal ops, whose names start with "_": no op list that TensorFlow writes has them.
+std::vector<OpEntry> ReadLibraryOps(const FileTree& tree, const std::string& path,
+                                    const LibraryOptions& options);
+
+// Sorted by op and device.
+pb::KernelList ReadLibraryKernels(const FileTree& tree, const std::string& path,
+                                  const LibraryOptions& options);
+
+}  // namespace opcompat
