@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compat/flags.h"
 #include "compat/rule_families.h"
 
 namespace opcompat {
@@ -57,6 +58,15 @@ constexpr std::array<Flag, 4> kFlags{{
 }};
 
 }  // namespace
+
+std::vector<std::string> FlagsOf(const pb::OpDef& op) {
+  std::vector<std::string> names;
+  if (op.is_stateful()) names.emplace_back("is_stateful");
+  for (const Flag& flag : kFlags) {
+    if ((op.*flag.value)()) names.emplace_back(flag.name);
+  }
+  return names;
+}
 
 void FindFlagChanges(OpChange& change) {
   const Location& location = change.entry.location;

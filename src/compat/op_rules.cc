@@ -66,20 +66,26 @@ RuleList OpRules() {
   return kRules;
 }
 
-namespace {
-
-std::string DescribeSuccession(const pb::OpDef& predecessor, const pb::OpDef& op) {
-  std::string message = "new op, the successor of " + predecessor.name();
+std::string DescribeMoves(const pb::OpDef& predecessor, const pb::OpDef& op) {
+  std::vector<std::string> moves;
   const auto mention = [&](std::vector<std::string> names, std::string_view from,
                            std::string_view to) {
     if (names.empty()) return;
     for (std::string& name : names) name = "'" + name + "'";
-    message += names.size() == 1 ? fmt::format("; {} {} became an {}", from, names[0], to)
-                                 : fmt::format("; {}s {} became {}s", from, JoinWithAnd(names), to);
+    moves.push_back(names.size() == 1
+                        ? fmt::format("{} {} became an {}", from, names[0], to)
+                        : fmt::format("{}s {} became {}s", from, JoinWithAnd(names), to));
   };
   mention(AttrsMovedToInputs(predecessor, op), "attr", "input");
   mention(AttrsMovedToInputs(op, predecessor), "input", "attr");
-  return message;
+  return Join(moves, "; ");
+}
+
+namespace {
+
+std::string DescribeSuccession(const pb::OpDef& predecessor, const pb::OpDef& op) {
+  const std::string moves = DescribeMoves(predecessor, op);
+  return "new op, the successor of " + predecessor.name() + (moves.empty() ? "" : "; " + moves);
 }
 
 // Finds the op that a new one takes over from, among the ops of both sides.

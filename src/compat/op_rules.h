@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "registry/finding.h"
@@ -11,6 +12,9 @@ namespace opcompat {
 // `added` and `after` are of the new side; `removed` holds last signatures.
 Findings ReportAddedAndRemoved(const std::vector<const OpEntry*>& added,
                                const std::vector<const OpEntry*>& removed, const Registry& after);
+
+// "attr 'k' became an input", or "" if nothing moved between attrs and inputs.
+std::string DescribeMoves(const pb::OpDef& predecessor, const pb::OpDef& op);
 
 Finding ReportDuplicate(const OpEntry& duplicate, const Registry& registry);
 
