@@ -19,7 +19,7 @@ const pb::AttrValue* TypedAttr(const OpNode& node, std::string_view name, std::s
   const pb::AttrValue* value = node.Find(name);
   if (value == nullptr) {
     if (optional && FindAttr(*node.op, name) == nullptr) return nullptr;
-    throw InvalidInput("attr '{}' needs a value", Printable(name));
+    throw MissingAttr("attr '{}' needs a value", Printable(name));
   }
   if (const auto fault = FindTypeFault(*value, type)) {
     throw InvalidInput("attr '{}' {}", Printable(name), fault->message);

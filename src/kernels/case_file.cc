@@ -1,14 +1,12 @@
 #include "kernels/case_file.h"
 
 #include <algorithm>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "kernels/core/case_json.h"
-#include "registry/dtype.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -60,34 +58,6 @@ RecordedCase ParseCaseLine(std::string_view line, std::string_view text, const L
   }
 }
 
-pb::DataType DtypeOfCase(std::string_view name) {
-  return DtypeFromName(name).value_or(pb::DT_INVALID);
-}
-
-std::optional<float> FloatOfCase(const pb::AttrValue& value) {
-  if (value.has_i()) return static_cast<float>(value.i());
-  if (value.s() == "nan") return std::numeric_limits<float>::quiet_NaN();
-  if (value.s() == "inf") return std::numeric_limits<float>::infinity();
-  if (value.s() == "-inf") return -std::numeric_limits<float>::infinity();
-  return std::nullopt;
-}
-
-// A value that does not suit `type` stays as it is, for the kernel to refuse.
-pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type) {
-  if (type == "type" && value.has_s()) return TypeAttr(DtypeOfCase(value.s()));
-  if (const auto number = FloatOfCase(value); number && type == "float") return FloatAttr(*number);
-  if (!value.has_list()) return value;
-  pb::AttrValue::ListValue& list = *value.mutable_list();
-  if (type == "list(type)") {
-    for (const auto& name : list.s()) list.add_type(DtypeOfCase(name));
-    list.clear_s();
-  } else if (type == "list(float)") {
-    for (const std::int64_t whole : list.i()) list.add_f(static_cast<float>(whole));
-    list.clear_i();
-  }
-  return value;
-}
-
 }  // namespace
 
 std::vector<RecordedCase> ParseCases(std::string_view bytes, const std::string& path) {
@@ -133,7 +103,8 @@ std::string FormatCase(const RecordedCase& recorded) {
 OpCall CallOf(const RecordedCase& recorded, const pb::OpDef& op) {
   AttrMap attrs = recorded.attrs;
   for (auto& [name, value] : attrs) {
-    if (const pb::AttrDef* attr = FindAttr(op, name)) value = AsAttrType(value, attr->type());
+    if (const pb::AttrDef* attr = FindAttr(op, name))
+      value = kernels::AsAttrType(value, attr->type());
   }
   return MakeCall(op, std::move(attrs), recorded.inputs);
 }

@@ -2,13 +2,19 @@
 
 #include "base/error.h"
 
-// The three reasons for which a kernel or a shape function gives no result.
+// The reasons for which a kernel or a shape function gives no result.
 namespace opcompat {
 
 // The inputs or attrs are wrong for the op. This is the error that a case may expect.
 class InvalidInput : public Error {
  public:
   using Error::Error;
+};
+
+// An attr with no default was given no value.
+class MissingAttr : public InvalidInput {
+ public:
+  using InvalidInput::InvalidInput;
 };
 
 // The op means nothing in a dtype of the call, as Sqrt does on strings.

@@ -48,11 +48,11 @@ void Tensor::CheckWellFormed() const {
   const auto count = static_cast<std::size_t>(size());
   const std::size_t string_count = dtype == pb::DT_STRING ? count : 0;
   if (strings.size() != string_count) {
-    throw InvalidInput("a {} tensor of shape {} needs {} strings, not {}", DtypeShortName(dtype),
+    throw InvalidInput("a tensor of {} {} needs {} strings, not {}", DtypeShortName(dtype),
                        DescribeShape(shape), string_count, strings.size());
   }
   if (bytes.size() != count * ElementSize(dtype)) {
-    throw InvalidInput("a {} tensor of shape {} needs {} bytes, not {}", DtypeShortName(dtype),
+    throw InvalidInput("a tensor of {} {} needs {} bytes, not {}", DtypeShortName(dtype),
                        DescribeShape(shape), count * ElementSize(dtype), bytes.size());
   }
 }

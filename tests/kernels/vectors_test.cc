@@ -1,7 +1,10 @@
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
+#include <limits>
+#include <random>
 #include <set>
 
-#include "base/file.h"
 #include "kernels/case_comparison.h"
 #include "kernels/case_file.h"
 #include "kernels/kernels.h"
@@ -78,6 +81,55 @@ TEST_CASE("shapes inferred from less knowledge still allow every recorded result
                        recorded.outputs.end(), [](const PartialShape& shape, const Tensor& output) {
                          return Allows(shape, output.shape);
                        }));
+    }
+  }
+}
+
+// Gives one integer of an input or an attr an extreme value, or one input another shape.
+void Disturb(OpCall& call, std::mt19937_64& random) {
+  constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
+  const std::vector<std::int64_t> values{0,  1,          2,     3,         -1,
+                                         -2, 0x7fffffff, kMost, kMost / 2, -kMost - 1};
+  const std::int64_t value = values[random() % values.size()];
+  Tensor& input = call.inputs[random() % call.inputs.size()];
+  pb::AttrValue& attr =
+      std::next(call.node.attrs.begin(), static_cast<int>(random() % call.node.attrs.size()))
+          ->second;
+  if (attr.has_i()) {
+    attr.set_i(value);
+  } else if (attr.list().i_size() > 0) {
+    attr.mutable_list()->set_i(static_cast<int>(random() % attr.list().i_size()), value);
+  } else if (IsPlainInteger(input.dtype) && input.size() > 0 && random() % 4 != 0) {
+    const std::size_t size = ElementSize(input.dtype);
+    std::memcpy(&input.bytes[random() % input.size() * size], &value, size);
+  } else {
+    Shape shape = input.shape;
+    if (random() % 3 == 0) shape.resize(random() % 5, 1);
+    if (!shape.empty()) shape[random() % shape.size()] = static_cast<std::int64_t>(random() % 3);
+    input = Tensor::Zeros(input.dtype, shape);
+  }
+}
+
+TEST_CASE("a disturbed call gives well-formed outputs or one of our errors") {
+  SKIP_WITHOUT_SHARED();
+  std::mt19937_64 random(1);
+  for (const RecordedCase& recorded : AllVectors()) {
+    for (int round = 0; round < 10 && !recorded.attrs.empty(); ++round) {
+      CAPTURE(ToString(recorded.location), round);
+      OpCall call = CallOf(recorded, BundledOp(recorded.op));
+      for (int i = 0; i <= round % 2; ++i) Disturb(call, random);
+      std::vector<Tensor> outputs;
+      try {
+        outputs = RunKernel(call);
+      } catch (const Error&) {
+        continue;
+      }
+      std::vector<pb::DataType> dtypes;
+      for (const Tensor& output : outputs) {
+        CHECK_NOTHROW(output.CheckWellFormed());
+        dtypes.push_back(output.dtype);
+      }
+      CHECK(dtypes == call.node.OutputDtypes());
     }
   }
 }

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 
 #include "base/text.h"
+#include "kernels/call.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 
@@ -63,6 +65,18 @@ void AppendItem(const json& item, bool as_float, pb::AttrValue::ListValue& list)
   } else {
     list.add_f(item.get<float>());
   }
+}
+
+pb::DataType DtypeOfCase(std::string_view name) {
+  return DtypeFromName(name).value_or(pb::DT_INVALID);
+}
+
+std::optional<float> FloatOfCase(const pb::AttrValue& value) {
+  if (value.has_i()) return static_cast<float>(value.i());
+  if (value.s() == "nan") return std::numeric_limits<float>::quiet_NaN();
+  if (value.s() == "inf") return std::numeric_limits<float>::infinity();
+  if (value.s() == "-inf") return -std::numeric_limits<float>::infinity();
+  return std::nullopt;
 }
 
 }  // namespace
@@ -126,6 +140,21 @@ pb::AttrValue AttrFromJson(const json& value) {
   if (items.i_size() > 0) attr.set_i(items.i(0));
   if (items.f_size() > 0) attr.set_f(items.f(0));
   return attr;
+}
+
+pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type) {
+  if (type == "type" && value.has_s()) return TypeAttr(DtypeOfCase(value.s()));
+  if (const auto number = FloatOfCase(value); number && type == "float") return FloatAttr(*number);
+  if (!value.has_list()) return value;
+  pb::AttrValue::ListValue& list = *value.mutable_list();
+  if (type == "list(type)") {
+    for (const auto& name : list.s()) list.add_type(DtypeOfCase(name));
+    list.clear_s();
+  } else if (type == "list(float)") {
+    for (const std::int64_t whole : list.i()) list.add_f(static_cast<float>(whole));
+    list.clear_i();
+  }
+  return value;
 }
 
 ordered_json AttrToJson(const pb::AttrValue& value) {

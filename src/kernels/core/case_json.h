@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <string_view>
 
 #include "kernels/tensor.h"
 
@@ -12,6 +13,8 @@ nlohmann::ordered_json TensorToJson(const Tensor& tensor);
 
 // A dtype is read as a string, and a float that is whole as an int.
 pb::AttrValue AttrFromJson(const nlohmann::json& value);
+// Settles that by the attr's type. A value that does not suit the type stays as it is.
+pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type);
 nlohmann::ordered_json AttrToJson(const pb::AttrValue& value);
 
 // The member `key` of an object, which must be of the JSON type of `example`.

@@ -71,7 +71,8 @@ Int RangeLength(const Tensor& start, const Tensor& limit, const Tensor& delta) {
   if (!(step > 0 ? distance >= 0 : distance <= 0)) {
     throw InvalidInput("the step of a range must lead from its start to its limit");
   }
-  const pb::DataType dtype = start.dtype;
+  // A constant that was typed as a whole number may stand among floats.
+  const pb::DataType dtype = IsPlainInteger(delta.dtype) ? limit.dtype : delta.dtype;
   const Wide length =
       std::ceil(IsPlainInteger(dtype) ? distance / step
                                       : RoundedTo(dtype, RoundedTo(dtype, distance) / step));
