@@ -1,0 +1,1 @@
+opcompat_library(verify opcompat::runtime Boost::headers)

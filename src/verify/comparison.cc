@@ -1,0 +1,145 @@
+#include "verify/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <tuple>
+
+namespace opcompat {
+namespace {
+
+using judge::Bound;
+using judge::Element;
+using judge::Excuse;
+using judge::FloatFormat;
+using judge::Number;
+using judge::Real;
+
+Real BoundInUlps(Bound bound, pb::DataType dtype) {
+  if (bound == Bound::kMoved || bound == Bound::kExact) return 0;
+  if (judge::IsComplex(dtype)) return 32;
+  if (bound == Bound::kBasic) return 0.5L;
+  if (ElementSize(dtype) <= 2) return 3;
+  return bound == Bound::kSpecial ? 64 : 8;
+}
+
+double Saturated(Real value) {
+  return static_cast<double>(std::min<Real>(value, std::numeric_limits<double>::max()));
+}
+
+bool IsSameValue(Real a, Real b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+
+// An overflow counts as the first power of two that the format lacks, so it can be a near miss.
+Real Distance(Number got, Number want, const FloatFormat& format) {
+  const Real beyond = format.max() + format.Ulp(format.max());
+  const auto part = [&](Real a, Real b) {
+    return std::clamp(a, -beyond, beyond) - (std::isinf(a) ? std::clamp(b, -beyond, beyond) : b);
+  };
+  return judge::Magnitude({part(got.real(), want.real()), part(got.imag(), want.imag())});
+}
+
+// Grades the elements of one floating-point output.
+class FloatGrader {
+ public:
+  FloatGrader(pb::DataType dtype, Comparison& comparison)
+      : dtype_(dtype), format_(*judge::FloatFormatOf(dtype)), comparison_(comparison) {}
+
+  std::optional<Miss> Grade(Number got, const Element& want) {
+    if (IsSameValue(got.real(), want.real()) && IsSameValue(got.imag(), want.value.imag())) {
+      const bool is_zero = got == Number(0) && !judge::IsComplex(dtype_);
+      if (is_zero && std::signbit(got.real()) != std::signbit(want.real())) {
+        comparison_.excuses.insert(Excuse::kSignOfZero);
+      }
+      return std::nullopt;
+    }
+    const Real error = Distance(got, want.value, format_);
+    if (std::isnan(error) || !judge::IsFinite(want.value)) return Miss{.is_gross = true};
+
+    const Real magnitude = judge::Magnitude(want.value), scale = std::max(magnitude, want.size);
+    const Real own_ulp = format_.Ulp(magnitude);
+    const Real ulp = scale == magnitude ? own_ulp : format_.Ulp(scale);
+    const Real allowed =
+        std::max(BoundInUlps(want.bound, dtype_) * own_ulp,
+                 want.roundings * format_.epsilon() * std::max(want.size, format_.min_normal()));
+    if (error > allowed && IsFlushed(got, want, allowed)) {
+      comparison_.excuses.insert(Excuse::kSubnormal);
+      return std::nullopt;
+    }
+    const bool is_finite = judge::IsFinite(got);
+    if (is_finite && (error <= allowed || want.excuse == Excuse::kNone)) {
+      comparison_.max_ulp = std::max(comparison_.max_ulp, Saturated(error / ulp));
+    }
+    if (error <= allowed) return std::nullopt;
+    // An error below epsilon is lost as soon as the result meets a number near 1.
+    const bool loses_half =
+        error > std::sqrt(format_.epsilon()) * scale && error > format_.epsilon();
+    Miss miss{.is_gross = allowed == 0 || (loses_half && error > 4 * allowed)};
+    if (is_finite) {
+      miss.ulps = Saturated(error / ulp);
+      miss.allowed_ulps = Saturated(allowed / ulp);
+      miss.weight = Saturated(error / std::max<Real>(1, magnitude));
+    }
+    return miss;
+  }
+
+ private:
+  bool IsFlushed(Number got, const Element& want, Real allowed) const {
+    if (want.bound == Bound::kMoved) return false;
+    const auto is_flushed = [&](Real got_part, Real want_part) {
+      // What is left of a result whose steps were flushed need not be zero. Half has no such steps.
+      const Real limit = dtype_ == pb::DT_HALF ? 0 : format_.min_normal();
+      return got_part == want_part ||
+             (std::abs(want_part) < format_.min_normal() + allowed && std::abs(got_part) <= limit);
+    };
+    return allowed < format_.min_normal() && is_flushed(got.real(), want.real()) &&
+           is_flushed(got.imag(), want.value.imag());
+  }
+
+  pb::DataType dtype_;
+  const FloatFormat& format_;
+  Comparison& comparison_;
+};
+
+std::optional<Miss> Grade(const Tensor& got, std::int64_t offset, const Element& want,
+                          Comparison& comparison) {
+  if (judge::FloatFormatOf(got.dtype) != nullptr) {
+    return FloatGrader(got.dtype, comparison).Grade(judge::Load(got, offset), want);
+  }
+  const bool is_right = got.dtype == pb::DT_STRING ? got.strings[offset] == want.text
+                                                   : judge::Load(got, offset) == want.value;
+  return is_right ? std::nullopt : std::optional(Miss{.is_gross = true});
+}
+
+}  // namespace
+
+bool Miss::IsWorseThan(const Miss& other) const {
+  // Among near misses, the error in ULP says more than its size.
+  const auto rank = [](const Miss& miss) {
+    return std::tuple(miss.is_gross, miss.is_gross ? miss.weight : miss.ulps);
+  };
+  return rank(*this) > rank(other);
+}
+
+Comparison CompareWithJudge(const std::vector<Tensor>& got, const std::vector<judge::Array>& want) {
+  Comparison comparison;
+  for (std::size_t output = 0; output < want.size(); ++output) {
+    for (std::int64_t offset = 0; offset < std::ssize(want[output].elements); ++offset) {
+      const Element& element = want[output].elements[offset];
+      if (!element.IsSpecified()) continue;
+      ++comparison.compared;
+      std::optional<Miss> miss = Grade(got[output], offset, element, comparison);
+      if (!miss) continue;
+      if (element.excuse != Excuse::kNone) {
+        comparison.excuses.insert(element.excuse);
+        continue;
+      }
+      miss->output = output;
+      miss->offset = offset;
+      comparison.misses.push_back(*miss);
+    }
+  }
+  return comparison;
+}
+
+}  // namespace opcompat

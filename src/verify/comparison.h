@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <vector>
+
+#include "verify/judge/array.h"
+
+namespace opcompat {
+
+// An element of an output that is outside its bound.
+struct Miss {
+  std::size_t output = 0, offset = 0;
+  // Not a matter of accuracy: an exact result is wrong, or half of the digits are.
+  bool is_gross = false;
+  // The error, and the most that is allowed. Both 0 where ULPs mean nothing, as for NaN.
+  double ulps = 0, allowed_ulps = 0;
+  // How well it shows the fault: the error, relative to the true value where that is above 1.
+  double weight = 0;
+
+  bool IsWorseThan(const Miss& other) const;
+};
+
+struct Comparison {
+  std::vector<Miss> misses{};
+  // The count of elements for which the judge has an answer.
+  std::size_t compared = 0;
+  // Among finite results that needed no excuse.
+  double max_ulp = 0;
+  // What the results that are not right, and are no misses either, were let off for.
+  std::set<judge::Excuse> excuses{};
+};
+
+// The outputs must be equal in count, dtypes and shapes.
+Comparison CompareWithJudge(const std::vector<Tensor>& got, const std::vector<judge::Array>& want);
+
+}  // namespace opcompat

@@ -1,0 +1,99 @@
+#include "verify/judge/arithmetic.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opcompat::judge {
+namespace {
+
+using UnsignedInteger = unsigned __int128;
+
+// Up to here a float, in which narrower dtypes should be added, holds every integer.
+constexpr Real kFloatIntegers = 0x1p24L;
+
+Element Chosen(const Element& a, const Element& b, bool takes_first) {
+  if (std::isnan(a.real()) || std::isnan(b.real())) {
+    return {.value = kNan, .bound = Bound::kExact, .excuse = Excuse::kNanConvention};
+  }
+  return Exactly(takes_first ? a.value : b.value);
+}
+
+}  // namespace
+
+Integer Times(Integer a, Integer b) {
+  return static_cast<Integer>(static_cast<UnsignedInteger>(a) * static_cast<UnsignedInteger>(b));
+}
+
+Real Wrapped(Integer value, pb::DataType dtype) {
+  const IntegerRange range = IntegerRangeOf(dtype);
+  const Integer lowest = IntegerOf(range.lowest), mask = IntegerOf(range.highest) - lowest;
+  return static_cast<Real>((((value & mask) - lowest) & mask) + lowest);
+}
+
+Element IntegerResult(Integer value, pb::DataType dtype) {
+  const IntegerRange range = IntegerRangeOf(dtype);
+  if (range.lowest < 0 && !range.Holds(static_cast<Real>(value))) return Open();
+  return Exactly(Wrapped(value, dtype));
+}
+
+void Total::Add(Number term) {
+  ++count_;
+  if (format_ == nullptr) {
+    integer_sum_ += IntegerOf(term);
+    return;
+  }
+  sum_ += term;
+  if (IsFinite(term)) magnitudes_ += Magnitude(term);
+  are_whole_ = are_whole_ && term == Number(std::rint(term.real()), std::rint(term.imag()));
+  has_subnormal_ = has_subnormal_ || format_->IsSubnormal(Magnitude(term));
+}
+
+void Total::AddProduct(Number a, Number b) {
+  if (format_ != nullptr) return Add(IsComplex(dtype_) ? a * b : a.real() * b.real());
+  ++count_;
+  // Signed products fit in 127 bits, but their sum need not.
+  integer_sum_ = static_cast<Integer>(static_cast<UnsignedInteger>(integer_sum_) +
+                                      Times(IntegerOf(a), IntegerOf(b)));
+}
+
+// Whole numbers add up without rounding while no partial sum outgrows the accumulator. A long count
+// in a narrow dtype needs a wider one, and is the case that shows whether a kernel has it.
+bool Total::IsExact() const {
+  if (!are_whole_) return false;
+  if (magnitudes_ * format_->epsilon() <= 2) return true;
+  const Real sum = std::abs(sum_.real());
+  return magnitudes_ <= kFloatIntegers && sum == magnitudes_ && format_->Round(sum) == sum;
+}
+
+Element Total::Sum() const {
+  if (format_ == nullptr) return IntegerResult(integer_sum_, dtype_);
+  if (magnitudes_ > format_->max() || (IsComplex(dtype_) && !IsFinite(sum_))) return Open();
+  return {.value = sum_,
+          .bound = Bound::kBasic,
+          .roundings = IsExact() ? 0 : static_cast<Real>(count_),
+          .size = magnitudes_,
+          .excuse = has_subnormal_ ? Excuse::kSubnormal : Excuse::kNone};
+}
+
+Element Total::Mean() const {
+  if (count_ == 0) return Open();
+  if (format_ == nullptr) {
+    // Integers are added in 64 bits.
+    const bool is_signed = IntegerRangeOf(dtype_).lowest < 0;
+    const IntegerRange wide = IntegerRangeOf(is_signed ? pb::DT_INT64 : pb::DT_UINT64);
+    if (!wide.Holds(static_cast<Real>(integer_sum_))) return Open();
+    return IntegerResult(integer_sum_ / count_, dtype_);
+  }
+  Element mean = Sum();
+  if (!mean.IsSpecified()) return mean;
+  mean.bound = Bound::kOrdinary;
+  mean.value /= static_cast<Real>(count_);
+  mean.size /= static_cast<Real>(count_);
+  return mean;
+}
+
+Element Larger(const Element& a, const Element& b) { return Chosen(a, b, a.real() >= b.real()); }
+
+Element Smaller(const Element& a, const Element& b) { return Chosen(a, b, a.real() <= b.real()); }
+
+}  // namespace opcompat::judge

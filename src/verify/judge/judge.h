@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/call.h"
+#include "verify/judge/array.h"
+
+// What each op must compute, by exact integers, long doubles and plain loops. It shares no
+// arithmetic with the kernels, so that a fault of Eigen's cannot hide by being made twice.
+namespace opcompat::judge {
+
+struct Verdict {
+  enum class Kind {
+    kOutputs,
+    kInvalid,  // the call must fail
+    kOpen,     // not even the shapes of its outputs are specified
+  };
+  Kind kind = Kind::kOutputs;
+  // An elementwise op has them for kInvalid too, which shows the elements at fault.
+  std::vector<Array> outputs{};
+  // For kInvalid.
+  std::string reason{};
+};
+
+bool Knows(std::string_view op);
+
+// Judges `call` as a call of `op`, which it must know, whatever the name in its OpDef.
+Verdict Judge(std::string_view op, const OpCall& call);
+
+}  // namespace opcompat::judge

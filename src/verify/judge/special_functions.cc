@@ -1,0 +1,88 @@
+// The one file that includes Boost.Math, which is slow to compile.
+#include <boost/math/special_functions/bernoulli.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
+
+#include "verify/judge/elementwise.h"
+
+namespace opcompat::judge {
+namespace {
+
+namespace policies = boost::math::policies;
+using Quiet = policies::policy<policies::domain_error<policies::ignore_error>,
+                               policies::pole_error<policies::ignore_error>,
+                               policies::overflow_error<policies::ignore_error>>;
+
+// Beyond these, the series below and Boost's lose the precision that a judge needs.
+constexpr Real kMaxGammaArgument = 1e7;
+constexpr Real kMaxZetaOrder = 64;
+
+bool IsGammaPole(Real x) { return x <= 0 && x == std::floor(x); }
+
+// The sum of (q + k)^-s over k >= 0, by the Euler-Maclaurin formula.
+Real HurwitzZeta(Real s, Real q) {
+  constexpr int kCorrections = 12;
+  Real sum = 0;
+  for (; q < 20 + s; q += 1) sum += std::pow(q, -s);
+  const Real power = std::pow(q, -s);
+  sum += power * (q / (s - 1) + 0.5L);
+  Real factor = power * s / (2 * q);
+  for (int k = 1; k <= kCorrections; ++k) {
+    sum += boost::math::unchecked_bernoulli_b2n<Real>(k) * factor;
+    factor *= (s + 2 * k - 1) * (s + 2 * k) / ((2.0L * k + 1) * (2.0L * k + 2) * q * q);
+  }
+  return sum;
+}
+
+Real DigammaOf(Real x, Real /*unused*/) {
+  return std::isfinite(x) ? boost::math::digamma(x, Quiet()) : x;
+}
+
+// The order is rounded so that conditioning leaves it alone.
+Real PolygammaOf(Real order, Real x) {
+  const Real n = std::rint(order);
+  if (n == 0) return DigammaOf(x, 0);
+  return (std::fmod(n, 2) == 1 ? 1 : -1) * std::tgamma(n + 1) * HurwitzZeta(n + 1, x);
+}
+
+Real LogGammaOf(Real x, Real /*unused*/) {
+  int sign = 0;
+  return lgammal_r(x, &sign);
+}
+
+bool IsInGammaDomain(Real a, Real x) {
+  return a > 0 && a <= kMaxGammaArgument && x >= 0 && x <= kMaxGammaArgument;
+}
+
+bool IsAnywhere(Real /*x*/, Real /*y*/) { return true; }
+
+// Outside `is_in_domain`, kernels give NaN, an infinity or a limit, as they see fit.
+Definition Special(Real (*function)(Real, Real), bool (*is_in_domain)(Real, Real)) {
+  return Elementwise([=](const Operands& in) {
+    if (in.IsInteger() || in.is_complex || !is_in_domain(in.x.real(), in.y.real())) return Open();
+    return WithConditioning({function(in.x.real(), in.y.real()), Bound::kSpecial}, in,
+                            [=](Number x, Number y) { return function(x.real(), y.real()); });
+  });
+}
+
+}  // namespace
+
+void DefineSpecialFunctions(Definitions& ops) {
+  ops["Erf"] = Special([](Real x, Real) { return std::erf(x); }, IsAnywhere);
+  ops["Erfc"] = Special([](Real x, Real) { return std::erfc(x); }, IsAnywhere);
+  ops["Lgamma"] = Special(LogGammaOf, [](Real x, Real) { return x != -kInfinity; });
+  ops["Digamma"] = Special(DigammaOf, [](Real x, Real) { return !IsGammaPole(x); });
+  ops["Igamma"] =
+      Special([](Real a, Real x) { return boost::math::gamma_p(a, x, Quiet()); }, IsInGammaDomain);
+  ops["Igammac"] =
+      Special([](Real a, Real x) { return boost::math::gamma_q(a, x, Quiet()); }, IsInGammaDomain);
+  ops["Polygamma"] = Special(PolygammaOf, [](Real n, Real x) {
+    return n >= 0 && n < kMaxZetaOrder && n == std::floor(n) && x > 0 && std::isfinite(x);
+  });
+  ops["Zeta"] = Special(HurwitzZeta, [](Real s, Real q) {
+    return s > 1 && s <= kMaxZetaOrder && q > 0 && std::isfinite(q);
+  });
+}
+
+}  // namespace opcompat::judge
