@@ -1,0 +1,175 @@
+#include "verify/recorded.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "kernels/case_comparison.h"
+#include "registry/op_def.h"
+#include "verify/inputs/cases.h"
+#include "verify/judge/judge.h"
+#include "verify/plan.h"
+#include "verify/rules.h"
+
+namespace opcompat {
+namespace {
+
+// With no op, attr or dtype yet.
+Cell RunRecorded(const RecordedCase& recorded, const OpCall& call, Backend& backend) {
+  const Outcome outcome = backend.Run(call);
+  const auto failed = [](std::string reason) {
+    return Cell{.status = CellStatus::kFail, .reason = std::move(reason)};
+  };
+  if (outcome.kind == Outcome::Kind::kNoKernel) {
+    return {.status = CellStatus::kNoKernel, .reason = outcome.message};
+  }
+  if (outcome.kind == Outcome::Kind::kRefused && recorded.error)
+    return {.status = CellStatus::kPass};
+  if (outcome.kind != Outcome::Kind::kOutputs) return failed(outcome.message);
+  if (recorded.error)
+    return failed("it gives a result where it must fail with: " + *recorded.error);
+  const CaseComparison comparison =
+      CompareWithRecorded(recorded.op, outcome.outputs, recorded.outputs);
+  Cell cell =
+      comparison.mismatch ? failed(*comparison.mismatch) : Cell{.status = CellStatus::kPass};
+  cell.max_ulp = comparison.max_ulp;
+  return cell;
+}
+
+// One for each type attr of the case; one in all if it has none.
+std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry,
+                          Backend& backend) {
+  const OpEntry* op = registry.Find(recorded.op);
+  Cell cell{.reason = fmt::format("{} has no such op", registry.label())};
+  const std::optional<OpCall> call =
+      op != nullptr ? std::optional(CallOf(recorded, *op->def)) : std::nullopt;
+  if (call) cell = RunRecorded(recorded, *call, backend);
+  cell.op = recorded.op;
+  if (!recorded.inputs.empty()) cell.dtype = recorded.inputs[0].dtype;
+  std::vector<Cell> cells;
+  for (const auto& [name, value] : call ? call->node.attrs : AttrMap{}) {
+    if (value.value_case() != pb::AttrValue::kType) continue;
+    cells.push_back(cell);
+    cells.back().attr = name;
+    cells.back().dtype = value.type();
+  }
+  return cells.empty() ? std::vector{cell} : cells;
+}
+
+// A failure outweighs a case that could not run, and that a pass.
+void MergeInto(Cell& all, const Cell& one) {
+  const auto weight = [](CellStatus status) {
+    return status == CellStatus::kFail ? 2 : status == CellStatus::kPass ? 0 : 1;
+  };
+  const std::optional<double> max_ulp = std::max(all.max_ulp, one.max_ulp);
+  if (weight(one.status) > weight(all.status)) all = one;
+  all.max_ulp = max_ulp;
+}
+
+// The rule knows neither excuses nor conditioning, and allows only 2 ULP in narrow dtypes.
+bool IsPlainlySpecified(const judge::Element& element) {
+  return element.IsSpecified() && element.excuse == judge::Excuse::kNone;
+}
+
+bool IsWellConditioned(const judge::Element& element) {
+  return IsPlainlySpecified(element) && element.size <= 4 * judge::Magnitude(element.value);
+}
+
+bool HasSubnormal(const judge::Array& output) {
+  const judge::FloatFormat* format = judge::FloatFormatOf(output.dtype);
+  return format != nullptr &&
+         std::ranges::any_of(output.elements, [&](const judge::Element& element) {
+           return element.bound != judge::Bound::kMoved &&
+                  format->IsSubnormal(format->Round(element.real()));
+         });
+}
+
+std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case given) {
+  judge::Verdict verdict = judge::Judge(reference, given.call);
+  if (given.is_sweep || verdict.kind == judge::Verdict::Kind::kOpen) return std::nullopt;
+  if (given.is_vector_of_cases) {
+    judge::Array& output = verdict.outputs.at(0);
+    for (judge::Element& element : output.elements) {
+      if (HasSubnormal({output.dtype, {}, {element}})) element = judge::Open();
+    }
+    inputs::KeepPlaces(given.call, output, IsWellConditioned);
+    verdict = judge::Judge(reference, given.call);
+    if (verdict.outputs.at(0).elements.empty()) return std::nullopt;
+  }
+  RecordedCase recorded = CaseOf(given.call);
+  if (verdict.kind == judge::Verdict::Kind::kInvalid) {
+    recorded.error = verdict.reason;
+    return recorded;
+  }
+  for (const judge::Array& output : verdict.outputs) {
+    if (!std::ranges::all_of(output.elements, IsPlainlySpecified) || HasSubnormal(output)) {
+      return std::nullopt;
+    }
+    recorded.outputs.push_back(judge::TensorOf(output));
+  }
+  return recorded;
+}
+
+}  // namespace
+
+Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
+                   Backend& backend, const VerifyOptions& options) {
+  std::vector<std::vector<Cell>> results(cases.size());
+  ParallelFor(cases.size(),
+              [&](std::size_t n) { results[n] = CellsOf(cases[n], registry, backend); });
+
+  Replay replay;
+  std::map<std::tuple<std::string, std::string, pb::DataType>, Cell> cells;
+  std::map<std::string, std::vector<std::size_t>> failures;
+  for (std::size_t n = 0; n < cases.size(); ++n) {
+    const CellStatus status = results[n].front().status;
+    CaseTally& tally = replay.tally;
+    ++(status == CellStatus::kPass   ? tally.passed
+       : status == CellStatus::kFail ? tally.failed
+                                     : tally.untested);
+    if (status == CellStatus::kFail) failures[cases[n].op].push_back(n);
+    for (const Cell& cell : results[n]) {
+      MergeInto(cells.try_emplace({cell.op, cell.attr, cell.dtype}, cell).first->second, cell);
+    }
+  }
+  for (auto& [key, cell] : cells) replay.verification.cells.push_back(std::move(cell));
+  for (const auto& [op, failed] : failures) {
+    const Location& location = cases[failed.front()].location;
+    Finding finding =
+        MakeFinding(kKernelWrong, op, "",
+                    fmt::format("fails {}; in this one, {}", Count(failed.size(), "recorded case"),
+                                results[failed.front()].front().reason),
+                    location);
+    finding.fix =
+        fmt::format("Mend the kernel, or the case. Replay: opcompat verify --op {} --cases {}{}",
+                    ShellQuote(op), ShellQuote(location.path), options.replay_arguments);
+    replay.verification.findings.push_back(std::move(finding));
+  }
+  return replay;
+}
+
+std::string EmitCases(const Registry& registry, const VerifyOptions& options) {
+  std::vector<std::string> texts(registry.ops().size());
+  ParallelFor(texts.size(), [&](std::size_t op) {
+    ReferenceBackend kernels;
+    const Plan plan = PlanFor(registry.ops()[op], kernels, options);
+    for (const Job& job : plan.jobs) {
+      for (inputs::Case& given : inputs::MakeCases(plan.reference, job.node, options.seed)) {
+        const std::optional<RecordedCase> recorded = AsRecorded(plan.reference, std::move(given));
+        if (!recorded) continue;
+        // Where terms cancel, even kernels that keep our bounds can miss the rule's.
+        const Cell fair = RunRecorded(*recorded, CallOf(*recorded, *plan.op->def), kernels);
+        if (fair.status != CellStatus::kFail) texts[op] += FormatCase(*recorded);
+      }
+    }
+  });
+  return Join(texts, "");
+}
+
+}  // namespace opcompat

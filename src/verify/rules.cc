@@ -1,0 +1,14 @@
+#include "verify/rules.h"
+
+#include <array>
+
+namespace opcompat {
+
+RuleList VerifyRules() {
+  static constexpr std::array kRules{
+      &kKernelWrong, &kKernelCrashes,  &kKernelRefuses,   &kKernelAcceptsInvalid, &kOutputMismatch,
+      &kClaimFalse,  &kDtypeUndefined, &kOldGraphDiffers, &kSuccessorDiffers,     &kResultChanged};
+  return kRules;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,58 @@
+#include "verify/verify.h"
+
+#include <algorithm>
+#include <iterator>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.h"
+#include "registry/kernel_rules.h"
+#include "verify/conclusion.h"
+#include "verify/job.h"
+#include "verify/plan.h"
+
+namespace opcompat {
+
+Verification Verify(const Registry& registry, Backend& backend, const VerifyOptions& options) {
+  std::vector<Plan> plans(registry.ops().size());
+  ParallelFor(plans.size(),
+              [&](std::size_t op) { plans[op] = PlanFor(registry.ops()[op], backend, options); });
+  std::erase_if(plans, [](const Plan& plan) { return plan.verification.cells.empty(); });
+
+  std::vector<std::vector<JobResult>> results(plans.size());
+  std::vector<std::function<void()>> tasks;
+  for (std::size_t n = 0; n < plans.size(); ++n) {
+    Plan& plan = plans[n];
+    results[n].resize(plan.jobs.size());
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
+      tasks.emplace_back([&, n, job] {
+        results[n][job] = RunJob(plans[n], plans[n].jobs[job], registry, backend, options);
+      });
+    }
+    if (plan.reference.empty() && options.weaker_check) {
+      tasks.emplace_back([&, n] { options.weaker_check(*plans[n].op, plans[n].verification); });
+    }
+  }
+  std::mutex progress_mutex;
+  std::size_t done = 0;
+  ParallelFor(tasks.size(), [&](std::size_t task) {
+    tasks[task]();
+    const std::lock_guard lock(progress_mutex);
+    if (options.progress) options.progress(++done, tasks.size());
+  });
+  ParallelFor(plans.size(),
+              [&](std::size_t n) { Conclude(plans[n], results[n], backend, options); });
+
+  Verification all;
+  for (Plan& plan : plans) {
+    std::ranges::move(plan.verification.cells, std::back_inserter(all.cells));
+    Append(all.findings, std::move(plan.verification.findings));
+  }
+  // There are many of these, and they matter least.
+  std::ranges::stable_partition(
+      all.findings, [](const Finding& finding) { return finding.rule != &kKernelMissing; });
+  return all;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "registry/history.h"
+#include "registry/registry.h"
+#include "verify/backend.h"
+#include "verify/cell.h"
+#include "verify/selection.h"
+
+namespace opcompat {
+
+// What the pointers point to must outlive the run. Each may be null, and each function empty.
+struct VerifyOptions {
+  // Everything, if it is empty.
+  Selection selection{};
+  std::uint32_t seed = 0;
+  // For kernels that must be flawless, as ours: every fault is an error, however slight.
+  bool is_strict = false;
+  // Earlier signatures, whose nodes must still compute the same.
+  const History* history = nullptr;
+  // The ops before the change under check: a meaningless dtype that they lack is an error.
+  const Registry* before = nullptr;
+  // Its faults are pre-existing.
+  Backend* baseline = nullptr;
+  // For an op of the user's, the op whose meaning it shares.
+  std::map<std::string, std::string> references{};
+  // For an op that the judge does not know. It gets the op's cells, each `no-kernel` or `untested`,
+  // may settle them and add findings, and is called from several threads.
+  std::function<void(const OpEntry&, Verification&)> weaker_check{};
+  // The arguments that a replay needs besides the op and the dtype, each after a blank.
+  std::string replay_arguments{};
+  // Called from one thread at a time.
+  std::function<void(std::size_t done, std::size_t total)> progress{};
+};
+
+// Runs generated cases for each op and dtype of `registry` on `backend`, and judges the results.
+// The outcome does not depend on the number of threads.
+Verification Verify(const Registry& registry, Backend& backend, const VerifyOptions& options);
+
+}  // namespace opcompat

@@ -1,0 +1,67 @@
+#include "verify/fixtures.h"
+
+#include <fmt/core.h>
+
+#include "base/file.h"
+#include "registry/op_def.h"
+#include "support/files.h"
+#include "verify/judge/numbers.h"
+
+namespace opcompat {
+
+const Registry& BundledOps() {
+  static const Registry kOps = ParseRegistry(ReadFile(SourcePath("data/ops.pbtxt")));
+  return kOps;
+}
+
+Registry SomeOps(const std::vector<std::string>& names,
+                 const std::function<void(pb::OpDef&)>& edit) {
+  std::vector<OpEntry> entries;
+  for (const std::string& name : names) {
+    pb::OpDef op = *BundledOps().Get(name).def;
+    if (edit) edit(op);
+    entries.push_back(MakeOpEntry(std::move(op), {"ops.pbtxt"}));
+  }
+  return {"ops.pbtxt", std::move(entries)};
+}
+
+pb::AttrDef& AttrOf(pb::OpDef& op, std::string_view name) {
+  return *op.mutable_attr(AttrIndex(op).IndexOf(name));
+}
+
+PlantedBackend WithUnaryFault(const std::function<long double(long double, long double)>& result) {
+  return PlantedBackend([=](const OpCall& call, const auto& run) {
+    Outcome outcome = run(call);
+    for (Tensor& output : outcome.outputs) {
+      for (std::int64_t n = 0; n < output.size(); ++n) {
+        judge::Store(output, n,
+                     result(judge::Load(call.inputs[0], n).real(), judge::Load(output, n).real()));
+      }
+    }
+    return outcome;
+  });
+}
+
+Selection OnlyDtypes(std::set<pb::DataType> dtypes) {
+  return [dtypes = std::move(dtypes)](const OpEntry&, const pb::AttrDef*, pb::DataType dtype) {
+    return dtypes.contains(dtype);
+  };
+}
+
+std::vector<std::string> KeysOf(const Verification& verification) {
+  std::vector<std::string> keys;
+  for (const Finding& finding : verification.findings) {
+    keys.push_back(fmt::format("{} {} {}{}", SeverityName(finding.severity), finding.rule->id,
+                               finding.op, finding.preexisting ? " (pre-existing)" : ""));
+  }
+  return keys;
+}
+
+const Cell& CellOf(const Verification& verification, std::string_view op, pb::DataType dtype) {
+  for (const Cell& cell : verification.cells) {
+    if (cell.op == op && cell.dtype == dtype) return cell;
+  }
+  throw Error("{} has no such cell", op);
+}
+
+}  // namespace opcompat

@@ -1,0 +1,149 @@
+#include "verify/judge/judge.h"
+
+#include <cmath>
+#include <filesystem>
+
+#include "kernels/case_comparison.h"
+#include "kernels/case_file.h"
+#include "kernels/kernels.h"
+#include "support/catch.h"
+#include "verify/comparison.h"
+#include "verify/fixtures.h"
+#include "verify/inputs/values.h"
+
+namespace opcompat {
+namespace {
+
+using judge::Number;
+using judge::Real;
+
+// The judge's one result for scalars of that dtype.
+judge::Element ResultOf(const std::string& op, pb::DataType dtype,
+                        const std::vector<Number>& scalars, const AttrMap& attrs = {}) {
+  std::vector<Tensor> tensors;
+  tensors.reserve(scalars.size());
+  for (const Number scalar : scalars)
+    tensors.push_back(inputs::TensorWith(dtype, {}, {scalar}).value());
+  return judge::Judge(op, MakeCall(*BundledOps().Get(op).def, attrs, tensors))
+      .outputs.at(0)
+      .elements.at(0);
+}
+
+TEST_CASE("the judge agrees with every result recorded from TensorFlow") {
+  SKIP_WITHOUT_SHARED();
+  std::size_t elements = 0, open = 0;
+  for (const auto& file : std::filesystem::directory_iterator(SharedPath("kernels/vectors"))) {
+    for (const RecordedCase& recorded : ReadCases(file.path())) {
+      CAPTURE(recorded.op, ToString(recorded.location), recorded.error.value_or(""));
+      const judge::Verdict verdict =
+          judge::Judge(recorded.op, CallOf(recorded, *BundledOps().Get(recorded.op).def));
+      CAPTURE(verdict.reason);
+      if (recorded.error) {
+        CHECK(verdict.kind != judge::Verdict::Kind::kOutputs);
+        continue;
+      }
+      CHECK(verdict.kind == judge::Verdict::Kind::kOutputs);
+      std::vector<Tensor> judged;
+      for (judge::Array output : verdict.outputs) {
+        const judge::Array theirs = judge::ArrayOf(recorded.outputs.at(judged.size()));
+        for (std::size_t n = 0; n < output.elements.size() && output.shape == theirs.shape; ++n) {
+          ++elements;
+          if (output.elements[n].IsSpecified()) continue;
+          ++open;
+          output.elements[n] = theirs.elements[n];
+        }
+        judged.push_back(judge::TensorOf(output));
+      }
+      CHECK(CompareWithRecorded(recorded.op, judged, recorded.outputs).mismatch.value_or("") == "");
+    }
+  }
+  CHECK(elements > 20000);
+  CHECK(open < elements / 100);
+}
+
+TEST_CASE("the judge knows each op that has a reference kernel") {
+  for (const std::string& op : KernelOps()) {
+    CAPTURE(op);
+    CHECK(judge::Knows(op));
+  }
+}
+
+TEST_CASE("narrow floats are decoded, and rounded to even") {
+  const auto& half = *judge::FloatFormatOf(pb::DT_HALF);
+  CHECK(half.Decode(0x3c00) == 1);
+  CHECK(half.Decode(0x8001) == -0x1p-24L);
+  CHECK(half.Round(2049) == 2048);
+  CHECK(half.Round(2051) == 2052);
+  CHECK(half.Round(65519) == 65504);
+  CHECK(half.Round(65520) == judge::kInfinity);
+  CHECK(judge::FloatFormatOf(pb::DT_BFLOAT16)->Decode(0x4049) == 3.140625L);
+  CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E5M2)->max() == 57344);
+  CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3FN)->max() == 448);
+  CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3FNUZ)->max() == 240);
+  CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3B11FNUZ)->max() == 30);
+  CHECK(judge::FloatFormatOf(pb::DT_DOUBLE)->max() == std::numeric_limits<double>::max());
+}
+
+TEST_CASE("every value of a narrow dtype is stored as it was loaded") {
+  for (const pb::DataType dtype :
+       {pb::DT_HALF, pb::DT_BFLOAT16, pb::DT_FLOAT8_E5M2, pb::DT_FLOAT8_E4M3FN,
+        pb::DT_FLOAT8_E5M2FNUZ, pb::DT_INT4, pb::DT_INT16, pb::DT_BOOL}) {
+    for (const Tensor& values : inputs::AllValues(dtype)) {
+      Tensor copy = values;
+      for (std::int64_t n = 0; n < values.size(); ++n) {
+        const Number value = judge::Load(values, n);
+        if (!std::isnan(value.real())) judge::Store(copy, n, value);
+      }
+      CHECK(copy == values);
+    }
+  }
+}
+
+TEST_CASE("special functions are right far beyond double precision") {
+  const auto is_near = [](const judge::Element& got, Real want) {
+    return std::abs(got.real() / want - 1) < 1e-17L;
+  };
+  // By mpmath.
+  CHECK(is_near(ResultOf("Zeta", pb::DT_DOUBLE, {2, 1}), 1.64493406684822643647L));
+  CHECK(is_near(ResultOf("Zeta", pb::DT_DOUBLE, {1.5L, 1}), 2.61237534868548834335L));
+  CHECK(is_near(ResultOf("Polygamma", pb::DT_DOUBLE, {2, 1}), -2.40411380631918857080L));
+  CHECK(is_near(ResultOf("Digamma", pb::DT_DOUBLE, {1}), -0.57721566490153286061L));
+  CHECK(std::abs(ResultOf("Igamma", pb::DT_FLOAT, {1e6L, 1e6L}).real() - 0.500133L) < 1e-6L);
+}
+
+TEST_CASE("what is undefined or a convention is left open") {
+  CHECK_FALSE(ResultOf("Add", pb::DT_INT8, {127, 1}).IsSpecified());
+  CHECK(ResultOf("AddV2", pb::DT_UINT8, {255, 2}).real() == 1);
+  CHECK(ResultOf("Mul", pb::DT_UINT64, {0x1p64L - 1, 0x1p64L - 1}).real() == 1);
+  CHECK_FALSE(ResultOf("Mod", pb::DT_INT32, {-0x1p31L, -1}).IsSpecified());
+  CHECK_FALSE(
+      ResultOf("Cast", pb::DT_FLOAT, {300}, {{"DstT", TypeAttr(pb::DT_INT8)}}).IsSpecified());
+  CHECK_FALSE(ResultOf("Sqrt", pb::DT_COMPLEX64, {-4}).IsSpecified());
+  CHECK(ResultOf("Sqrt", pb::DT_COMPLEX64, {4}).value == Number(2));
+  CHECK_FALSE(ResultOf("Digamma", pb::DT_FLOAT, {-2}).IsSpecified());
+  CHECK_FALSE(ResultOf("FloorDiv", pb::DT_DOUBLE, {1, 0.1L}).IsSpecified());
+  CHECK(ResultOf("Log", pb::DT_FLOAT, {1e-40L}).excuse == judge::Excuse::kSubnormal);
+  CHECK(ResultOf("Maximum", pb::DT_FLOAT, {judge::kNan, 1}).excuse ==
+        judge::Excuse::kNanConvention);
+}
+
+TEST_CASE("a result is held to the bound of its kind and dtype") {
+  const auto misses = [](pb::DataType dtype, judge::Bound bound, Real ulps) {
+    const Real got = 1 + ulps * judge::FloatFormatOf(dtype)->epsilon();
+    const judge::Array want{dtype, {}, {{1, bound}}};
+    return !CompareWithJudge({inputs::TensorWith(dtype, {}, {got}).value()}, {want}).misses.empty();
+  };
+  using enum judge::Bound;
+  for (const auto& [dtype, bound, allowed] : {std::tuple(pb::DT_FLOAT, kBasic, 0),
+                                              {pb::DT_HALF, kOrdinary, 3},
+                                              {pb::DT_BFLOAT16, kSpecial, 3},
+                                              {pb::DT_FLOAT, kOrdinary, 8},
+                                              {pb::DT_DOUBLE, kSpecial, 64},
+                                              {pb::DT_COMPLEX64, kOrdinary, 32}}) {
+    CHECK_FALSE(misses(dtype, bound, allowed));
+    CHECK(misses(dtype, bound, allowed + 1));
+  }
+}
+
+}  // namespace
+}  // namespace opcompat
