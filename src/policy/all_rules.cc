@@ -11,6 +11,7 @@
 #include "gate/change_check.h"
 #include "gate/hunk_check.h"
 #include "policy/policy.h"
+#include "verify/rules.h"
 
 namespace opcompat {
 
@@ -24,6 +25,7 @@ const std::vector<const Rule*>& AllRules() {
     add(ChangeRules());
     add(HunkRules());
     add(PolicyRules());
+    add(VerifyRules());
     return rules;
   }();
   return kRules;

@@ -24,11 +24,15 @@ Runtime OpenNamedLibrary(const FileTree& tree, const std::string& path,
 
 }  // namespace
 
-std::vector<OpEntry> ReadLibraryOps(const FileTree& tree, const std::string& path,
-                                    const LibraryOptions& options) {
-  std::vector<OpEntry> entries = EntriesOf(OpenNamedLibrary(tree, path, options).ListOps(), path);
+std::vector<OpEntry> PublicOpsOf(pb::OpList ops, const std::string& path) {
+  std::vector<OpEntry> entries = EntriesOf(std::move(ops), path);
   std::erase_if(entries, [](const OpEntry& entry) { return entry.def->name().starts_with('_'); });
   return entries;
+}
+
+std::vector<OpEntry> ReadLibraryOps(const FileTree& tree, const std::string& path,
+                                    const LibraryOptions& options) {
+  return PublicOpsOf(OpenNamedLibrary(tree, path, options).ListOps(), path);
 }
 
 pb::KernelList ReadLibraryKernels(const FileTree& tree, const std::string& path,

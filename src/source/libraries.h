@@ -19,6 +19,7 @@ struct LibraryOptions {
 };
 
 // Without the internal ops, whose names start with "_": no op list that TensorFlow writes has them.
+std::vector<OpEntry> PublicOpsOf(pb::OpList ops, const std::string& path);
 std::vector<OpEntry> ReadLibraryOps(const FileTree& tree, const std::string& path,
                                     const LibraryOptions& options);
 

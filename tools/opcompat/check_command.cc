@@ -12,6 +12,7 @@
 #include "project_arguments.h"
 #include "report_options.h"
 #include "source_arguments.h"
+#include "verify_report.h"
 
 namespace opcompat {
 namespace {
@@ -30,6 +31,7 @@ class CheckCommand : public Command {
     project_.Declare(arguments);
     arguments.Option("--base", "REV", base_, "Judge what changed since the merge base with REV");
     arguments.Option("--patch", "FILE", patch_, "Judge a unified diff; - is standard input");
+    arguments.Flag("--verify", verifies_, "Also run the ops and dtypes that changed");
     sources_.Declare(arguments);
     report_.Declare(arguments);
   }
@@ -40,6 +42,7 @@ class CheckCommand : public Command {
     Report report{
         .title = result.title, .findings = std::move(result.findings), .notes = result.notes};
     NoteIfBehind(result.today, report);
+    if (verifies_) VerifyChange(result, report);
     if (!result.doubt.empty()) report.notes.push_back("No verdict: " + result.doubt + ".");
     const ExitCode verdict = report_.Publish(std::move(report));
     if (!result.doubt.empty()) throw Error("{}", result.doubt);
@@ -75,6 +78,7 @@ class CheckCommand : public Command {
 
   ProjectArguments project_;
   std::string base_, patch_;
+  bool verifies_ = false;
   SourceArguments sources_;
   ReportOptions report_;
 };

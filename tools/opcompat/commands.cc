@@ -8,6 +8,7 @@ std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeUpdateCommand();
 std::unique_ptr<Command> MakeShowCommand();
 std::unique_ptr<Command> MakeExportCommand();
+std::unique_ptr<Command> MakeVerifyCommand();
 std::unique_ptr<Command> MakeCoverageCommand();
 std::unique_ptr<Command> MakeExplainCommand();
 
@@ -18,6 +19,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeUpdateCommand());
   commands.push_back(MakeShowCommand());
   commands.push_back(MakeExportCommand());
+  commands.push_back(MakeVerifyCommand());
   commands.push_back(MakeCoverageCommand());
   commands.push_back(MakeExplainCommand());
   return commands;

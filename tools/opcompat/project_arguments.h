@@ -19,6 +19,7 @@ class ProjectArguments {
   // Throws if it is no folder.
   const std::string& Folder() const;
 
+  bool AreOpsGiven() const { return !ops_.empty(); }
   // The spelling of the project's ops.
   std::optional<std::string> FindOps() const;
   // The same, but throws where there are none.
