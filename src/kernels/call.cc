@@ -21,6 +21,8 @@ const pb::AttrValue* TypedAttr(const OpNode& node, std::string_view name, std::s
     if (optional && FindAttr(*node.op, name) == nullptr) return nullptr;
     throw MissingAttr("attr '{}' needs a value", Printable(name));
   }
+  // DT_INVALID stands for a dtype that a case file names and we do not know.
+  if (type == "type" && value->has_type()) return value;
   if (const auto fault = FindTypeFault(*value, type)) {
     throw InvalidInput("attr '{}' {}", Printable(name), fault->message);
   }

@@ -62,8 +62,8 @@ Real PowerSum(Real x, Real q, Real scale) {
 }
 
 // The one positive root of digamma is kRoot + kRootRest.
-constexpr Real kRoot = 1569415565.0L / (1 << 30);
-constexpr Real kRootRest = 3.309564689176888392007e-10L;
+constexpr Real kRoot = 0x1.762d86356be3fp+0;
+constexpr Real kRootRest = 9.549995429965697715184e-17L;
 
 // Taylor's series, which keeps its relative accuracy where the other terms cancel.
 Real DigammaNearRoot(Real distance) {
