@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -99,6 +100,17 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
   }
   std::erase_if(plan.appended, [&](const OpEntry* op) { return recorded_after_all.contains(op); });
   return plan;
+}
+
+Findings PassOverRefusedOps(UpdatePlan& plan) {
+  std::set<std::string> refused;
+  for (const Finding& refusal : plan.refusals) refused.insert(refusal.op);
+  std::erase_if(plan.appended, [&](const OpEntry* op) { return refused.contains(op->name()); });
+  std::erase_if(plan.dropped, [&](const DroppedEntry& dropped) {
+    return refused.contains(dropped.entry->name());
+  });
+  plan.acceptable.clear();
+  return std::exchange(plan.refusals, {});
 }
 
 }  // namespace opcompat

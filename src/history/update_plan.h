@@ -34,6 +34,10 @@ struct UpdatePlan {
 UpdatePlan PlanUpdate(const History& history, const Registry& registry,
                       const std::vector<std::string>& accepted);
 
+// Makes the plan leave the refused ops as they are, so that it can be carried out for the rest.
+// Gives the refusals.
+Findings PassOverRefusedOps(UpdatePlan& plan);
+
 // The ops that differ from their last entry, or have none.
 std::vector<const OpEntry*> UnrecordedOps(const History& history, const Registry& registry);
 

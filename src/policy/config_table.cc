@@ -34,6 +34,16 @@ struct TomlDocument {
     return ErrorAt(label, text, offset, message);
   }
 
+  // toml++ limits the nesting of values, but overflows the stack on a key with enough dots.
+  void RefuseDeepKeys() const {
+    constexpr int kMostDots = 200;
+    for (const std::string_view line : Split(text, '\n')) {
+      if (std::ranges::count(line, '.') <= kMostDots) continue;
+      throw ErrorAt(label, text, line.data() - text.data(),
+                    fmt::format("a line can hold at most {} dots; split this one", kMostDots));
+    }
+  }
+
   void RefuseUnknownKeysIn(const toml::node& node) {
     if (const toml::array* items = node.as_array()) {
       for (const toml::node& item : *items) RefuseUnknownKeysIn(item);
@@ -51,7 +61,8 @@ struct TomlDocument {
   std::string Unknown(const std::string& key, const std::set<std::string>& known) {
     const std::vector<std::string> names(known.begin(), known.end());
     std::string advice = DidYouMean(key, names);
-    if (known_keys[&top].contains(key)) advice = "; it belongs above the first [table]";
+    if (advice.empty() && known_keys[&top].contains(key))
+      advice = "; it belongs above the first [table]";
     if (advice.empty()) advice = "; the keys here are " + JoinWithAnd(names);
     return fmt::format("unknown key '{}'{}", key, advice);
   }
@@ -74,10 +85,13 @@ struct ConfigTable::State {
 
   std::string TextOf(const toml::node& node, std::string_view key) const {
     const std::optional<std::string> text = node.value_exact<std::string>();
-    if (text && !Trim(*text).empty() && text->find('\0') == std::string::npos) return *text;
+    if (text && text->find('\0') != std::string::npos) {
+      throw document->ErrorAtPosition(node.source().begin, "a string cannot hold a NUL");
+    }
+    if (text && !Trim(*text).empty()) return *text;
     throw document->ErrorAtPosition(
         node.source().begin,
-        fmt::format("'{}' {}", key, text ? "is empty or holds a NUL" : "takes a string in quotes"));
+        fmt::format("'{}' {}", key, text ? "cannot be blank" : "takes a string in quotes"));
   }
 };
 
@@ -86,6 +100,7 @@ ConfigTable ConfigTable::Parse(std::string_view bytes, std::string label, std::s
   document->text = AsText(bytes, label);
   document->label = std::move(label);
   document->folder = std::move(folder);
+  document->RefuseDeepKeys();
   try {
     document->top = toml::parse(std::string_view(document->text));
   } catch (const toml::parse_error& error) {
@@ -127,10 +142,12 @@ std::string ConfigTable::ResolvePath(std::string_view key, const std::string& wr
   const std::filesystem::path folder = state_->document->folder;
   std::filesystem::path path = (folder / written).lexically_normal();
   // A ".." after a symbolic link does not undo it.
-  if (written.starts_with("..") && std::filesystem::weakly_canonical(folder / written) !=
-                                       std::filesystem::weakly_canonical(path)) {
+  std::error_code unreadable;
+  if (!std::filesystem::equivalent(folder / written, path, unreadable) &&
+      std::filesystem::exists(folder / written, unreadable)) {
     path = folder / written;
   }
+  if (path == "-" && written != "-") path = "./-";
   std::string_view hazard = HazardOfPath(written == "-" ? written : path.string());
   if (written.find(':') != std::string::npos) hazard = "a revision or a release";
   if (hazard.empty()) return path;

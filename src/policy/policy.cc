@@ -130,7 +130,7 @@ std::vector<std::string> ApplyPolicy(const Config& config, const WaiverScope& sc
   ApplySeverities(config, on_waivers);
   Append(findings, std::move(on_waivers));
   if (silenced.empty()) return {};
-  return {fmt::format("Not shown, since {} turns them off: findings of {}.", config.label,
+  return {fmt::format("Not shown, since {} turns them off: {}.", config.label,
                       JoinWithAnd({silenced.begin(), silenced.end()}))};
 }
 

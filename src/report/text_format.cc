@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "policy/policy.h"
 #include "report/summary.h"
 
 namespace opcompat {
@@ -76,13 +77,22 @@ std::string FormatExcused(const FindingRefs& waived, const FindingRefs& preexist
                           const Palette& palette) {
   std::string text;
   for (const Finding* finding : waived) {
-    text += fmt::format("{} {}: {} {} ({})\n", palette.Faint("waived:"), Printable(finding->op),
-                        Printable(finding->message), RuleTag(*finding, palette),
-                        Printable(finding->waiver_reason));
+    text += fmt::format("{} {} {} ({})\n", palette.Faint("waived:"), Printable(Headline(*finding)),
+                        RuleTag(*finding, palette), Printable(finding->waiver_reason));
   }
-  if (!preexisting.empty()) {
+  FindingRefs errors;
+  for (const Finding* finding : preexisting) {
+    if (std::ranges::count(PolicyRules(), finding->rule) > 0) {
+      text += fmt::format("{} {}: {} {}\n", palette.Faint("pre-existing:"),
+                          Printable(ToString(finding->location)), Printable(finding->message),
+                          RuleTag(*finding, palette));
+    } else if (finding->severity == Severity::kError) {
+      errors.push_back(finding);
+    }
+  }
+  if (!errors.empty()) {
     text += fmt::format("{} {} in {}\n", palette.Faint("pre-existing:"),
-                        Count(preexisting.size(), "error"), ListOps(preexisting));
+                        Count(errors.size(), "error"), ListOps(errors));
   }
   return text;
 }
@@ -90,20 +100,7 @@ std::string FormatExcused(const FindingRefs& waived, const FindingRefs& preexist
 }  // namespace
 
 std::string FormatText(const Report& report, const Palette& palette) {
-  FindingRefs faults;
-  FindingRefs infos;
-  FindingRefs waived;
-  FindingRefs preexisting;
-  for (const Finding* finding : MostSevereFirst(report.findings)) {
-    if (finding->waived) {
-      waived.push_back(finding);
-    } else if (!finding->preexisting) {
-      (finding->severity == Severity::kInfo ? infos : faults).push_back(finding);
-    } else if (finding->severity == Severity::kError) {
-      preexisting.push_back(finding);
-    }
-  }
-
+  const FindingsByStanding findings(report.findings);
   std::vector<std::string> paragraphs;
   const auto add_sections = [&](bool first) {
     for (const auto& section : report.sections) {
@@ -112,9 +109,10 @@ std::string FormatText(const Report& report, const Palette& palette) {
   };
   if (!report.title.empty()) paragraphs.push_back(Printable(report.title) + "\n");
   add_sections(true);
-  paragraphs.push_back(FormatFaults(faults, palette));
-  paragraphs.push_back(FormatInfos(infos, palette));
-  paragraphs.push_back(FormatExcused(waived, preexisting, palette));
+  paragraphs.push_back(FormatFaults(findings.errors, palette) +
+                       FormatFaults(findings.warnings, palette));
+  paragraphs.push_back(FormatInfos(findings.infos, palette));
+  paragraphs.push_back(FormatExcused(findings.waived, findings.preexisting, palette));
   add_sections(false);
 
   std::string closing;

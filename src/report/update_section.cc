@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "report/escape.h"
 
 namespace opcompat {
 namespace {
@@ -25,8 +26,17 @@ class UpdateSection : public Section {
     return text;
   }
 
-  std::string Markdown() const override { return ""; }
-  std::string Html() const override { return ""; }
+  std::string Markdown() const override {
+    std::string text;
+    for (const std::string& line : Lines()) text += "- " + EscapeMarkdown(line) + "\n";
+    return text;
+  }
+
+  std::string Html() const override {
+    std::string items;
+    for (const std::string& line : Lines()) items += "<li>" + EscapeHtml(line) + "</li>\n";
+    return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
+  }
 
   void AddToJson(nlohmann::ordered_json& report) const override {
     nlohmann::ordered_json dropped = nlohmann::ordered_json::array();

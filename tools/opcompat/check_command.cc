@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "command.h"
+#include "compat/rules.h"
 #include "gate/base_check.h"
 #include "gate/patch_check.h"
 #include "gate/plain_check.h"
@@ -43,10 +44,10 @@ class CheckCommand : public Command {
         .title = result.title, .findings = std::move(result.findings), .notes = result.notes};
     NoteIfBehind(result.today, report);
     if (verifies_) VerifyChange(result, report);
-    if (!result.doubt.empty()) report.notes.push_back("No verdict: " + result.doubt + ".");
-    const ExitCode verdict = report_.Publish(std::move(report));
-    if (!result.doubt.empty()) throw Error("{}", result.doubt);
-    return verdict;
+    if (result.doubt.empty()) return report_.Publish(std::move(report), ScopeOfWaivers());
+    report.notes.push_back("No verdict: " + result.doubt + ".");
+    report_.Publish(std::move(report), {}, ExitCode::kCouldNotCheck);
+    throw Error("{}", result.doubt);
   }
 
  private:
@@ -60,6 +61,15 @@ class CheckCommand : public Command {
     return CheckSinceBase(sources, paths, base_, [](const FileTree&) { return ProjectPaths(); });
   }
 
+  // A patch may show only some of the ops, so it cannot tell that a waiver is unused.
+  WaiverScope ScopeOfWaivers() const {
+    if (!patch_.empty()) return {.inherited = sources_.config().waivers};
+    WaiverScope scope{.rules = CompatRules()};
+    if (base_.empty()) std::erase(scope.rules, &kHistoryRewritten);
+    if (!base_.empty()) scope.inherited = sources_.config().waivers;
+    return scope;
+  }
+
   // Ops that have an error are left out, since `update` would refuse them.
   void NoteIfBehind(const ProjectState& today, Report& report) const {
     if (!today.ops || !today.history) return;
@@ -71,9 +81,10 @@ class CheckCommand : public Command {
         std::ranges::count_if(UnrecordedOps(*today.history, *today.ops),
                               [&](const OpEntry* op) { return !broken.contains(op->name()); });
     if (behind == 0) return;
-    report.notes.push_back(fmt::format("The history is behind by {}. {}: {}", Count(behind, "op"),
-                                       broken.empty() ? "Run" : "Mend the errors, then run",
-                                       project_.UpdateCommandLine()));
+    report.notes.push_back(
+        fmt::format("The history is behind by {}. {}: {}", Count(behind, "op"),
+                    report_.KeepsErrors(report.findings) ? "Mend the errors, then run" : "Run",
+                    project_.UpdateCommandLine()));
   }
 
   ProjectArguments project_;

@@ -10,6 +10,7 @@ std::unique_ptr<Command> MakeShowCommand();
 std::unique_ptr<Command> MakeExportCommand();
 std::unique_ptr<Command> MakeVerifyCommand();
 std::unique_ptr<Command> MakeCoverageCommand();
+std::unique_ptr<Command> MakeInitCommand();
 std::unique_ptr<Command> MakeExplainCommand();
 
 std::vector<std::unique_ptr<Command>> AllCommands() {
@@ -21,6 +22,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeExportCommand());
   commands.push_back(MakeVerifyCommand());
   commands.push_back(MakeCoverageCommand());
+  commands.push_back(MakeInitCommand());
   commands.push_back(MakeExplainCommand());
   return commands;
 }

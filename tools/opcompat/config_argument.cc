@@ -21,7 +21,7 @@ std::string ConfigArgument::Path() const {
 const Config& ConfigArgument::Get() {
   if (config_) return *config_;
   const std::string path = Path();
-  if (given_path_.empty()) {
+  if (given_path_.empty() || may_be_absent_) {
     if (!std::filesystem::exists(std::filesystem::symlink_status(path))) return config_.emplace();
     const std::string_view hazard = HazardOfPath(path);
     if (!hazard.empty()) throw Error("{} is {}, not a config", path, hazard);

@@ -16,6 +16,9 @@ class ConfigArgument {
   // Where to look instead of the working folder. `folder` is another argument's value.
   void LookIn(const std::string& folder) { folder_ = &folder; }
 
+  // For a command that writes the config: --config may name a file that is not there.
+  void AllowAbsence() { may_be_absent_ = true; }
+
   // What --config was given, or "".
   const std::string& given_path() const { return given_path_; }
   // Where the config is, or would be.
@@ -27,6 +30,7 @@ class ConfigArgument {
  private:
   std::string given_path_;
   const std::string* folder_ = nullptr;
+  bool may_be_absent_ = false;
   std::optional<Config> config_;
 };
 

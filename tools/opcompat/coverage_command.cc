@@ -81,6 +81,7 @@ class CoverageCommand : public Command {
 
  private:
   std::string DefaultOps(Sources& sources) const {
+    if (!sources_.config().ops.empty()) return sources_.config().ops;
     if (auto found = FindOpsFile(Disk(), ".")) return *found;
     const auto release = std::ranges::find_if(kernels_, IsReleaseSpelling);
     return release == kernels_.end() ? sources.releases().all().back().Label() : *release;

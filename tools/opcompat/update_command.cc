@@ -48,8 +48,9 @@ class UpdateCommand : public Command {
       lock = LockFolder(ParentOf(real_path));
     }
     const StoredHistory stored = sources.LoadStoredHistory(path);
-    const UpdatePlan plan = PlanUpdate(stored.history, registry, accepted_);
-    if (!plan.refusals.empty()) return Refuse(plan, registry, path);
+    UpdatePlan plan = PlanUpdate(stored.history, registry, accepted_);
+    if (report_.KeepsErrors(plan.refusals)) return Refuse(plan, registry, path);
+    const Findings excused = PassOverRefusedOps(plan);
 
     const std::vector<FileChange> changes = ChangedFiles(stored, plan);
     if (!is_dry_run_) {
@@ -61,9 +62,14 @@ class UpdateCommand : public Command {
         .title = fmt::format("{} {} {}.", path, DescribeOutcome(plan, stored), registry.label()),
         .findings = FindUnknownFieldsIn(registry),
         .sections = {MakeUpdateSection(plan, !is_dry_run_ && !plan.ChangesNothing())}};
+    if (!excused.empty()) {
+      Append(report.findings, excused);
+      report.notes.emplace_back(
+          "Ops whose errors the config excuses were passed over; --accept-breaking records one.");
+    }
     if (is_behind) report.notes.push_back("Run: " + CommandLineAccepting(accepted_));
-    report_.Write(report);
-    return is_behind ? ExitCode::kFailed : ExitCode::kPassed;
+    return report_.Publish(std::move(report), {},
+                           is_behind ? ExitCode::kFailed : ExitCode::kPassed);
   }
 
  private:
@@ -103,8 +109,7 @@ class UpdateCommand : public Command {
       report.notes.push_back("To give up the old graphs on purpose, run: " +
                              CommandLineAccepting(ops));
     }
-    report_.Write(report);
-    return ExitCode::kFailed;
+    return report_.Publish(std::move(report), {}, ExitCode::kFailed);
   }
 
   ProjectArguments project_;

@@ -1,0 +1,18 @@
+# Both always run: pre-commit does not match deleted files, and deleting a history is a fault.
+- id: opcompat
+  name: opcompat
+  description: Check that the commit keeps saved graphs loading. Builds opcompat on first use.
+  entry: scripts/run check
+  args: [--base, HEAD]
+  language: script
+  pass_filenames: false
+  always_run: true
+
+- id: opcompat-system
+  name: opcompat
+  description: The same, with the opcompat that is on the PATH.
+  entry: opcompat check
+  args: [--base, HEAD]
+  language: system
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,5 @@
+repos:
+  - repo: https://github.com/OWNER/opcompat
+    rev: COMMIT
+    hooks:
+      - id: opcompat

@@ -1,0 +1,51 @@
+#include "report/formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/github_format.h"
+#include "report/gitlab_format.h"
+#include "report/html_format.h"
+#include "report/json_format.h"
+#include "report/junit_format.h"
+#include "report/markdown_format.h"
+#include "report/sarif_format.h"
+#include "report/text_format.h"
+
+namespace opcompat {
+namespace {
+
+constexpr auto kReportFormats = std::to_array<ReportFormat>({
+    {"text", [](auto& report, auto& with) { return FormatText(report, with.palette); }},
+    {"json", [](auto& report, auto& /*with*/) { return FormatJson(report); }},
+    {"markdown", [](auto& report, auto& with) { return FormatMarkdown(report, with.outcome); }},
+    {"html", [](auto& report, auto& with) { return FormatHtml(report, with.outcome); }},
+    {"sarif",
+     [](auto& report, auto& with) { return FormatSarif(report, with.outcome, with.places); }},
+    {"github", [](auto& report, auto& with) { return FormatGithub(report, with.places); }},
+    {"gitlab", [](auto& report, auto& with) { return FormatGitlab(report, with.places); }},
+    {"junit",
+     [](auto& report, auto& with) { return FormatJunit(report, with.outcome, with.places); }},
+});
+
+}  // namespace
+
+std::vector<std::string> ReportFormatNames() {
+  std::vector<std::string> names;
+  names.reserve(kReportFormats.size());
+  for (const ReportFormat& format : kReportFormats) names.emplace_back(format.name);
+  return names;
+}
+
+const ReportFormat& GetReportFormat(std::string_view name) {
+  const auto* found = std::ranges::find(kReportFormats, name, &ReportFormat::name);
+  if (found != kReportFormats.end()) return *found;
+  const std::vector<std::string> names = ReportFormatNames();
+  const std::string nearest = DidYouMean(name, names);
+  throw Error("unknown format '{}'{}", name,
+              nearest.empty() ? "; there are " + JoinWithAnd(names) : nearest);
+}
+
+}  // namespace opcompat

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/location.h"
+
+namespace opcompat {
+
+// Gives findings the kind of place that CI platforms need: a path from the root of the repository,
+// and a line of at least 1.
+class Places {
+ public:
+  // `fallback` is the file that takes the findings of sources that are in no file of the
+  // repository, such as a bundled release or standard input.
+  explicit Places(const std::string& fallback);
+
+  struct Place {
+    Location location{};
+    // The location as the finding has it, if that is another file or another revision; else "".
+    std::string origin{};
+  };
+
+  Place Of(const Location& location);
+
+ private:
+  struct File {
+    std::string path_from_root{};
+    bool keeps_lines = false, is_elsewhere = false;
+  };
+
+  File Resolve(const std::string& label) const;
+  std::optional<std::string> FromRoot(const std::string& path) const;
+
+  // Of the repository that holds the working folder.
+  std::optional<std::filesystem::path> root_;
+  std::string fallback_;
+  std::map<std::string, File> files_;
+};
+
+}  // namespace opcompat

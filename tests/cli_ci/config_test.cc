@@ -1,0 +1,84 @@
+#include <nlohmann/json.hpp>
+
+#include "base/file.h"
+#include "cli_ci/project.h"
+#include "support/catch.h"
+
+namespace opcompat {
+namespace {
+
+constexpr char kAxisWaiver[] = "[[waiver]]\nrule = 'attr-removed'\nop = 'F*'\nreason = 'unused'\n";
+
+}  // namespace
+
+TEST_CASE("the config is found in DIR, in the working folder, or by --config") {
+  const BrokenProject project;
+  const auto status = [&](std::vector<std::string> arguments) {
+    return RunOpcompat(std::move(arguments), project.path()).status;
+  };
+  const std::vector<std::string> diff{"diff", "sub/ops_history.v1.pbtxt", "sub/ops.pbtxt"};
+  CHECK(status({"check", "sub"}) == 1);
+  project.Write("sub/opcompat.toml", kAxisWaiver);
+  CHECK(status({"check", "sub"}) == 0);
+  CHECK(status(diff) == 1);
+  project.Write("opcompat.toml", kAxisWaiver);
+  CHECK(status(diff) == 0);
+
+  project.Write("ci/other.toml", "ops = '../sub/ops.pbtxt'");
+  CHECK(status({"check", "--config", "ci/other.toml"}) == 1);
+  CHECK(status({"check", "--config", "ci/other.toml", "--ops", "sub/ops_history.v1.pbtxt"}) == 0);
+  CHECK(status({"check", "sub", "--config", "missing.toml"}) == 2);
+}
+
+TEST_CASE("a plain check does not call a waiver of a rewritten history unused") {
+  const BrokenProject project;
+  project.Write("sub/opcompat.toml", "[[waiver]]\nrule = 'history-rewritten'\nreason = 'meant'");
+  CHECK_LACKS(RunOpcompat({"check", "sub"}, project.path()).output, "waiver-unused");
+}
+
+TEST_CASE("update passes over a waived break and records the rest") {
+  const BrokenProject project;
+  project.Write("sub/ops.pbtxt", std::string(kWithoutAxis) + "op { name: 'New' }\n");
+  CHECK(RunOpcompat({"update", "sub"}, project.path()).status == 1);
+  project.Write("sub/opcompat.toml", kAxisWaiver);
+  CHECK_CONTAINS(RunOpcompat({"check", "sub"}, project.path()).output, "Run: opcompat update sub");
+  const nlohmann::json report = RunForJson({"update", "sub"}, project.path());
+  CHECK(report["update"]["appended"] == nlohmann::json::array({"New"}));
+  CHECK(report["update"]["dropped"].empty());
+  CHECK(RunOpcompat({"update", "sub", "--check"}, project.path()).status == 0);
+}
+
+TEST_CASE("init writes a config and a history that check accepts, once") {
+  const TempFolder project;
+  project.Write("lib/my ops/list.pbtxt", kWithAxis);
+  const std::vector<std::string> init{"init", "lib", "--ops", "lib/my ops/list.pbtxt"};
+  REQUIRE(RunOpcompat(init, project.path()).status == 0);
+  const std::string config = ReadFile(project.path() + "/lib/opcompat.toml");
+  CHECK_CONTAINS(config, "\nops = \"my ops/list.pbtxt\"\n");
+  CHECK_CONTAINS(config, "\nhistory = \"my ops/ops_history.v1.pbtxt\"\n");
+  CHECK(RunOpcompat({"check", "lib"}, project.path()).status == 0);
+
+  project.Write("lib/my ops/list.pbtxt", kWithoutAxis);
+  const ProcessResult again = RunOpcompat(init, project.path());
+  CHECK(again.status == 2);
+  CHECK_CONTAINS(again.errors, "lib/opcompat.toml exists already");
+  CHECK(ReadFile(project.path() + "/lib/opcompat.toml") == config);
+  CHECK(RunOpcompat({"check", "lib"}, project.path()).status == 1);
+}
+
+TEST_CASE("init keeps a history that is there") {
+  const BrokenProject project;
+  CHECK(RunOpcompat({"init", "sub"}, project.path()).status == 0);
+  CHECK(ReadFile(project.path() + "/sub/ops_history.v1.pbtxt") == kWithAxis);
+}
+
+TEST_CASE("init writes nothing for invalid ops, and no config that reads standard input") {
+  const TempFolder project;
+  const std::vector<std::string> init{"init", "--ops", "-"};
+  CHECK(RunOpcompat(init, project.path(), "op { name: 'lower' }").status == 1);
+  CHECK(std::filesystem::is_empty(project.path()));
+  CHECK_CONTAINS(RunOpcompat(init, project.path(), kWithAxis).output, "opcompat check --ops -");
+  CHECK_LACKS(ReadFile(project.path() + "/opcompat.toml"), "\nops =");
+}
+
+}  // namespace opcompat
