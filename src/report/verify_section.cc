@@ -9,7 +9,9 @@
 #include <string>
 #include <utility>
 
+#include "base/name_list.h"
 #include "base/text.h"
+#include "kernels/dtype_traits.h"
 #include "registry/dtype.h"
 #include "report/dtype_grid.h"
 #include "report/escape.h"
@@ -32,15 +34,10 @@ bool HasRun(const Cell& cell) {
   return cell.status == CellStatus::kPass || cell.status == CellStatus::kFail;
 }
 
-// "A, B, C and 7 more".
-std::string NameSome(const std::set<std::string>& all) {
-  constexpr std::size_t kMostNamed = 6;
-  std::vector<std::string> names(all.begin(), all.end());
-  if (names.size() > kMostNamed) {
-    names.resize(kMostNamed);
-    names.back() = fmt::format("{} more", all.size() - kMostNamed + 1);
-  }
-  return JoinWithAnd(names);
+bool IsCommonDtype(pb::DataType dtype) {
+  using enum DtypeKind;
+  const DtypeKind kind = KindOf(dtype);
+  return kind != kQuantized && kind != kFloat8 && kind != kNarrowInt && kind != kHandle;
 }
 
 class VerifySection : public Section {
@@ -49,7 +46,10 @@ class VerifySection : public Section {
       : cells_(std::move(cells)), cases_(cases) {}
 
   std::string Text(const Palette& palette) const override {
-    std::string text = Grid().Text(palette);
+    std::string text = Grid(true).Text(palette);
+    if (!text.empty() && OpCount() > kMostOpsInFull) {
+      text += "Rare dtypes in which nothing fails are left out; --format html shows them.\n";
+    }
     if (!text.empty()) text += "\n";
     for (const std::string& line : Lines()) text += Printable(line) + "\n";
     return text;
@@ -84,19 +84,31 @@ class VerifySection : public Section {
   }
 
  private:
-  DtypeGrid Grid() const {
+  std::size_t OpCount() const {
+    std::set<std::string_view> ops;
+    for (const Cell& cell : cells_) ops.insert(cell.op);
+    return ops.size();
+  }
+
+  // `is_narrow` is for a terminal: of many ops, it shows rare dtypes only if one fails in them.
+  DtypeGrid Grid(bool is_narrow = false) const {
+    const bool is_large = OpCount() > kMostOpsInFull;
     std::map<std::string, std::set<std::string>> attrs;
     std::set<std::string> ran;
     for (const Cell& cell : cells_) {
       attrs[cell.op].insert(cell.attr);
       if (HasRun(cell)) ran.insert(cell.op);
     }
+    std::set<pb::DataType> failing;
+    for (const Cell& cell : cells_) {
+      if (cell.status == CellStatus::kFail) failing.insert(cell.dtype);
+    }
     DtypeGrid grid;
     for (const Cell& cell : cells_) {
-      if (cell.dtype == pb::DT_INVALID ||
-          (attrs.size() > kMostOpsInFull && !ran.contains(cell.op))) {
+      const bool has_column =
+          !is_narrow || IsCommonDtype(cell.dtype) || failing.contains(cell.dtype);
+      if (cell.dtype == pb::DT_INVALID || (is_large && (!ran.contains(cell.op) || !has_column)))
         continue;
-      }
       std::string detail = cell.max_ulp ? fmt::format("at most {:.3g} ULP", *cell.max_ulp) : "";
       if (!cell.reason.empty()) detail += (detail.empty() ? "" : "; ") + cell.reason;
       grid.Set(attrs[cell.op].size() > 1 ? cell.op + "." + cell.attr : cell.op,
@@ -107,19 +119,18 @@ class VerifySection : public Section {
 
   // The totals, then the commonest reasons for which cells are untested.
   std::vector<std::string> Lines() const {
-    constexpr std::size_t kMostReasons = 6;
+    constexpr std::size_t kMostReasons = 6, kMostNamed = 4;
     std::map<CellStatus, std::size_t> totals;
     std::map<std::string, std::set<std::string>> ops_by_reason;
-    std::set<std::string> ops, ran;
+    std::set<std::string> ran;
     for (const Cell& cell : cells_) {
       ++totals[cell.status];
-      ops.insert(cell.op);
       if (HasRun(cell)) ran.insert(cell.op);
       if (cell.status == CellStatus::kUntested) ops_by_reason[cell.reason].insert(cell.op);
     }
     std::vector<std::string> lines{fmt::format(
         "Ran {} of {}. By dtype: {} pass, {} fail, {} no-kernel, {} untested.", ran.size(),
-        Count(ops.size(), "op"), totals[CellStatus::kPass], totals[CellStatus::kFail],
+        Count(OpCount(), "op"), totals[CellStatus::kPass], totals[CellStatus::kFail],
         totals[CellStatus::kNoKernel], totals[CellStatus::kUntested])};
     if (cases_) {
       lines.push_back(fmt::format("Recorded cases: {} passed, {} failed, {} untested.",
@@ -130,8 +141,9 @@ class VerifySection : public Section {
     std::ranges::stable_sort(reasons, std::greater(),
                              [](auto& each) { return each.second.size(); });
     for (std::size_t n = 0; n < std::min(reasons.size(), kMostReasons); ++n) {
-      lines.push_back(
-          fmt::format("Untested in {}: {}.", NameSome(reasons[n].second), reasons[n].first));
+      const auto& [reason, ops] = reasons[n];
+      lines.push_back(fmt::format("Untested in {}: {}.",
+                                  JoinFirstFew({ops.begin(), ops.end()}, kMostNamed), reason));
     }
     if (reasons.size() > kMostReasons) lines.emplace_back("--format json gives every reason.");
     return lines;

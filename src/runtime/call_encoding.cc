@@ -64,6 +64,8 @@ std::string KernelsOwnWords(std::string_view message) {
 
 // A kernel may itself answer NOT_FOUND, so the code alone does not tell.
 bool MeansNoKernel(int code, std::string_view message) {
+  // An attr names a dtype that is newer than the library.
+  if (message.starts_with("AttrValue has invalid DataType enum")) return true;
   return StatusCodeName(code) == "NOT_FOUND" &&
          (message.starts_with("No registered '") ||
           message.starts_with("Could not find device for node") ||

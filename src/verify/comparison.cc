@@ -76,9 +76,12 @@ class FloatGrader {
         error > std::sqrt(format_.epsilon()) * scale && error > format_.epsilon();
     Miss miss{.is_gross = allowed == 0 || (loses_half && error > 4 * allowed)};
     if (is_finite) {
-      miss.ulps = Saturated(error / ulp);
-      miss.allowed_ulps = Saturated(allowed / ulp);
-      miss.weight = Saturated(error / std::max<Real>(1, magnitude));
+      const Real unit = magnitude > 0 ? own_ulp : ulp;
+      miss.ulps = Saturated(error / unit);
+      miss.allowed_ulps = Saturated(allowed / unit);
+      miss.weight =
+          Saturated(miss.is_gross ? std::min<Real>(1, error / std::max<Real>(1, magnitude))
+                                  : error / allowed);
     }
     return miss;
   }
@@ -114,11 +117,7 @@ std::optional<Miss> Grade(const Tensor& got, std::int64_t offset, const Element&
 }  // namespace
 
 bool Miss::IsWorseThan(const Miss& other) const {
-  // Among near misses, the error in ULP says more than its size.
-  const auto rank = [](const Miss& miss) {
-    return std::tuple(miss.is_gross, miss.is_gross ? miss.weight : miss.ulps);
-  };
-  return rank(*this) > rank(other);
+  return std::tie(is_gross, weight) > std::tie(other.is_gross, other.weight);
 }
 
 Comparison CompareWithJudge(const std::vector<Tensor>& got, const std::vector<judge::Array>& want) {

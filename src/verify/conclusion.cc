@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "base/name_list.h"
 #include "base/text.h"
 #include "registry/dtype.h"
 #include "verify/describe.h"
 #include "verify/rules.h"
+#include "verify/settlement.h"
 #include "verify/shrink.h"
 #include "verify/trial.h"
 
@@ -50,9 +53,10 @@ Wording WordingOf(FaultKind kind) {
   return {&kResultChanged, "results changed in"};
 }
 
-std::string_view RemarkOn(judge::Excuse excuse) {
-  if (excuse == judge::Excuse::kSubnormal) return "flushes subnormal numbers";
-  return excuse == judge::Excuse::kSignOfZero ? "loses the sign of a zero" : "does not pass NaN on";
+// In runs. A crash costs a restart; the kinds with none are the smallest of their cases already.
+int ShrinkingBudget(FaultKind kind) {
+  if (kind == FaultKind::kWrongResult || kind == FaultKind::kChangedResult) return 400;
+  return kind == FaultKind::kRefusal ? 100 : kind == FaultKind::kCrash ? 8 : 0;
 }
 
 std::string ListJobs(const Sightings& sightings, bool are_gross) {
@@ -61,11 +65,7 @@ std::string ListJobs(const Sightings& sightings, bool are_gross) {
   for (const Sighting& sighting : sightings) {
     if (sighting.fault->miss.is_gross == are_gross) labels.push_back(sighting.job->label);
   }
-  if (labels.size() > kMostNamed) {
-    labels[kMostNamed - 1] = fmt::format("{} more", labels.size() - kMostNamed + 1);
-    labels.resize(kMostNamed);
-  }
-  return JoinWithAnd(labels);
+  return JoinFirstFew(labels, kMostNamed);
 }
 
 class Concluder {
@@ -75,22 +75,20 @@ class Concluder {
       : plan_(plan), results_(results), backend_(backend), options_(options) {}
 
   void Run() {
-    std::map<std::size_t, std::vector<std::size_t>> jobs_by_cell;
-    for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
-      for (const std::size_t cell : plan_.jobs[job].cells) jobs_by_cell[cell].push_back(job);
+    std::set<std::size_t> working_cells;
+    for (std::size_t n = 0; n < plan_.jobs.size(); ++n) {
+      if (results_[n].Works())
+        working_cells.insert(plan_.jobs[n].cells.begin(), plan_.jobs[n].cells.end());
     }
-    for (const auto& [cell, jobs] : jobs_by_cell) Settle(plan_.verification.cells[cell], jobs);
-
+    const auto works = [&](std::size_t cell) { return working_cells.contains(cell); };
     // By kind, by whether they are pre-existing, and by whether a refusal is of some inputs only.
     std::map<std::tuple<FaultKind, bool, bool>, Sightings> groups;
     for (std::size_t n = 0; n < plan_.jobs.size(); ++n) {
       const Job& job = plan_.jobs[n];
       for (const Fault& fault : results_[n].faults) {
-        if (fault.kind == FaultKind::kRefusal && IsRetired()) continue;
+        if (fault.kind == FaultKind::kRefusal && MayBeRetired(plan_, options_)) continue;
         const bool is_partial = fault.kind == FaultKind::kRefusal && !options_.is_strict &&
-                                std::ranges::all_of(job.cells, [&](std::size_t cell) {
-                                  return plan_.verification.cells[cell].max_ulp.has_value();
-                                });
+                                std::ranges::all_of(job.cells, works);
         Sightings& group = groups[{fault.kind, fault.is_preexisting, is_partial}];
         const bool repeats_base = job.is_secondary && !group.empty() && group.front().job->is_base;
         if (!repeats_base) group.push_back({&job, &fault});
@@ -100,59 +98,13 @@ class Concluder {
   }
 
  private:
-  // A runtime refuses an op that was deprecated before its own graph version.
-  bool IsRetired() const { return !options_.is_strict && plan_.op->def->has_deprecation(); }
-
-  void Settle(Cell& cell, const std::vector<std::size_t>& jobs) const {
-    JobResult all;
-    const Fault *failure = nullptr, *refusal = nullptr;
-    for (const std::size_t job : jobs) {
-      const JobResult& result = results_[job];
-      all.case_count += result.case_count;
-      all.compared += result.compared;
-      all.max_ulp = std::max(all.max_ulp, result.max_ulp);
-      all.excuses.insert(result.excuses.begin(), result.excuses.end());
-      if (!all.no_kernel) all.no_kernel = result.no_kernel;
-      for (const Fault& fault : result.faults) {
-        if (fault.kind == FaultKind::kChangedResult) continue;
-        const Fault*& worst =
-            fault.kind == FaultKind::kRefusal && !options_.is_strict ? refusal : failure;
-        if (worst == nullptr || fault.IsWorseThan(*worst)) worst = &fault;
-      }
-    }
-    if (all.compared > 0) cell.max_ulp = all.max_ulp;
-    if (failure == nullptr && all.compared == 0 && !IsRetired()) failure = refusal;
-    if (failure != nullptr) {
-      cell.status = CellStatus::kFail;
-      cell.reason = failure->what;
-    } else if (all.compared > 0) {
-      std::vector<std::string> remarks;
-      for (const judge::Excuse excuse : all.excuses) remarks.emplace_back(RemarkOn(excuse));
-      if (refusal != nullptr) remarks.push_back("some valid input " + refusal->what);
-      cell.status = CellStatus::kPass;
-      cell.reason = Join(remarks, "; ");
-    } else if (refusal != nullptr) {
-      cell.reason = "the op is deprecated, and " + refusal->what;
-    } else if (all.no_kernel) {
-      cell.status = CellStatus::kNoKernel;
-      cell.reason = *all.no_kernel;
-    } else {
-      cell.reason = all.case_count == 0 ? "its inputs and attrs are not those of the reference"
-                                        : "no generated case has a specified result";
-    }
-  }
-
   Fault Smallest(const Fault& fault) const {
-    // A crash costs a restart, and the other kinds are the smallest of their cases already.
-    const bool compares =
-        fault.kind == FaultKind::kWrongResult || fault.kind == FaultKind::kChangedResult;
-    const int budget = compares ? 400 : fault.kind == FaultKind::kCrash ? 8 : 0;
     const auto retry = [&](const OpCall& call) {
       Trial trial = RunTrial(plan_.reference, call, backend_, options_.baseline);
       return fault.kind == FaultKind::kChangedResult ? std::move(trial.change)
                                                      : std::move(trial.fault);
     };
-    return Shrink(fault, retry, budget);
+    return Shrink(fault, retry, ShrinkingBudget(fault.kind));
   }
 
   void Report(const Sightings& sightings, bool is_partial) {
@@ -165,9 +117,8 @@ class Concluder {
 
     std::vector<std::string> parts;
     const std::string gross = ListJobs(sightings, true), slight = ListJobs(sightings, false);
-    if (!gross.empty())
-      parts.push_back(
-          fmt::format("{} {}", is_partial ? "refuses some valid input in" : wording.lead, gross));
+    const std::string_view lead = is_partial ? "refuses some valid input in" : wording.lead;
+    if (!gross.empty()) parts.push_back(fmt::format("{} {}", lead, gross));
     if (!slight.empty()) parts.push_back("inaccurate in " + slight);
     const std::string message = fmt::format(
         "{}{}: {}{} {}", fault.subject.empty() ? "" : fault.subject + " ", Join(parts, "; "),
@@ -203,6 +154,7 @@ class Concluder {
 
 void Conclude(Plan& plan, std::span<const JobResult> results, Backend& backend,
               const VerifyOptions& options) {
+  SettleCells(plan, results, options);
   Concluder(plan, results, backend, options).Run();
 }
 

@@ -34,7 +34,8 @@ JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Bac
   JobResult result{.case_count = cases.size()};
   for (const inputs::Case& given : cases) {
     Trial trial = RunTrial(plan.reference, given.call, backend, options.baseline);
-    result.compared += trial.comparison.compared;
+    if (trial.comparison.compared > 0) ++result.answered;
+    if (trial.fault && trial.fault->kind == Fault::Kind::kRefusal) ++result.refused;
     result.max_ulp = std::max(result.max_ulp, trial.comparison.max_ulp);
     result.excuses.merge(trial.comparison.excuses);
     if (!result.no_kernel) result.no_kernel = std::move(trial.no_kernel);
@@ -44,7 +45,7 @@ JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Bac
     Record(result, std::move(trial.change));
     if (gives_up) return result;
   }
-  if (result.compared == 0) return result;
+  if (!result.Works()) return result;
   const Specimen specimen{plan.reference, job.node, backend, options.seed};
   Record(result, FindFalseClaim(specimen, cases));
   Record(result, FindSuccessorFault(specimen, registry));

@@ -13,13 +13,15 @@ namespace opcompat {
 
 struct JobResult {
   std::size_t case_count = 0;
-  // The count of elements that were held against the judge.
-  std::size_t compared = 0;
+  // The valid cases that gave elements to compare, and those that were refused.
+  std::size_t answered = 0, refused = 0;
   double max_ulp = 0;
   std::set<judge::Excuse> excuses{};
   // The worst of each kind, and apart from it the worst that is pre-existing.
   std::vector<Fault> faults{};
   std::optional<std::string> no_kernel{};
+
+  bool Works() const { return answered > 0 && answered >= refused; }
 };
 
 JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Backend& backend,

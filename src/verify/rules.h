@@ -26,7 +26,8 @@ inline constexpr Rule kKernelRefuses{
     .id = "kernel-refuses",
     .severity = Severity::kWarning,
     .why =
-        "A kernel is registered for a dtype, and fails on every valid input. Where it fails only "
+        "A kernel is registered for a dtype, and fails on all or most valid inputs. Where it fails "
+        "only "
         "on some, such as one layout, this is an info.",
     .example = "Tile is registered for every dtype, and returns an error for uint16.",
     .fix = "Implement the dtype, or narrow the registration.",

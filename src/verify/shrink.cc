@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <map>
 #include <numeric>
 #include <set>
-#include <span>
 #include <utility>
 
 #include "verify/inputs/values.h"
@@ -45,10 +46,37 @@ judge::Real WithDigits(judge::Real value, int digits) {
 // Simplest first.
 std::vector<judge::Number> SimplerValues(judge::Number value) {
   std::vector<judge::Number> values{1, 0, 2, -1};
+  const judge::Real largest = std::min(std::abs(value.real()), 1e9L);
+  for (int exponent = 1; std::pow(10.0L, exponent) <= largest; ++exponent) {
+    values.emplace_back(std::copysign(std::pow(10.0L, exponent), value.real()));
+  }
   for (const int digits : {1, 2, 3, 4}) {
     values.emplace_back(WithDigits(value.real(), digits), WithDigits(value.imag(), digits));
   }
   return values;
+}
+
+struct Slot {
+  std::size_t input;
+  std::int64_t offset;
+};
+
+// A fault may hang on two values being equal, so such elements are replaced together.
+std::vector<std::vector<Slot>> EqualElementsOf(const OpCall& call) {
+  std::map<std::pair<pb::DataType, std::vector<std::uint8_t>>, std::size_t> positions;
+  std::vector<std::vector<Slot>> groups;
+  for (std::size_t input = 0; input < call.inputs.size(); ++input) {
+    Tensor flat = call.inputs[input];
+    if (flat.dtype == pb::DT_STRING || flat.size() > kMaxTrimmedSize) continue;
+    flat.shape = {flat.size()};
+    for (std::int64_t offset = 0; offset < flat.size(); ++offset) {
+      const auto [at, is_new] =
+          positions.try_emplace({flat.dtype, PickAlong(flat, 0, {offset}).bytes}, groups.size());
+      if (is_new) groups.emplace_back();
+      groups[at->second].push_back({input, offset});
+    }
+  }
+  return groups;
 }
 
 class Shrinker {
@@ -59,7 +87,8 @@ class Shrinker {
   Fault Run() && {
     while (CropEqualAxes() || CropOneAxis()) continue;
     Level();
-    for (std::size_t input = 0; input < best_.call.inputs.size(); ++input) Simplify(input);
+    for (std::size_t input = 0; input < best_.call.inputs.size(); ++input) FillWithOnes(input);
+    for (const std::vector<Slot>& alike : EqualElementsOf(best_.call)) Simplify(alike);
     return std::move(best_);
   }
 
@@ -71,9 +100,9 @@ class Shrinker {
     if (!fault || fault->kind != best_.kind || fault->is_preexisting != best_.is_preexisting) {
       return false;
     }
+    if (fault->kind == Fault::Kind::kRefusal && fault->what != best_.what) return false;
     Miss least = original_;
     least.weight /= 2;
-    least.ulps /= 2;
     if (least.IsWorseThan(fault->miss)) return false;
     best_ = *std::move(fault);
     return true;
@@ -127,25 +156,22 @@ class Shrinker {
     while (CropEqualAxes()) continue;
   }
 
-  // Equal elements are replaced together.
-  void Simplify(std::size_t input) {
-    const Tensor tensor = best_.call.inputs[input];
-    if (tensor.dtype == pb::DT_STRING || tensor.size() > kMaxTrimmedSize) return;
-    const std::size_t size = ElementSize(tensor.dtype);
-    const auto bytes_at = [&](std::int64_t offset) {
-      return std::span(tensor.bytes).subspan(offset * size, size);
-    };
-    for (std::int64_t offset = 0; offset < tensor.size(); ++offset) {
-      Places alike = PlacesBetween(0, tensor.size());
-      std::erase_if(alike,
-                    [&](auto at) { return !std::ranges::equal(bytes_at(at), bytes_at(offset)); });
-      if (alike.front() != offset) continue;
-      for (const judge::Number value : SimplerValues(judge::Load(tensor, offset))) {
-        if (!inputs::TensorWith(tensor.dtype, {}, {value})) continue;
-        OpCall call = best_.call;
-        for (const std::int64_t at : alike) judge::Store(call.inputs[input], at, value);
-        if (call.inputs == best_.call.inputs || Accepts(call)) break;
-      }
+  // For an input whose values do not matter. Integers may be sizes or axes, which do.
+  void FillWithOnes(std::size_t input) {
+    OpCall call = best_.call;
+    Tensor& tensor = call.inputs[input];
+    if (judge::FloatFormatOf(tensor.dtype) == nullptr) return;
+    for (std::int64_t offset = 0; offset < tensor.size(); ++offset) judge::Store(tensor, offset, 1);
+    if (call.inputs != best_.call.inputs) Accepts(call);
+  }
+
+  void Simplify(const std::vector<Slot>& alike) {
+    const Tensor first = best_.call.inputs[alike[0].input];
+    for (const judge::Number value : SimplerValues(judge::Load(first, alike[0].offset))) {
+      if (!inputs::TensorWith(first.dtype, {}, {value})) continue;
+      OpCall call = best_.call;
+      for (const Slot& slot : alike) judge::Store(call.inputs[slot.input], slot.offset, value);
+      if (call.inputs == best_.call.inputs || Accepts(call)) return;
     }
   }
 

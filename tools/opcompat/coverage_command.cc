@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/name_list.h"
 #include "base/text.h"
 #include "command.h"
 #include "coverage/kernel_coverage.h"
@@ -16,16 +17,6 @@
 
 namespace opcompat {
 namespace {
-
-// "A, B, C and 40 more".
-std::string FirstFewOps(std::vector<std::string> names) {
-  constexpr std::size_t kMostNamed = 5;
-  if (names.size() > kMostNamed + 1) {
-    names[kMostNamed] = fmt::format("{} more", names.size() - kMostNamed);
-    names.resize(kMostNamed + 1);
-  }
-  return JoinWithAnd(names);
-}
 
 // "92 kernels from 46 registrations", where they were read from C++.
 std::string CountKernels(const std::vector<KernelEntry>& kernels) {
@@ -120,7 +111,7 @@ class CoverageCommand : public Command {
     if (!coverage.unjudged_ops.empty()) {
       report.notes.push_back(fmt::format(
           "Not judged, since no kernel that was read is for them: {} ({}).",
-          Count(coverage.unjudged_ops.size(), "op"), FirstFewOps(coverage.unjudged_ops)));
+          Count(coverage.unjudged_ops.size(), "op"), JoinFirstFew(coverage.unjudged_ops, 6)));
     }
     return words;
   }

@@ -129,7 +129,11 @@ Definition RowUpdate(Real sign) {
     ForEachIndex(updates.shape, [&](const Index& index) {
       Element& target = output.At(Replaced(index, 0, rows[index[0]]));
       const Element& update = updates.At(index);
-      target = sign == 0 ? update : Accumulated({target, {sign * update.value}}, input.dtype);
+      if (sign > 0 && input.dtype == pb::DT_STRING) {
+        target.text += update.text;
+      } else {
+        target = sign == 0 ? update : Accumulated({target, {sign * update.value}}, input.dtype);
+      }
     });
     return output;
   });
