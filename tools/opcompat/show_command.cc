@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "command.h"
 #include "history/timeline.h"
+#include "infer_arguments.h"
 #include "output.h"
 #include "project_arguments.h"
 #include "report/json_format.h"
@@ -22,6 +23,7 @@ class ShowCommand : public Command {
     return {"show", "Show an op's signature, its timeline and its successors",
             "opcompat show QuantizeAndDequantize\n"
             "opcompat show Conv2D --ops tf:2.15\n"
+            "opcompat show MatMul --infer '[?,3]' '[3,5]'\n"
             "opcompat show MyOp --history v1.0:ops_history.v1.pbtxt"};
   }
 
@@ -31,6 +33,7 @@ class ShowCommand : public Command {
     arguments.Option("--ops", "SOURCE", ops_,
                      "Today's ops (default: the project's, else the bundled releases)");
     arguments.Option("--history", "SOURCE", history_, "Their history (default: found beside them)");
+    infer_.Declare(arguments);
     sources_.Declare(arguments);
     arguments.Option("--format", "FORMAT", format_, "text (the default) or json");
     arguments.Option("-o,--output", "FILE", output_, "Write to this file");
@@ -42,6 +45,7 @@ class ShowCommand : public Command {
     }
     Sources sources = sources_.Open();
     const Timeline timeline = Trace(sources);
+    if (infer_.IsAsked()) return infer_.Answer(*timeline.op.def, format_ == "json", output_);
     WriteOutput(output_, format_ == "json" ? DumpJson(TimelineAsJson(timeline))
                                            : TimelineAsText(timeline, PaletteFor(output_)));
     return ExitCode::kPassed;
@@ -72,6 +76,7 @@ class ShowCommand : public Command {
 
   std::string name_, ops_, history_, output_;
   std::string format_ = "text";
+  InferArguments infer_;
   ProjectArguments project_;
   SourceArguments sources_;
 };
