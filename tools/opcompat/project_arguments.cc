@@ -10,6 +10,10 @@ void ProjectArguments::Declare(Arguments& arguments) {
   arguments.Option("DIR", "", folder_, "Where to look for the files (default: .)");
   arguments.Option("--ops", "SOURCE", ops_, "Today's ops (default: found under DIR)");
   arguments.Option("--history", "SOURCE", history_, "Their history (default: found beside them)");
+  DeclareConfigOnly(arguments);
+}
+
+void ProjectArguments::DeclareConfigOnly(Arguments& arguments) {
   config_ = arguments.config();
   config_->LookIn(folder_);
 }

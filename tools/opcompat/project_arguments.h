@@ -15,6 +15,8 @@ namespace opcompat {
 class ProjectArguments {
  public:
   void Declare(Arguments& arguments);
+  // Instead, for a command that has no DIR and declares the other two itself.
+  void DeclareConfigOnly(Arguments& arguments);
 
   // Throws if it is no folder.
   const std::string& Folder() const;

@@ -34,6 +34,7 @@ class ShowCommand : public Command {
                      "Today's ops (default: the project's, else the bundled releases)");
     arguments.Option("--history", "SOURCE", history_, "Their history (default: found beside them)");
     infer_.Declare(arguments);
+    project_.DeclareConfigOnly(arguments);
     sources_.Declare(arguments);
     arguments.Option("--format", "FORMAT", format_, "text (the default) or json");
     arguments.Option("-o,--output", "FILE", output_, "Write to this file");
