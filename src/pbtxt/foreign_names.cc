@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/error.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "pbtxt/stand_ins.h"
 #include "pbtxt/syntax_errors.h"
 #include "pbtxt/text_writer.h"
@@ -24,8 +24,10 @@ using Edit = TextWithoutForeignNames::Edit;
 // Follows the tokens through the schema. Each step returns false where the text is malformed.
 class ForeignNameFinder {
  public:
-  explicit ForeignNameFinder(std::string_view text)
-      : stream_(text.data(), static_cast<int>(text.size())),
+  ForeignNameFinder(std::string_view text, std::string_view path)
+      : text_(text),
+        path_(path),
+        stream_(text.data(), static_cast<int>(text.size())),
         tokens_(&stream_, &errors_),
         cursor_(text) {
     tokens_.set_comment_style(Tokenizer::SH_COMMENT_STYLE);
@@ -104,7 +106,10 @@ class ForeignNameFinder {
 
   bool WalkMessage(const std::string& name, const FieldDescriptor* field, std::string* copy) {
     if (field != nullptr && field->message_type() == nullptr) return false;
-    if (enclosing_.size() == kMaxNesting) return false;
+    if (enclosing_.size() == kMaxNesting) {
+      throw ErrorAt(path_, text_, NextBegin(),
+                    fmt::format("nested deeper than the limit of {} levels", kMaxNesting));
+    }
     const std::string_view closer = Take() == "{" ? "}" : ">";
     if (copy != nullptr) *copy += fmt::format("{}{} {{\n", indent_, name);
     enclosing_.push_back(field == nullptr ? nullptr : field->containing_type());
@@ -144,6 +149,7 @@ class ForeignNameFinder {
            value.starts_with(first.substr(0, first.find('_') + 1));
   }
 
+  std::string_view text_, path_;
   google::protobuf::io::ArrayInputStream stream_;
   FirstSyntaxError errors_;
   Tokenizer tokens_;
@@ -156,8 +162,9 @@ class ForeignNameFinder {
 
 }  // namespace
 
-TextWithoutForeignNames::TextWithoutForeignNames(std::string_view original, const Descriptor& type)
-    : edits_(ForeignNameFinder(original).Find(type)) {
+TextWithoutForeignNames::TextWithoutForeignNames(std::string_view original, std::string_view path,
+                                                 const Descriptor& type)
+    : edits_(ForeignNameFinder(original, path).Find(type)) {
   std::size_t copied = 0;
   for (const Edit& edit : edits_) {
     text_.append(original.substr(copied, edit.begin - copied)).append(edit.replacement);

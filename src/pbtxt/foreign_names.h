@@ -17,7 +17,9 @@ inline constexpr char kForeignFieldName[] = "opcompat_foreign";
 // Whatever is malformed is left as it is, for TextFormat to report.
 class TextWithoutForeignNames {
  public:
-  TextWithoutForeignNames(std::string_view original, const google::protobuf::Descriptor& type);
+  // Throws if the text nests too deeply.
+  TextWithoutForeignNames(std::string_view original, std::string_view path,
+                          const google::protobuf::Descriptor& type);
 
   const std::string& text() const { return text_; }
 

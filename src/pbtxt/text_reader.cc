@@ -84,7 +84,7 @@ bool TryParseText(std::string_view body, google::protobuf::Message& message, int
 void ParseText(std::string_view body, std::string_view path, google::protobuf::Message& message) {
   if (TryParseText(body, message)) return;
   RefuseConflictMarkers(body, path);
-  const TextWithoutForeignNames known(body, *message.GetDescriptor());
+  const TextWithoutForeignNames known(body, path, *message.GetDescriptor());
   FirstSyntaxError error;
   if (ParseReporting(known.text(), message, kMaxNesting, error)) return;
   const std::size_t offset =
