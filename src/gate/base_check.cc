@@ -18,14 +18,13 @@ using MaybePath = std::optional<std::string>;
 // Finds today's files in the base commit.
 class BaseFinder {
  public:
-  BaseFinder(const GitTree& tree, const ProjectPaths& today,
-             const ConfiguredPaths& configured_paths)
-      : tree_(tree), today_(today), configured_paths_(configured_paths) {}
+  BaseFinder(const GitTree& tree, const ProjectPaths& today, ProjectPaths configured)
+      : tree_(tree), today_(today), configured_(std::move(configured)) {}
 
   MaybePath Ops() const {
     const MaybePath own = Tracked(today_.ops);
+    if (Exists(Tracked(configured_.ops))) return configured_.ops;
     if (Exists(own)) return own;
-    if (MaybePath then = configured_paths_(tree_).ops; Exists(Tracked(then))) return then;
     if (MaybePath then = own ? NameBeforeRename(*own) : std::nullopt) return then;
     // Ops that were named and are new may be another library than the one that a search finds.
     const bool is_named = today_.ops != FindOpsFile(Disk(), today_.folder);
@@ -35,13 +34,15 @@ class BaseFinder {
   MaybePath History(const MaybePath& ops) const {
     const MaybePath own = Tracked(today_.history);
     const bool is_named = today_.history != FindHistory(Disk(), today_.folder, today_.ops.value());
+    if (Exists(Tracked(configured_.history))) return configured_.history;
     if (is_named && Exists(own)) return own;
-    if (MaybePath then = configured_paths_(tree_).history; Exists(Tracked(then))) return then;
     if (is_named) {
       if (!own) return std::nullopt;
-      const MaybePath then = NameBeforeRename(*own);
-      return then ? then : FindHistoryIn(tree_, ParentOf(*own));
+      if (MaybePath then = NameBeforeRename(*own)) return then;
+      if (MaybePath beside = FindHistoryIn(tree_, ParentOf(*own))) return beside;
     }
+    // With no ops at the base either, a history there is another library's.
+    if (is_named && !ops) return std::nullopt;
     const MaybePath found = FindHistory(tree_, today_.folder, ops.value_or("-"));
     return found || !Exists(own) ? found : own;
   }
@@ -81,7 +82,7 @@ class BaseFinder {
 
   const GitTree& tree_;
   const ProjectPaths& today_;
-  const ConfiguredPaths& configured_paths_;
+  ProjectPaths configured_;
 };
 
 // The repository is that of the project's files, which need not be the working folder's.
@@ -119,7 +120,7 @@ GateResult CheckSinceBase(Sources& sources, const ProjectPaths& paths, const std
     const auto repository = std::make_shared<const GitRepository>(FolderInRepository(paths));
     const std::string commit = repository->MergeBaseWith(revision);
     const GitTree tree(repository, commit, commit.substr(0, 10));
-    const BaseFinder finder(tree, paths, configured_paths);
+    const BaseFinder finder(tree, paths, configured_paths(tree));
     const MaybePath ops = finder.Ops();
     return LoadBase(sources, tree, ops, finder.History(ops));
   });

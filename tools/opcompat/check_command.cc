@@ -58,7 +58,8 @@ class CheckCommand : public Command {
     paths.history = project_.FindHistoryOf(paths.ops.value_or("-"));
     if (!patch_.empty()) return CheckPatch(sources, paths, patch_);
     if (base_.empty()) return CheckToday(sources, paths);
-    return CheckSinceBase(sources, paths, base_, [](const FileTree&) { return ProjectPaths(); });
+    return CheckSinceBase(sources, paths, base_,
+                          [&](const FileTree& tree) { return project_.ConfiguredPathsIn(tree); });
   }
 
   // A patch may show only some of the ops, so it cannot tell that a waiver is unused.

@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "config_argument.h"
+#include "gate/gate_result.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
@@ -29,6 +30,9 @@ class ProjectArguments {
 
   // The spelling of its history. One that was given is returned even if nothing is there.
   std::optional<std::string> FindHistoryOf(const std::string& ops) const;
+
+  // The paths that the config has in `tree`, but for those that a flag overrides.
+  ProjectPaths ConfiguredPathsIn(const FileTree& tree) const;
 
   // The `update` command for these files, as the user would type it.
   std::string UpdateCommandLine() const;
