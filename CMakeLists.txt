@@ -12,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(OPCOMPAT_TESTS "Build the tests" ON)
+option(OPCOMPAT_FUZZ "Build the fuzz targets; needs clang" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -25,6 +26,11 @@ add_subdirectory(proto)
 opcompat_add_subdirectories(src)
 opcompat_add_subdirectories(tools)
 
+include(cmake/Install.cmake)
+
+if(OPCOMPAT_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 if(OPCOMPAT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "commands.h"
 #include "config_argument.h"
+#include "usage_table.h"
 
 namespace opcompat {
 namespace {
@@ -32,7 +33,47 @@ std::string SuggestSpelling(const CLI::App& app) {
                      DidYouMean(unknown.front(), names));
 }
 
+Arguments AddCommand(CLI::App& app, Command& command, int& thread_count) {
+  const Command::Description description = command.Describe();
+  CLI::App& parser =
+      *app.add_subcommand(std::string(description.name), std::string(description.summary));
+  parser.footer(ExamplesFooter(description.examples));
+  Arguments arguments(parser);
+  command.Declare(arguments);
+  parser.add_option("-j,--jobs,--threads", thread_count, "Threads to use (default: one a core)")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  return arguments;
+}
+
+OptionUsage UsageOf(const CLI::Option& option) {
+  OptionUsage usage{.is_positional = option.get_positional(),
+                    .placeholder = option.get_expected_max() == 0 ? "" : option.get_type_name(),
+                    .help = option.get_description()};
+  if (usage.is_positional) usage.names.push_back(option.get_name());
+  for (const std::string& name : option.get_snames()) usage.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) usage.names.push_back("--" + name);
+  return usage;
+}
+
 }  // namespace
+
+std::vector<CommandUsage> UsageTable() {
+  std::vector<CommandUsage> table;
+  for (const auto& command : AllCommands()) {
+    CLI::App app;
+    int thread_count = 0;
+    AddCommand(app, *command, thread_count);
+    const Command::Description description = command->Describe();
+    CommandUsage usage{std::string(description.name), std::string(description.summary),
+                       std::string(description.examples)};
+    for (const CLI::Option* option : app.get_subcommand(usage.name)->get_options()) {
+      usage.options.push_back(UsageOf(*option));
+    }
+    table.push_back(std::move(usage));
+  }
+  return table;
+}
 
 void Arguments::Flag(const std::string& names, bool& value, const std::string& help) {
   app_.add_flag(names, value, help);
@@ -96,16 +137,8 @@ ExitCode RunCommandLine(int argc, char** argv) {
   const std::vector<std::unique_ptr<Command>> commands = AllCommands();
   std::vector<Arguments> declared;
   int thread_count = 0;
-  for (const auto& command : commands) {
-    const Command::Description description = command->Describe();
-    CLI::App& parser =
-        *app.add_subcommand(std::string(description.name), std::string(description.summary));
-    parser.footer(ExamplesFooter(description.examples));
-    command->Declare(declared.emplace_back(parser));
-    parser.add_option("-j,--jobs,--threads", thread_count, "Threads to use (default: one a core)")
-        ->check(CLI::Range(1, 1024))
-        ->option_text("N");
-  }
+  declared.reserve(commands.size());
+  for (const auto& command : commands) declared.push_back(AddCommand(app, *command, thread_count));
 
   try {
     app.parse(argc, argv);
