@@ -36,8 +36,10 @@ ConditionMap::ConditionMap(const SourceFiles& files, const RegisteringNames& nam
       }
     }
   }
-  FollowUses();
-  FollowIncludes();
+  do {
+    FollowUses();
+    FollowIncludes();
+  } while (!unfollowed_.empty());
 }
 
 std::vector<int> ConditionMap::ScanDirectives(const SourceFile& file) {
@@ -49,7 +51,7 @@ std::vector<int> ConditionMap::ScanDirectives(const SourceFile& file) {
       if (!file.gives_only_macros) of_tokens.insert(of_tokens.end(), line.tokens.size(), current);
     } else if (line.OpensCondition() || line.ContinuesCondition()) {
       if (line.OpensCondition()) outside.push_back(current);
-      conditions_.push_back({.parent = current});
+      conditions_.push_back({.parent = current, .test = line.tokens});
       current = static_cast<int>(conditions_.size()) - 1;
       by_place_[{file.number, line.number}] = current;
     } else if (line.directive == "endif" && !outside.empty()) {
@@ -100,7 +102,7 @@ std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& 
   const auto take_until = [&](std::size_t end) {
     for (; at < end; ++at) {
       Mark(conditions[at], op);
-      if (code[at].IsName()) used_.emplace(code[at].text, op);
+      if (code[at].IsName()) Use(code[at].text, op);
     }
   };
   // A kernel's class, which follows its builder, is no part of what is registered.
@@ -125,17 +127,14 @@ std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& 
 }
 
 void ConditionMap::FollowUses() {
-  std::vector<std::pair<std::string_view, std::string>> queue(used_.begin(), used_.end());
-  while (!queue.empty()) {
-    const std::pair<std::string_view, std::string> name = std::move(queue.back());
-    queue.pop_back();
+  while (!unfollowed_.empty()) {
+    const std::pair<std::string_view, std::string> name = std::move(unfollowed_.back());
+    unfollowed_.pop_back();
     const auto [first, last] = sources_.equal_range(name.first);
     for (auto source = first; source != last; ++source) {
       Mark(source->second.condition, name.second);
       if (!source->second.file->gives_only_macros) deciding_files_.insert(source->second.file);
-      for (const std::string_view use : source->second.uses) {
-        if (used_.emplace(use, name.second).second) queue.emplace_back(use, name.second);
-      }
+      for (const std::string_view use : source->second.uses) Use(use, name.second);
     }
   }
 }
@@ -153,11 +152,18 @@ void ConditionMap::FollowIncludes() {
   }
 }
 
+void ConditionMap::Use(std::string_view name, const std::string& op) {
+  if (used_.insert(name).second) unfollowed_.emplace_back(name, op);
+}
+
 void ConditionMap::Mark(int condition, const std::string& op) {
   // Enough to name in a report, and it keeps deep nests of conditions linear.
   constexpr std::size_t kMaxOps = 200;
   while (condition >= 0 && conditions_[condition].ops.size() < kMaxOps &&
          conditions_[condition].ops.insert(op).second) {
+    if (conditions_[condition].ops.size() == 1) {
+      for (const Token& token : conditions_[condition].test) Use(token.text, op);
+    }
     condition = conditions_[condition].parent;
   }
 }

@@ -16,7 +16,7 @@ namespace opcompat {
 
 // Which registrations each #if has a say in, whichever way it goes: those that it surrounds or
 // cuts through, those in the headers that it includes, and those that use a macro or a string
-// that it defines.
+// that it defines, or that stand under another #if on such a macro.
 class ConditionMap {
  public:
   // `files` are one file and all that it can include.
@@ -30,6 +30,7 @@ class ConditionMap {
   // Conditions are known by their index; -1 is none.
   struct Condition {
     int parent;
+    Tokens test;
     std::set<std::string> ops{};
   };
   struct Source {
@@ -45,6 +46,7 @@ class ConditionMap {
   std::size_t ScanRegistration(Tokens code, const std::vector<int>& conditions, std::size_t start);
   void FollowUses();
   void FollowIncludes();
+  void Use(std::string_view name, const std::string& op);
   void Mark(int condition, const std::string& op);
 
   const RegisteringNames& names_;
@@ -52,8 +54,9 @@ class ConditionMap {
   std::map<std::pair<int, int>, int> by_place_;
   // Each definition of a macro or a string constant.
   std::unordered_multimap<std::string_view, Source> sources_;
-  // The names that registrations use, each with one op that does.
-  std::map<std::string_view, std::string> used_;
+  // The names that registrations depend on; and those yet to be followed, each with one such op.
+  std::set<std::string_view> used_;
+  std::vector<std::pair<std::string_view, std::string>> unfollowed_;
   // For each file: who includes it, and under which condition.
   std::multimap<const SourceFile*, std::pair<const SourceFile*, int>> includers_;
   // The files that hold a registration, or a definition that one uses.

@@ -15,18 +15,9 @@
 #include "base/text.h"
 #include "extract/condition.h"
 #include "extract/safe_copy.h"
-#include "extract/tensorflow_macros.h"
 
 namespace opcompat {
 namespace {
-
-// These operators could open a file of the source's choosing.
-constexpr std::string_view kDisarmedOperators = R"(
-#define _Pragma(text)
-#define __has_include(header) __opcompat_no_header
-#define __has_include_next(header) __opcompat_no_header
-#define __has_embed(...) __opcompat_no_header
-)";
 
 // Follows the file in the preprocessor's input, and shows that its output is whole.
 constexpr std::string_view kEndMark = "__opcompat_end";
@@ -132,22 +123,6 @@ bool TakeErrors(std::string_view log, const SourceSet& sources, std::vector<Unre
 }
 
 }  // namespace
-
-std::string MakePrelude(const std::vector<std::string>& defines) {
-  std::string text = std::string(kDisarmedOperators) + StandInMacros();
-  for (const std::string& define : defines) {
-    const std::size_t equals = define.find('=');
-    const std::string name = define.substr(0, equals);
-    const std::string line = fmt::format(
-        "#define {} {}\n", name, equals == std::string::npos ? "1" : define.substr(equals + 1));
-    if (!IsIdentifier(name.substr(0, name.find('('))) || define.ends_with('\\') ||
-        define.find_first_of("\r\n") != std::string::npos || LexedText(line).unclosed_line != 0) {
-      throw Error("cannot define '{}': write NAME or NAME=VALUE, on one line", Printable(define));
-    }
-    text += line;
-  }
-  return text;
-}
 
 Preprocessor::Preprocessor(const SourceSet& sources, const SourceFiles& units) : sources_(sources) {
   std::set<const SourceFile*> needed;

@@ -32,9 +32,6 @@ struct Expansion {
   LexedText output{};
 };
 
-// The text of a SourceSet's prelude. `defines` are NAME or NAME=VALUE, as for -D.
-std::string MakePrelude(const std::vector<std::string>& defines);
-
 // Runs the preprocessor of $CXX, or of `c++`, on safe copies of source files.
 class Preprocessor {
  public:

@@ -65,11 +65,13 @@ class Copier {
   }
 
  private:
-  // The macro of an `#ifndef X` that `#define X` follows: an include guard, or a default.
+  // The X of an include guard: `#ifndef X`, then `#define X`. A default has a value, and is none.
   std::string_view GuardAt(std::size_t index) const {
     if (index + 1 == file_.lines.size()) return {};
     const SourceLine &test = file_.lines[index], &next = file_.lines[index + 1];
     if (!test.OpensCondition() || next.directive != "define" || next.tokens.empty()) return {};
+    if (next.tokens.size() > 1 && !(index == 0 && Spelling(next.tokens.subspan(1)) == "1"))
+      return {};
     const std::string_view name = next.tokens[0].text;
     std::string words(test.directive);
     for (const Token& token : test.tokens) {

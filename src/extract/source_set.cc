@@ -57,9 +57,10 @@ std::optional<SourceSet::Path> SourceSet::FindHeader(const Path& folder,
   if (!IsCppFile(name) || IsSupportLibraryHeader(name)) return std::nullopt;
   std::vector<Path> places{folder};
   places.insert(places.end(), include_folders_.begin(), include_folders_.end());
-  for (Path above = folder; above.has_relative_path() && !tree_.IsRoot(above);) {
-    above = above.parent_path();
-    places.push_back(above);
+  for (Path above = folder;; above = above.parent_path()) {
+    if (above != folder) places.push_back(above);
+    if (!IsTensorFlowHeader(name)) places.push_back(above / "include");
+    if (!above.has_relative_path() || tree_.IsRoot(above)) break;
   }
   for (const Path& place : places) {
     std::optional<Path> path = tree_.Locate(place / name);

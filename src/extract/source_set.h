@@ -27,7 +27,8 @@ class SourceSet {
   using Path = SourceTree::Path;
 
   // `prelude` becomes file 0. A header is looked for beside the file that includes it, then in
-  // `include_folders`, then in each folder above that file up to the top of its repository.
+  // `include_folders`, then in each folder above that file, and its include/, up to the top of the
+  // repository.
   SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
             std::vector<Path> include_folders, const std::string& prelude);
 

@@ -9,10 +9,13 @@
 #include "base/text.h"
 #include "extract/condition_map.h"
 #include "extract/extract_rules.h"
+#include "extract/prelude.h"
 #include "extract/safe_copy.h"
 
 namespace opcompat {
 namespace {
+
+constexpr std::size_t kMaxUnreadableInFile = 500;
 
 std::string DescribeUnknowns(std::vector<std::string> macros) {
   std::vector<std::string> parts;
@@ -27,6 +30,11 @@ std::string DescribeUnknowns(std::vector<std::string> macros) {
 // A comment or a raw string that runs to the end of a file may have swallowed registrations.
 bool MayHideRegistrations(const SourceFile& file) {
   return file.lexed.unclosed_line > 0 && file.lexed.text.find("REGISTER") != std::string::npos;
+}
+
+SourceFiles HeadersAmong(SourceFiles files) {
+  std::erase_if(files, [](const SourceFile* file) { return IsCppUnit(file->path.native()); });
+  return files;
 }
 
 // It may define the macro that a generated list, which we cannot find, would call.
@@ -57,6 +65,7 @@ std::set<const SourceFile*> PartsOfOthers(const SourceFiles& files) {
 UnitScan::UnitScan(const CppSources& sources, Registration kind)
     : kind_(kind),
       sources_(sources.tree, sources.files, sources.include_folders, MakePrelude(sources.defines)),
+      header_names_(HeadersAmong(sources_.all()), kind),
       units_(ChooseUnits()),
       preprocessor_(sources_, units_) {}
 
@@ -101,12 +110,18 @@ void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) co
   for (Tokens rest = expansion.tokens; !rest.empty(); rest = rest.subspan(1)) {
     if (rest[0].kind == Token::Kind::kMissingInclude) NoteMissingInclude(rest[0], notes);
     if (!rest[0].IsName()) continue;
+    if (notes.unreadable.size() >= kMaxUnreadableInFile) {
+      notes.unreadable.push_back(
+          {.location = sources_.LocationOf(rest[0]),
+           .reason = "too many others were unreadable to go on with this file"});
+      break;
+    }
     // `TF_NewKernelBuilder(const char* ...` declares it.
     const bool is_call =
         IsBuilderMacro(rest[0].text) || (IsAt(rest, 1, "(") && !IsAt(rest, 2, "const"));
     if (is_call && std::ranges::find(macros, rest[0].text) != macros.end()) {
       visit(rest, sources_.LocationOf(rest[0]), constants);
-    } else if (names.IsUnexpandedCall(rest)) {
+    } else if (names.IsUnexpandedCall(rest) || header_names_.IsUnexpandedCall(rest)) {
       notes.unreadable.push_back(
           {.location = sources_.LocationOf(rest[0]),
            .reason = fmt::format("the macro {} is not defined; add its header's folder with -I, "

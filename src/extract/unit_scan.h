@@ -41,6 +41,8 @@ class UnitScan {
 
   Registration kind_;
   SourceSet sources_;
+  // Those of every header, whether or not a unit finds it.
+  RegisteringNames header_names_;
   SourceFiles units_;
   Preprocessor preprocessor_;
 };

@@ -106,7 +106,7 @@ ProjectState LoadBase(const Sources& sources, const FileTree& tree, const MaybeP
   ProjectState base;
   if (exists(history)) base.history = sources.LoadHistory(tree, *history);
   try {
-    if (exists(ops)) base.ops = sources.LoadRegistry(tree, *ops);
+    if (exists(ops)) base.ops = sources.LoadRegistry(tree, *ops, &base.reading_findings);
   } catch (const Error& error) {
     base.ops_error = error.what();
   }

@@ -22,6 +22,8 @@ struct ProjectState {
   std::optional<History> history{};
   // Why there are no ops although there is a file of them.
   std::string ops_error{};
+  // Of a base: what there is to say about how its C++ was read.
+  Findings reading_findings{};
 };
 
 // What `check` found, however it was asked.

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "extract/prelude.h"
 #include "policy/all_rules.h"
 #include "policy/config_table.h"
 
@@ -29,6 +30,23 @@ std::map<const Rule*, std::optional<Severity>> ReadSeverities(const ConfigTable&
   return severities;
 }
 
+void ReadCppSettings(const ConfigTable& table, Config& config) {
+  config.include_folders = table.Paths("include");
+  config.defines = table.Strings("define");
+  config.excludes = table.Strings("exclude");
+  config.release = table.String("tf");
+  for (const std::string& define : config.defines) {
+    if (!IsValidDefine(define)) throw table.ErrorAtKey("define", DescribeInvalidDefine(define));
+  }
+}
+
+void ReadCoverageSettings(const ConfigTable& table, Config& config) {
+  config.kernels = table.Sources("kernels");
+  config.list = table.Path("list");
+  const ConfigTable names = table.Table("names");
+  for (const std::string& name : names.Keys()) config.names[name] = names.Strings(name);
+}
+
 }  // namespace
 
 Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder) {
@@ -38,6 +56,8 @@ Config ParseConfig(std::string_view bytes, const std::string& label, const std::
   config.history = top.Source("history");
   config.severities = ReadSeverities(top.Table("severity"));
   for (const ConfigTable& table : top.Tables("waiver")) config.waivers.push_back(ReadWaiver(table));
+  ReadCppSettings(top.Table("cpp"), config);
+  ReadCoverageSettings(top.Table("coverage"), config);
   top.RefuseUnknownKeys();
   return config;
 }

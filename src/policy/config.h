@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "coverage/name_table.h"
 #include "policy/waiver.h"
 #include "registry/finding.h"
 
@@ -22,6 +23,13 @@ struct Config {
   // A rule with no value is off.
   std::map<const Rule*, std::optional<Severity>> severities{};
   std::vector<Waiver> waivers{};
+  // [cpp]: as for -I, -D, --exclude and --tf.
+  std::vector<std::string> include_folders{}, defines{}, excludes{};
+  std::string release{};
+  // [coverage]: as for --kernels and --list, and more names for lists.
+  std::vector<std::string> kernels{};
+  std::string list{};
+  NameTable names{};
 };
 
 // From the bytes of a config that is, or at some revision was, in `folder`.

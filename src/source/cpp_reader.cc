@@ -46,11 +46,68 @@ std::vector<SourceTree::Path> IncludeFolders(const CppOptions& options) {
   return folders;
 }
 
-SourceTree::Path RegularFile(const CppTree& tree, const SourceTree::Path& path) {
-  const std::optional<SourceTree::Path> file = tree.Locate(path);
-  if (file && IsCppFile(file->native())) return *file;
-  throw Error("cannot read {}: it is not a regular C++ file, or a link to one", tree.Display(path));
-}
+// The files of one source that are to be read.
+class Selection {
+ public:
+  // A file that is left out is worth a finding if it holds `macro`.
+  Selection(const FileTree& tree, const std::string& path, const CppOptions& options,
+            std::string_view macro)
+      : view_(tree, path, IncludeFolders(options)),
+        sources_{view_, {}, IncludeFolders(options), options.defines} {
+    if (tree.KindOf(path) != FileTree::Kind::kFolder) {
+      Take(CppTree::Absolute(ParentOf(path)) / FileNameOf(path));
+      return;
+    }
+    const SourceTree::Path folder = CppTree::Absolute(path);
+    std::vector<FileTree::Entry> entries;
+    ListCpp(tree, path, entries);
+    for (const FileTree::Entry& entry : entries) {
+      const SourceTree::Path whole =
+          folder / SourceTree::Path(entry.path).lexically_proximate(path);
+      const bool is_excluded = std::ranges::any_of(options.excludes, [&](const std::string& glob) {
+        return MatchesPartOf(glob, view_.FromRoot(whole));
+      });
+      if (entry.kind == FileTree::Kind::kFolder) {
+        if (!is_excluded) Skip(whole, "it is a link to a folder");
+      } else if (!is_excluded && !IsTestFile(whole)) {
+        Take(whole);
+      } else if (Holds(whole, macro)) {
+        Skip(whole, is_excluded ? "it is excluded" : "it is a test");
+      }
+    }
+  }
+
+  const CppSources& sources() const { return sources_; }
+  const Findings& skipped() const { return skipped_; }
+
+ private:
+  void Take(const SourceTree::Path& path) {
+    const std::optional<SourceTree::Path> file = view_.Locate(path);
+    if (!file || !IsCppFile(file->native())) {
+      throw Error(
+          "cannot read {}: it is neither a regular C++ file nor a link to one; leave it out with "
+          "--exclude",
+          view_.Display(path));
+    }
+    sources_.files.push_back(*file);
+  }
+
+  void Skip(const SourceTree::Path& path, std::string_view reason) {
+    const std::string name = view_.Display(path);
+    skipped_.push_back(MakeFinding(kSourceSkipped, "", "",
+                                   fmt::format("{} was not read: {}", FileNameOf(path), reason),
+                                   {name}));
+  }
+
+  bool Holds(const SourceTree::Path& path, std::string_view text) const {
+    const std::optional<SourceTree::Path> file = view_.Locate(path);
+    return file && IsCppFile(file->native()) && view_.Read(*file).find(text) != std::string::npos;
+  }
+
+  CppTree view_;
+  CppSources sources_;
+  Findings skipped_;
+};
 
 }  // namespace
 
@@ -62,52 +119,18 @@ bool HoldsCpp(const FileTree& tree, const std::string& path) {
       found, [](const FileTree::Entry& entry) { return entry.kind == FileTree::Kind::kFile; });
 }
 
-CppSources CppReader::Select(const FileTree& tree, const std::string& path, const CppTree& view,
-                             std::string_view macro) {
-  CppSources sources{view, {}, IncludeFolders(options_), options_.defines};
-  if (tree.KindOf(path) != FileTree::Kind::kFolder) {
-    sources.files.push_back(
-        RegularFile(view, CppTree::Absolute(ParentOf(path)) / FileNameOf(path)));
-    return sources;
-  }
-  const SourceTree::Path folder = CppTree::Absolute(path);
-  std::vector<FileTree::Entry> entries;
-  ListCpp(tree, path, entries);
-  Findings skipped;
-  for (const FileTree::Entry& entry : entries) {
-    const SourceTree::Path whole = folder / SourceTree::Path(entry.path).lexically_proximate(path);
-    const auto skip = [&](std::string_view reason) {
-      skipped.push_back(MakeFinding(kSourceSkipped, "", "", fmt::format("not read: {}", reason),
-                                    {view.Display(whole)}));
-    };
-    const bool is_excluded = std::ranges::any_of(options_.excludes, [&](const std::string& glob) {
-      return MatchesPartOf(glob, view.FromRoot(whole));
-    });
-    if (entry.kind == FileTree::Kind::kFolder) {
-      if (!is_excluded) skip("it is a link to a folder");
-    } else if (!is_excluded && !IsTestFile(whole)) {
-      sources.files.push_back(RegularFile(view, whole));
-    } else if (const auto file = view.Locate(whole);
-               file && view.Read(*file).find(macro) != std::string::npos) {
-      skip(is_excluded ? "it is excluded" : "it is a test");
-    }
-  }
-  Report(std::move(skipped));
-  return sources;
+ExtractedOps CppReader::ReadOps(const FileTree& tree, const std::string& path) {
+  const Selection selection(tree, path, options_, "REGISTER_OP(");
+  ExtractedOps extracted = ExtractOps(selection.sources(), Classes());
+  Append(extracted.findings, selection.skipped());
+  return extracted;
 }
 
-std::vector<OpEntry> CppReader::ReadOps(const FileTree& tree, const std::string& path) {
-  const CppTree view(tree, path, IncludeFolders(options_));
-  ExtractedOps extracted = ExtractOps(Select(tree, path, view, "REGISTER_OP("), Classes());
-  Report(std::move(extracted.findings));
-  return std::move(extracted.ops);
-}
-
-std::vector<KernelEntry> CppReader::ReadKernels(const FileTree& tree, const std::string& path) {
-  const CppTree view(tree, path, IncludeFolders(options_));
-  ExtractedKernels extracted = ExtractKernels(Select(tree, path, view, "REGISTER_KERNEL_BUILDER("));
-  Report(std::move(extracted.findings));
-  return std::move(extracted.kernels);
+ExtractedKernels CppReader::ReadKernels(const FileTree& tree, const std::string& path) const {
+  const Selection selection(tree, path, options_, "REGISTER_KERNEL_BUILDER(");
+  ExtractedKernels extracted = ExtractKernels(selection.sources());
+  Append(extracted.findings, selection.skipped());
+  return extracted;
 }
 
 void CppReader::Report(Findings findings) {

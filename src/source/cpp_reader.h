@@ -4,19 +4,14 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <string_view>
+
 #include <utility>
 #include <vector>
 
-#include "extract/type_classes.h"
-#include "registry/finding.h"
-#include "registry/kernel_index.h"
+#include "extract/extract.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
-
-class CppTree;
-struct CppSources;
 
 // How to read C++. No part of it reaches the compiler as an argument.
 struct CppOptions {
@@ -41,18 +36,14 @@ class CppReader {
  public:
   explicit CppReader(CppOptions options) : options_(std::move(options)) {}
 
-  // Throws if a registration cannot be read.
-  std::vector<OpEntry> ReadOps(const FileTree& tree, const std::string& path);
-  // One that cannot be read is a `kernel-unreadable` finding.
-  std::vector<KernelEntry> ReadKernels(const FileTree& tree, const std::string& path);
+  ExtractedOps ReadOps(const FileTree& tree, const std::string& path);
+  ExtractedKernels ReadKernels(const FileTree& tree, const std::string& path) const;
 
+  // Hands findings to the options' `on_finding`.
   void Report(Findings findings);
 
  private:
   const TypeClasses& Classes();
-  // Chooses the files, and reports each that is left out although it holds `macro`.
-  CppSources Select(const FileTree& tree, const std::string& path, const CppTree& view,
-                    std::string_view macro);
 
   CppOptions options_;
   std::mutex mutex_;

@@ -23,6 +23,15 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
           repository->PathOnDisk(spelling.path)};
 }
 
+// The findings would otherwise go unseen, and they are the likely cause.
+[[noreturn]] void RefuseEmptyCpp(const std::string& label, const Findings& findings) {
+  const std::string cause =
+      findings.empty()
+          ? ""
+          : fmt::format("\n{}: {}", ToString(findings[0].location), findings[0].message);
+  throw Error("{}: empty: its C++ registers no ops{}", label, cause);
+}
+
 std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& path) {
   if (tree.KindOf(path) != FileTree::Kind::kFolder) return {path};
   std::vector<std::string> files;
@@ -74,20 +83,27 @@ std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std:
   return entries;
 }
 
-Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path) const {
+Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
+                              Findings* reading) const {
   const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
   if (!is_folder && IsLibraryPath(path)) return {ReadLibraryOps(tree, path, libraries_)};
   const std::vector<std::string> files = OpListFilesOf(tree, path);
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
-    std::vector<OpEntry> registered = cpp_->ReadOps(tree, path);
-    if (!registered.empty() || !is_folder)
-      return {.entries = std::move(registered), .is_cpp = true};
+    ExtractedOps extracted = cpp_->ReadOps(tree, path);
+    if (extracted.ops.empty()) RefuseEmptyCpp(tree.Label(path), extracted.findings);
+    if (reading != nullptr) {
+      Append(*reading, std::move(extracted.findings));
+    } else {
+      cpp_->Report(std::move(extracted.findings));
+    }
+    return {.entries = std::move(extracted.ops), .is_cpp = true};
   }
   return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
 }
 
-Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path) const {
-  Loaded loaded = Load(tree, path);
+Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
+                               Findings* reading) const {
+  Loaded loaded = Load(tree, path, reading);
   const std::string label = tree.Label(path);
   if (loaded.entries.empty()) throw Error("{}: empty: it holds no ops", label);
   if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
@@ -136,7 +152,9 @@ KernelSource Sources::LoadKernelSource(const std::string& spelling) {
     const TreePath place = Locate(spelling);
     const bool is_folder = place.tree->KindOf(place.path) == FileTree::Kind::kFolder;
     if (is_folder || HoldsCpp(*place.tree, place.path)) {
-      return {.kernels = cpp_->ReadKernels(*place.tree, place.path), .is_folder = is_folder};
+      ExtractedKernels extracted = cpp_->ReadKernels(*place.tree, place.path);
+      cpp_->Report(std::move(extracted.findings));
+      return {.kernels = std::move(extracted.kernels), .is_folder = is_folder};
     }
   }
   return {.kernels = KernelEntriesOf(LoadKernels(spelling), spelling),

@@ -55,7 +55,9 @@ class Sources {
   bool HasKernelsBesideOps(const std::string& spelling);
 
   // These two may run on several threads at once, each with a tree of its own.
-  Registry LoadRegistry(const FileTree& tree, const std::string& path) const;
+  // Findings about how C++ was read go to `reading` if it is given, and not to the options.
+  Registry LoadRegistry(const FileTree& tree, const std::string& path,
+                        Findings* reading = nullptr) const;
   History LoadHistory(const FileTree& tree, const std::string& path) const;
 
   // A history on disk, for editing. It need not exist: it is then a folder if it has no extension.
@@ -77,7 +79,7 @@ class Sources {
     bool is_cpp = false;
   };
 
-  Loaded Load(const FileTree& tree, const std::string& path) const;
+  Loaded Load(const FileTree& tree, const std::string& path, Findings* reading = nullptr) const;
   std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
                              const std::vector<std::string>& contents) const;
 

@@ -38,10 +38,13 @@ class CheckCommand : public Command {
   }
 
   ExitCode Run() override {
-    Sources sources = sources_.Open();
+    ReadingFindings reading;
+    Sources sources = sources_.Open(reading);
     GateResult result = Judge(sources);
     Report report{
         .title = result.title, .findings = std::move(result.findings), .notes = result.notes};
+    reading.AddOld(std::move(result.base.reading_findings));
+    Append(report.findings, reading.all());
     NoteIfBehind(result.today, report);
     if (verifies_) VerifyChange(result, report);
     if (result.doubt.empty()) return report_.Publish(std::move(report), ScopeOfWaivers());
@@ -85,7 +88,7 @@ class CheckCommand : public Command {
     report.notes.push_back(
         fmt::format("The history is behind by {}. {}: {}", Count(behind, "op"),
                     report_.KeepsErrors(report.findings) ? "Mend the errors, then run" : "Run",
-                    project_.UpdateCommandLine()));
+                    project_.UpdateCommandLine() + sources_.AsTyped()));
   }
 
   ProjectArguments project_;

@@ -53,6 +53,10 @@ class CoverageCommand : public Command {
   ExitCode Run() override {
     ReadingFindings reading;
     Sources sources = sources_.Open(reading);
+    if (ops_.empty() && kernels_.empty() && list_.empty()) {
+      kernels_ = sources_.config().kernels;
+      list_ = sources_.config().list;
+    }
     if (ops_.empty()) ops_ = DefaultOps(sources);
     if (kernels_.empty() && list_.empty()) kernels_ = {DefaultKernels(sources)};
     const Registry registry = sources.LoadRegistry(ops_);
@@ -138,7 +142,9 @@ class CoverageCommand : public Command {
     const TreePath place = sources.Locate(list_);
     NameList list =
         ReadNameList(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
-    Append(report.findings, CheckNameList(list, registry, BundledNameTable()));
+    NameTable names = sources_.config().names;
+    names.merge(BundledNameTable());
+    Append(report.findings, CheckNameList(list, registry, names));
     std::string words =
         fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
                     Count(list.sections.size(), "section"));

@@ -1,7 +1,6 @@
 #include "reading_findings.h"
 
 #include <set>
-#include <span>
 #include <string>
 #include <tuple>
 
@@ -17,13 +16,13 @@ Findings ReadingFindings::all() const {
   Findings kept;
   std::set<decltype(key(Finding()))> said;
   std::set<std::string> places;
-  for (const Finding& finding : std::span(findings_).subspan(old_count_)) {
+  for (const Finding& finding : findings_) {
     said.insert(key(finding));
     const std::string place =
         ToString(finding.location) + '\n' + finding.op + '\n' + finding.message;
     if (places.insert(place).second) kept.push_back(finding);
   }
-  for (const Finding& finding : std::span(findings_).first(old_count_)) {
+  for (const Finding& finding : old_) {
     if (finding.severity != Severity::kError && !said.contains(key(finding)))
       kept.push_back(finding);
   }

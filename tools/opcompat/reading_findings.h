@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <utility>
 
 #include "registry/finding.h"
@@ -12,15 +11,15 @@ class ReadingFindings {
  public:
   void Add(Finding finding) { findings_.push_back(std::move(finding)); }
 
-  // Says that those so far are about the old side of a comparison. They are then left out where
-  // they are errors, which nobody can mend any more, or where the new side has the same.
-  void MarkAsOld() { old_count_ = findings_.size(); }
+  // Those about the old side of a comparison are left out where they are errors, which nobody can
+  // mend any more, or where the new side has the same.
+  void AddOld(Findings findings) { Append(old_, std::move(findings)); }
+  void MarkAsOld() { AddOld(std::exchange(findings_, {})); }
 
   Findings all() const;
 
  private:
-  Findings findings_;
-  std::size_t old_count_ = 0;
+  Findings findings_, old_;
 };
 
 }  // namespace opcompat

@@ -35,7 +35,25 @@ SourceOptions SourceArguments::Options() const {
   if (named.empty() && !loads().empty()) {
     throw Error("--load adds ops to a TensorFlow library, but the command line names none");
   }
+
+  CppOptions& cpp = options.cpp;
+  const Config& file = config();
+  // The first folder that has a header counts, and the last definition of a macro.
+  cpp.include_folders.insert(cpp.include_folders.end(), file.include_folders.begin(),
+                             file.include_folders.end());
+  cpp.defines.insert(cpp.defines.begin(), file.defines.begin(), file.defines.end());
+  cpp.excludes.insert(cpp.excludes.end(), file.excludes.begin(), file.excludes.end());
+  if (cpp.release.empty()) cpp.release = file.release;
   return options;
+}
+
+std::string SourceArguments::AsTyped() const {
+  const CppOptions& cpp = options_.cpp;
+  std::string words;
+  for (const std::string& folder : cpp.include_folders) words += " -I " + ShellQuote(folder);
+  for (const std::string& define : cpp.defines) words += " -D " + ShellQuote(define);
+  for (const std::string& glob : cpp.excludes) words += " --exclude " + ShellQuote(glob);
+  return cpp.release.empty() ? words : words + " --tf " + ShellQuote(cpp.release);
 }
 
 Sources SourceArguments::Open() const {

@@ -22,11 +22,15 @@ class SourceArguments {
   // It goes to `findings` instead, which must outlive the result.
   Sources Open(ReadingFindings& findings) const;
 
+  // Those that were given, as the user would type them, each after a space.
+  std::string AsTyped() const;
+
   const Config& config() const { return config_->Get(); }
   // The custom-op libraries given with --load.
   const std::vector<std::string>& loads() const { return options_.libraries.loads; }
 
  private:
+  // The config's, with the command line's on top.
   SourceOptions Options() const;
 
   std::optional<Arguments> arguments_;

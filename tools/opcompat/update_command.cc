@@ -90,7 +90,7 @@ class UpdateCommand : public Command {
   }
 
   std::string CommandLineAccepting(const std::vector<std::string>& ops) const {
-    std::string line = project_.UpdateCommandLine();
+    std::string line = project_.UpdateCommandLine() + sources_.AsTyped();
     for (const std::string& op : ops) line += " --accept-breaking " + ShellQuote(op);
     return line;
   }
