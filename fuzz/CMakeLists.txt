@@ -1,0 +1,11 @@
+# Only the readers guide the fuzzer, so the tests of the same build stay quick.
+foreach(library IN ITEMS pbtxt extract gate)
+  target_compile_options(opcompat_${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+# The rest of its library is Eigen, so the fuzzer has its own copy of the case reader.
+add_executable(fuzzer EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/src/kernels/case_file.cc")
+opcompat_sources(fuzzer "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE opcompat::gate)
