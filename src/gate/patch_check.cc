@@ -118,7 +118,8 @@ GateResult CheckPatch(Sources& sources, const ProjectPaths& named_paths,
   const std::string label = DisplayPath(patch_path);
   const std::string bytes = ReadFile(patch_path);
   const std::vector<FilePatch> patch = ParseUnifiedDiff(bytes, label);
-  if (patch.empty() && !Trim(bytes).empty()) {
+  // Empty input is what a failed `git diff` leaves in a pipe, so it must not pass.
+  if (patch.empty()) {
     throw Error("{}: no unified diff here; give the output of 'git diff' or 'diff -u'", label);
   }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "source/file_tree.h"
+#include "source/project_files.h"
 
 namespace opcompat {
 namespace {
@@ -49,6 +50,12 @@ std::optional<std::string> MatchByName(const std::string& patch_path, const std:
   return JoinPath(place, patch_path.substr(at + name.size() + 1));
 }
 
+// As `diff -u old.pbtxt new.pbtxt` does, whose names say nothing of the file that they stand for.
+bool ComparesTwoFiles(const FilePatch& file) {
+  return !file.is_rename && !file.old_path.empty() && !file.new_path.empty() &&
+         FileNameOf(file.old_path) != FileNameOf(file.new_path);
+}
+
 }  // namespace
 
 std::string WithoutSidePrefix(const std::string& patch_path) {
@@ -89,6 +96,11 @@ PatchTargets FindPatchTargets(const std::vector<FilePatch>& patch,
     const bool is_usable = target && !certain.contains(*target);
     (is_usable ? targets.series[*target] : targets.others).push_back(file);
     targets.is_guessed = targets.is_guessed || is_usable;
+  }
+  if (targets.series.empty() && patch.size() == 1 && !places.empty() &&
+      ComparesTwoFiles(patch[0])) {
+    const std::string& place = IsNamedLikeHistory(patch[0].path()) ? places.front() : places.back();
+    return {.series = {{place, targets.others}}, .is_guessed = true};
   }
   return targets;
 }

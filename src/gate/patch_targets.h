@@ -15,11 +15,12 @@ struct PatchTargets {
   std::map<std::string, std::vector<const FilePatch*>> series{};
   // The parts that are about none of the project's files.
   std::vector<const FilePatch*> others{};
-  // Some file was told by its name alone, so it may be another project's.
+  // Some file was told by its name alone, or not even by that, so it may be another project's.
   bool is_guessed = false;
 };
 
-// `places` are the project's files and folders; relative paths of the patch may be from `folder`.
+// `places` are the project's history and ops, in that order, as far as it has them. Relative paths
+// of the patch may be from `folder`.
 PatchTargets FindPatchTargets(const std::vector<FilePatch>& patch,
                               const std::vector<std::string>& places, const std::string& folder);
 

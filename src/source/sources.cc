@@ -1,5 +1,6 @@
 #include "source/sources.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <iterator>
 #include <utility>
@@ -97,6 +98,11 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
       cpp_->Report(std::move(extracted.findings));
     }
     return {.entries = std::move(extracted.ops), .is_cpp = true};
+  }
+  if (const std::string ops = JoinPath(path, "ops.pbtxt");
+      is_folder && std::ranges::binary_search(files, ops)) {
+    throw Error("{} is not a history with a file for each op; did you mean {}?", tree.Label(path),
+                tree.Label(ops));
   }
   return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
 }

@@ -85,6 +85,7 @@ TEST_CASE("what cannot be checked is exit 2 with its cause") {
   CHECK_CONTAINS(error_of({"check", "--history", "typo.pbtxt"}), "typo.pbtxt");
   CHECK_CONTAINS(error_of({"check", "--ops", "-", "--history", "-"}), "only once");
   CHECK_CONTAINS(error_of({"check", "--base", ""}), "empty");
+  CHECK_CONTAINS(error_of({"diff", ".", "."}), "did you mean ops.pbtxt?");
   CHECK_CONTAINS(error_of({"chek"}), "did you mean 'check'?");
   CHECK_CONTAINS(error_of({"check", "--histroy", "x"}), "did you mean '--history'?");
   CHECK_CONTAINS(error_of({"diff", "tf:2.5", "tf:2.19"}), "2.4.3, 2.6.0");

@@ -77,6 +77,18 @@ TEST_CASE("a patch that does not fit is exit 2 and so is text that is no patch")
   CHECK(misfit.status == 2);
   CHECK_CONTAINS(misfit.errors, "fits ops.pbtxt neither");
   CHECK_CONTAINS(project.Check({"--patch", "-"}, "<html>404</html>\n").errors, "no unified diff");
+  CHECK(project.Check({"--patch", "-"}, "").status == 2);
+}
+
+TEST_CASE("a diff of two files with other names is tried on the ops") {
+  const Project project(kThreeOps, kThreeOps);
+  project.Write("old.pbtxt", kThreeOps);
+  project.Write("new.pbtxt", SampleOp("A") + SampleOp("E"));
+  const std::string patch =
+      RunProcess({.arguments = {"diff", "-u", "old.pbtxt", "new.pbtxt"}, .folder = project.path()})
+          .output;
+  CHECK(KeysOf(project.Check({"--patch", "-", "--format", "json"}, patch)) ==
+        Names{"error op-removed C"});
 }
 
 TEST_CASE("a patch of another library's ops is not taken for ours") {
