@@ -16,9 +16,9 @@
 namespace opcompat {
 namespace {
 
-using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::io::Tokenizer;
+using MessageType = google::protobuf::Descriptor;
 using Edit = TextWithoutForeignNames::Edit;
 
 // Follows the tokens through the schema. Each step returns false where the text is malformed.
@@ -35,7 +35,7 @@ class ForeignNameFinder {
     tokens_.Next();
   }
 
-  std::vector<Edit> Find(const Descriptor& type) && {
+  std::vector<Edit> Find(const MessageType& type) && {
     const bool is_whole = WalkFields(&type, nullptr) && Is(Tokenizer::TYPE_END);
     // After a missing closing brace the parent's fields look foreign. Left alone, the first of
     // them draws the error, which is far nearer to the mistake than the end of the file.
@@ -59,7 +59,7 @@ class ForeignNameFinder {
   }
 
   // Inside a foreign field `type` is null, and the fields are spelt out into `copy`.
-  bool WalkFields(const Descriptor* type, std::string* copy) {
+  bool WalkFields(const MessageType* type, std::string* copy) {
     while (!Is(Tokenizer::TYPE_END) && !Is("}") && !Is(">")) {
       if (!Is(Tokenizer::TYPE_IDENTIFIER) || errors_.position) return false;
       const std::size_t begin = NextBegin();
@@ -74,9 +74,9 @@ class ForeignNameFinder {
     return true;
   }
 
-  bool WrapForeignField(const Descriptor& type, const std::string& name, std::size_t begin) {
+  bool WrapForeignField(const MessageType& type, const std::string& name, std::size_t begin) {
     if (type.FindFieldByName(kForeignFieldName) == nullptr) return false;
-    const auto has_it = [&](const Descriptor* outer) {
+    const auto has_it = [&](const MessageType* outer) {
       return outer != nullptr && outer->FindFieldByName(name) != nullptr;
     };
     if (!first_misplaced_edit_ && std::ranges::any_of(enclosing_, has_it)) {
@@ -154,7 +154,7 @@ class ForeignNameFinder {
   FirstSyntaxError errors_;
   Tokenizer tokens_;
   OffsetCursor cursor_;
-  std::vector<const Descriptor*> enclosing_;
+  std::vector<const MessageType*> enclosing_;
   std::string indent_;
   std::vector<Edit> edits_;
   std::optional<std::size_t> first_misplaced_edit_;
@@ -163,7 +163,7 @@ class ForeignNameFinder {
 }  // namespace
 
 TextWithoutForeignNames::TextWithoutForeignNames(std::string_view original, std::string_view path,
-                                                 const Descriptor& type)
+                                                 const MessageType& type)
     : edits_(ForeignNameFinder(original, path).Find(type)) {
   std::size_t copied = 0;
   for (const Edit& edit : edits_) {
