@@ -74,7 +74,9 @@ Tensors CutAlong(const KernelContext& context, const Tensor& input, int axis) {
   std::int64_t start = 0;
   for (const MaybeShape& shape : context.output_shapes) {
     const std::int64_t size = RankOf(*shape) == input.rank() ? (*shape)[axis] : 1;
-    pieces.push_back(Reshaped(TakeAlong(input, axis, Sequence(size, start)), *shape));
+    pieces.push_back(NumElements(*shape) == 0
+                         ? Tensor::Zeros(input.dtype, *shape)
+                         : Reshaped(TakeAlong(input, axis, Sequence(size, start)), *shape));
     start += size;
   }
   return pieces;

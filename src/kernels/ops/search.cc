@@ -29,9 +29,9 @@ Tensors RunWhere(const KernelContext& context) {
   for (Int i = is_set.size() - 1; i >= 0; --i) {
     if (!is_set[i]) continue;
     Int rest = i;
-    for (auto size = input.shape.rbegin(); size != input.shape.rend(); ++size) {
-      *next++ = rest % *size;
-      rest /= *size;
+    for (int axis = input.rank() - 1; axis >= 0; --axis) {
+      *next++ = rest % input.shape[axis];
+      rest /= input.shape[axis];
     }
   }
   return {IndexTensor(context.dtype(), shape, coordinates)};

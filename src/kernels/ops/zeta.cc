@@ -33,7 +33,8 @@ Real PositivePowerSum(Real x, Real q, Real scale) {
   for (int k = 1; base < kAsymptotic + x; ++k) {
     const Real term = std::pow(base / scale, -x);
     sum += term;
-    if (term <= sum * 1e-22L) return sum;
+    // About a hundred terms do, unless q is so large that adding k does not change it.
+    if (term <= sum * 1e-22L || k == 256) return sum;
     base = q + k;
   }
   Real tail = base / (x - 1) + 0.5L;
@@ -50,8 +51,8 @@ Real PositivePowerSum(Real x, Real q, Real scale) {
 // The same for any q. The terms with a negative base are the difference of two positive sums.
 Real PowerSum(Real x, Real q, Real scale) {
   if (q > 0) return PositivePowerSum(x, q, scale);
-  if (IsWhole(q)) return IsEven(x) ? kPole : kUndefined;
-  if (!IsWhole(x) || std::isinf(x)) return kUndefined;
+  if (IsWhole(q) && IsEven(x)) return kPole;
+  if (IsWhole(q) || !IsWhole(x) || std::isinf(x)) return kUndefined;
   const Real above = q - std::floor(q);
   const Real below = std::ceil(q) - q;
   const Real sign = IsEven(x) ? 1 : -1;
