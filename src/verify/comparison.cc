@@ -79,9 +79,7 @@ class FloatGrader {
       const Real unit = magnitude > 0 ? own_ulp : ulp;
       miss.ulps = Saturated(error / unit);
       miss.allowed_ulps = Saturated(allowed / unit);
-      miss.weight =
-          Saturated(miss.is_gross ? std::min<Real>(1, error / std::max<Real>(1, magnitude))
-                                  : error / allowed);
+      miss.weight = Saturated(error / (miss.is_gross ? std::max<Real>(1, magnitude) : allowed));
     }
     return miss;
   }

@@ -15,8 +15,8 @@ struct Miss {
   bool is_gross = false;
   // The error, and the most that is allowed. Both 0 where ULPs mean nothing, as for NaN.
   double ulps = 0, allowed_ulps = 0;
-  // How well it shows the fault. For a near miss, the error over the bound; for a gross one, up to
-  // 1, the error over the larger of 1 and the true value.
+  // How well it shows the fault: the error over the bound or, for a gross one, over the larger of 1
+  // and the true value.
   double weight = 0;
 
   bool IsWorseThan(const Miss& other) const;

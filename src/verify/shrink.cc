@@ -102,7 +102,8 @@ class Shrinker {
     }
     if (fault->kind == Fault::Kind::kRefusal && fault->what != best_.what) return false;
     Miss least = original_;
-    least.weight /= 2;
+    // A result with no right digit is as bad as any.
+    least.weight = (least.is_gross ? std::min(least.weight, 1.0) : least.weight) / 2;
     if (least.IsWorseThan(fault->miss)) return false;
     best_ = *std::move(fault);
     return true;

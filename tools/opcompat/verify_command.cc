@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -12,11 +11,11 @@
 #include "command.h"
 #include "output.h"
 #include "project_arguments.h"
-#include "registry/dtype.h"
 #include "report_options.h"
 #include "source_arguments.h"
 #include "verify/recorded.h"
 #include "verify/runtime_backend.h"
+#include "verify_filter.h"
 #include "verify_report.h"
 
 namespace opcompat {
@@ -33,8 +32,7 @@ class VerifyCommand : public Command {
 
   void Declare(Arguments& arguments) override {
     project_.Declare(arguments);
-    arguments.Repeated("--op", "NAME", op_names_, "Only this op; * and ? match as in a shell");
-    arguments.Repeated("--dtype", "NAME", dtype_names_, "Only this dtype, such as bfloat16");
+    filter_.Declare(arguments);
     arguments.Option("--seed", "N", seed_, "Draw other inputs (default: 0)");
     arguments.Option("--runtime", "LIB", library_,
                      "Run this TensorFlow library's kernels, not ours");
@@ -55,7 +53,7 @@ class VerifyCommand : public Command {
     StartRuntimes(options);
     if (seed_ != 0) options.replay_arguments += fmt::format(" --seed {}", seed_);
     const Registry registry = LoadOps(sources, options);
-    options.selection = SelectionIn(registry);
+    options.selection = filter_.SelectionIn(registry);
     if (!emitted_.empty()) return Emit(registry, options);
 
     Report report =
@@ -127,29 +125,6 @@ class VerifyCommand : public Command {
     return fmt::format("the CPU kernels of TensorFlow {}{}", runtime_->version(), baseline);
   }
 
-  bool SelectsOp(const std::string& name) const {
-    const auto matches = [&](const std::string& pattern) { return GlobMatches(pattern, name); };
-    return op_names_.empty() || std::ranges::any_of(op_names_, matches);
-  }
-
-  // By name, so that a fork's own dtype can be chosen too.
-  bool SelectsDtype(pb::DataType dtype) const {
-    return dtype_names_.empty() || std::ranges::any_of(dtype_names_, [&](const std::string& name) {
-             return name == DtypeName(dtype) || name == DtypeShortName(dtype) ||
-                    DtypeFromShortName(name) == dtype;
-           });
-  }
-
-  Selection SelectionIn(const Registry& registry) const {
-    for (const std::string& pattern : op_names_) {
-      const auto matches = [&](const OpEntry& op) { return GlobMatches(pattern, op.name()); };
-      if (std::ranges::none_of(registry.ops(), matches)) registry.Get(pattern);
-    }
-    return [this](const OpEntry& op, const pb::AttrDef*, pb::DataType dtype) {
-      return SelectsOp(op.name()) && SelectsDtype(dtype);
-    };
-  }
-
   ExitCode Emit(const Registry& registry, const VerifyOptions& options) const {
     const std::string text = EmitCases(registry, options);
     if (text.empty()) throw Error("there are no cases for the selected ops and dtypes");
@@ -159,9 +134,7 @@ class VerifyCommand : public Command {
 
   Report RunGenerated(const Registry& registry, const VerifyOptions& options) {
     Verification verification = VerifyWithProgress(registry, Kernels(), options);
-    if (verification.cells.empty()) {
-      throw Error("none of these ops allows {}", Join(dtype_names_, " or "));
-    }
+    if (verification.cells.empty()) throw Error("none of these ops allows such a dtype");
     Report report{.title =
                       fmt::format("Verified {} with {}.", registry.label(), DescribeKernels())};
     AddVerification(report, std::move(verification));
@@ -172,15 +145,10 @@ class VerifyCommand : public Command {
   }
 
   Report RunRecorded(const Registry& registry, const VerifyOptions& options) {
-    const auto has_selected_dtype = [&](const Tensor& tensor) {
-      return SelectsDtype(tensor.dtype);
-    };
     std::vector<RecordedCase> cases;
     for (const std::string& path : case_files_) {
       for (RecordedCase& recorded : ReadCases(path)) {
-        const bool has_dtype =
-            dtype_names_.empty() || std::ranges::any_of(recorded.inputs, has_selected_dtype);
-        if (SelectsOp(recorded.op) && has_dtype) cases.push_back(std::move(recorded));
+        if (filter_.Selects(recorded)) cases.push_back(std::move(recorded));
       }
     }
     if (cases.empty()) throw Error("found no case to run in {}", JoinWithAnd(case_files_));
@@ -192,7 +160,8 @@ class VerifyCommand : public Command {
   }
 
   ProjectArguments project_;
-  std::vector<std::string> op_names_, dtype_names_, case_files_;
+  VerifyFilter filter_;
+  std::vector<std::string> case_files_;
   long seed_ = 0;
   std::string emitted_, library_, baseline_library_;
   std::vector<std::string> baseline_loads_;

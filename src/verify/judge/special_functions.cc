@@ -61,8 +61,16 @@ bool IsAnywhere(Real /*x*/, Real /*y*/) { return true; }
 Definition Special(Real (*function)(Real, Real), bool (*is_in_domain)(Real, Real)) {
   return Elementwise([=](const Operands& in) {
     if (in.IsInteger() || in.is_complex || !is_in_domain(in.x.real(), in.y.real())) return Open();
-    return WithConditioning({function(in.x.real(), in.y.real()), Bound::kSpecial}, in,
-                            [=](Number x, Number y) { return function(x.real(), y.real()); });
+    Element result =
+        WithConditioning({function(in.x.real(), in.y.real()), Bound::kSpecial}, in,
+                         [=](Number x, Number y) { return function(x.real(), y.real()); });
+    // A series in so small an operand has subnormal terms. Half is computed in float.
+    const Real epsilon = in.format->epsilon();
+    if (in.dtype != pb::DT_HALF && (in.format->IsSubnormal(in.x.real() * epsilon) ||
+                                    in.format->IsSubnormal(in.y.real() * epsilon))) {
+      result.excuse = Excuse::kSubnormal;
+    }
+    return result;
   });
 }
 
