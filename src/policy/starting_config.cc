@@ -5,6 +5,9 @@
 #include <iomanip>
 #include <sstream>
 #include <string_view>
+#include <vector>
+
+#include "base/text.h"
 
 namespace opcompat {
 namespace {
@@ -32,17 +35,34 @@ constexpr std::string_view kStartingConfig =
 # expires = 2030-06-30
 )toml";
 
+std::string TomlString(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << std::quoted(text);
+  return quoted.str();
+}
+
+std::string ListSetting(std::string_view key, std::vector<std::string> values) {
+  for (std::string& value : values) value = TomlString(value);
+  return values.empty() ? "" : fmt::format("{} = [{}]\n", key, Join(values, ", "));
+}
+
 std::string PathSetting(std::string_view key, const std::string& path) {
   if (path.empty()) return fmt::format("# {0} = \"...\"  # Until this is set, give --{0}.", key);
-  std::ostringstream line;
-  line << key << " = " << std::quoted(path);
-  return line.str();
+  return fmt::format("{} = {}", key, TomlString(path));
 }
 
 }  // namespace
 
 std::string StartingConfig(const std::string& ops, const std::string& history) {
   return fmt::format(kStartingConfig, PathSetting("ops", ops), PathSetting("history", history));
+}
+
+std::string CppTable(const Config& config) {
+  std::string settings = ListSetting("include", config.include_folders) +
+                         ListSetting("define", config.defines) +
+                         ListSetting("exclude", config.excludes);
+  if (!config.release.empty()) settings += "tf = " + TomlString(config.release) + "\n";
+  return settings.empty() ? "" : "\n# How the C++ is read.\n[cpp]\n" + settings;
 }
 
 }  // namespace opcompat

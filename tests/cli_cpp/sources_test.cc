@@ -119,6 +119,18 @@ TEST_CASE("the config can neither name a compiler nor pass it a flag") {
   }
 }
 
+TEST_CASE("init keeps the settings that the first history was read with") {
+  const TempFolder folder;
+  folder.Write("src/a.cc", "#include <name.h>\n#if EXTRA\nREGISTER_OP(NAME SUFFIX);\n#endif");
+  folder.Write("generated/name.h", "#define NAME \"A\"");
+  CHECK(RunOpcompat(
+            {"init", "--ops", "src", "-Igenerated", "-DEXTRA", "-DSUFFIX=\"B\"", "--tf", "2.15"},
+            folder.path())
+            .status == 0);
+  CHECK(FindingKeys(RunForJson({"check"}, folder.path())).empty());
+  CHECK_CONTAINS(ReadFile(folder.path() + "/opcompat.toml"), "tf = \"2.15\"");
+}
+
 TEST_CASE("a compiler that is missing or says nothing is an error") {
   const TempFolder folder;
   folder.Write("a.cc", "REGISTER_OP(\"A\");");

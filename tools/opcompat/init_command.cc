@@ -56,7 +56,8 @@ class InitCommand : public Command {
         project_.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_.Folder(), ops));
     const std::string folder = ParentOf(config_path);
     const std::string config =
-        StartingConfig(SpellingInConfig(ops, folder), SpellingInConfig(history, folder));
+        StartingConfig(SpellingInConfig(ops, folder), SpellingInConfig(history, folder)) +
+        CppTable(CppSettings(folder));
     const bool names_ops = !ParseConfig(config, config_path, folder).ops.empty();
 
     Report report;
@@ -89,6 +90,19 @@ class InitCommand : public Command {
       WriteChanges(ChangedFiles(stored, plan));
     }
     return plan.refusals;
+  }
+
+  // The history is made with these, so `check` must have them too.
+  Config CppSettings(const std::string& folder) const {
+    const CppOptions& given = sources_.cpp_options();
+    Config config{.defines = given.defines, .excludes = given.excludes, .release = given.release};
+    for (const std::string& path : given.include_folders) {
+      config.include_folders.push_back(
+          path.starts_with('/')
+              ? path
+              : std::filesystem::relative(std::filesystem::absolute(path), folder).string());
+    }
+    return config;
   }
 
   std::string CheckCommandLine(const std::string& ops) const {

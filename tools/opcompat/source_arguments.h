@@ -25,6 +25,8 @@ class SourceArguments {
   // Those that were given, as the user would type them, each after a space.
   std::string AsTyped() const;
 
+  const CppOptions& cpp_options() const { return options_.cpp; }
+
   const Config& config() const { return config_->Get(); }
   // The custom-op libraries given with --load.
   const std::vector<std::string>& loads() const { return options_.libraries.loads; }
