@@ -61,9 +61,12 @@ class ForeignNameFinder {
   // Inside a foreign field `type` is null, and the fields are spelt out into `copy`.
   bool WalkFields(const MessageType* type, std::string* copy) {
     while (!Is(Tokenizer::TYPE_END) && !Is("}") && !Is(">")) {
-      if (!Is(Tokenizer::TYPE_IDENTIFIER) || errors_.position) return false;
+      const bool is_bracketed = type == nullptr && Is("[");
+      if (!(is_bracketed || Is(Tokenizer::TYPE_IDENTIFIER)) || errors_.position) return false;
       const std::size_t begin = NextBegin();
-      const std::string name = Take();
+      std::string name = Take();
+      // The content of an Any goes by the URL of its type, in brackets.
+      while (is_bracketed && !name.ends_with(']') && !Is(Tokenizer::TYPE_END)) name += Take();
       const FieldDescriptor* field = type == nullptr ? nullptr : type->FindFieldByName(name);
       const bool is_foreign = type != nullptr && field == nullptr;
       if (!(is_foreign ? WrapForeignField(*type, name, begin) : WalkValues(name, field, copy))) {

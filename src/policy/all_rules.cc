@@ -10,6 +10,7 @@
 #include "extract/extract_rules.h"
 #include "gate/change_check.h"
 #include "gate/hunk_check.h"
+#include "model/model_rules.h"
 #include "policy/policy.h"
 #include "verify/rules.h"
 
@@ -26,6 +27,7 @@ const std::vector<const Rule*>& AllRules() {
     add(HunkRules());
     add(PolicyRules());
     add(VerifyRules());
+    add(ModelRules());
     return rules;
   }();
   return kRules;

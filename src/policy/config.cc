@@ -54,6 +54,7 @@ Config ParseConfig(std::string_view bytes, const std::string& label, const std::
   Config config{.label = label};
   config.ops = top.Source("ops");
   config.history = top.Source("history");
+  config.models = top.Paths("models");
   config.severities = ReadSeverities(top.Table("severity"));
   for (const ConfigTable& table : top.Tables("waiver")) config.waivers.push_back(ReadWaiver(table));
   ReadCppSettings(top.Table("cpp"), config);

@@ -20,6 +20,7 @@ struct Config {
   // How messages name the file; "" if there is none.
   std::string label{};
   std::string ops{}, history{};
+  std::vector<std::string> models{};
   // A rule with no value is off.
   std::map<const Rule*, std::optional<Severity>> severities{};
   std::vector<Waiver> waivers{};

@@ -39,6 +39,7 @@ BundledReleases::BundledReleases(const std::string& path)
                          .has_kernel_list = !release.kernel().empty()});
   }
   parsed_ops_.resize(bundle_->op_size());
+  parsed_kernels_.resize(bundle_->kernel_size());
 }
 
 const Release& BundledReleases::Find(std::string_view version) const {
@@ -87,6 +88,21 @@ pb::KernelList BundledReleases::KernelsOf(const Release& release) const {
   pb::KernelList kernels;
   for (const std::size_t position : bundle_->release(IndexOf(release)).kernel()) {
     ParseStored(bundle_->kernel(), position, *kernels.add_kernel());
+  }
+  return kernels;
+}
+
+pb::KernelList BundledReleases::KernelsOf(const Release& release,
+                                          const std::set<std::string>& ops) {
+  pb::KernelList kernels;
+  for (const std::size_t position : bundle_->release(IndexOf(release)).kernel()) {
+    std::shared_ptr<const pb::KernelDef>& kernel = parsed_kernels_.at(position);
+    if (kernel == nullptr) {
+      auto fresh = std::make_shared<pb::KernelDef>();
+      ParseStored(bundle_->kernel(), position, *fresh);
+      kernel = std::move(fresh);
+    }
+    if (ops.contains(kernel->op())) *kernels.add_kernel() = *kernel;
   }
   return kernels;
 }

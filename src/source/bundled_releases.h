@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ class BundledReleases {
 
   // Throws for a release with no kernel list.
   pb::KernelList KernelsOf(const Release& release) const;
+  // Only those of `ops`. A kernel that releases share is parsed once.
+  pb::KernelList KernelsOf(const Release& release, const std::set<std::string>& ops);
 
  private:
   int IndexOf(const Release& release) const;
@@ -38,6 +41,7 @@ class BundledReleases {
   std::shared_ptr<pb::ReleaseBundle> bundle_;
   std::vector<Release> releases_;
   std::vector<std::shared_ptr<const pb::OpDef>> parsed_ops_;
+  std::vector<std::shared_ptr<const pb::KernelDef>> parsed_kernels_;
 };
 
 bool IsReleaseSpelling(std::string_view spelling);

@@ -10,6 +10,7 @@
 #include "gate/patch_check.h"
 #include "gate/plain_check.h"
 #include "history/update_plan.h"
+#include "model_gate.h"
 #include "project_arguments.h"
 #include "report_options.h"
 #include "source_arguments.h"
@@ -33,6 +34,7 @@ class CheckCommand : public Command {
     arguments.Option("--base", "REV", base_, "Judge what changed since the merge base with REV");
     arguments.Option("--patch", "FILE", patch_, "Judge a unified diff; - is standard input");
     arguments.Flag("--verify", verifies_, "Also run the ops and dtypes that changed");
+    arguments.List("--model", "FILE", models_, "Also say which of these models the ops break");
     sources_.Declare(arguments);
     report_.Declare(arguments);
   }
@@ -47,6 +49,8 @@ class CheckCommand : public Command {
     Append(report.findings, reading.all());
     NoteIfBehind(result.today, report);
     if (verifies_) VerifyChange(result, report);
+    if (models_.empty()) models_ = project_.config().Get().models;
+    CheckModels(models_, result, sources, report);
     if (result.doubt.empty()) return report_.Publish(std::move(report), ScopeOfWaivers());
     report.notes.push_back("No verdict: " + result.doubt + ".");
     report_.Publish(std::move(report), {}, ExitCode::kCouldNotCheck);
@@ -93,6 +97,7 @@ class CheckCommand : public Command {
 
   ProjectArguments project_;
   std::string base_, patch_;
+  std::vector<std::string> models_;
   bool verifies_ = false;
   SourceArguments sources_;
   ReportOptions report_;

@@ -10,6 +10,7 @@
 #include "coverage/kernel_coverage.h"
 #include "coverage/list_check.h"
 #include "extract/extract_rules.h"
+#include "model/list_support.h"
 #include "report/coverage_section.h"
 #include "report_options.h"
 #include "source/project_files.h"
@@ -46,6 +47,8 @@ class CoverageCommand : public Command {
                    "C++, a KernelList, tf:VERSION or a library (default: where the ops are from)");
     arguments.Repeated("--device", "NAME", devices_, "Judge only this device, such as CPU or GPU");
     arguments.Option("--list", "FILE", list_, "Check an X-macro list, or a list of one op a line");
+    arguments.List("--model", "FILE", models_,
+                   "With --list: name the ops of these models that it lacks");
     sources_.Declare(arguments);
     report_.Declare(arguments);
   }
@@ -57,6 +60,7 @@ class CoverageCommand : public Command {
       kernels_ = sources_.config().kernels;
       list_ = sources_.config().list;
     }
+    if (!models_.empty() && list_.empty()) throw Error("--model needs --list");
     if (ops_.empty()) ops_ = DefaultOps(sources);
     if (kernels_.empty() && list_.empty()) kernels_ = {DefaultKernels(sources)};
     const Registry registry = sources.LoadRegistry(ops_);
@@ -145,6 +149,9 @@ class CoverageCommand : public Command {
     NameTable names = sources_.config().names;
     names.merge(BundledNameTable());
     Append(report.findings, CheckNameList(list, registry, names));
+    for (const std::string& path : models_) {
+      Append(report.findings, FindOpsNotListed(ReadModel(ReadModelFile(path)), list, names));
+    }
     std::string words =
         fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
                     Count(list.sections.size(), "section"));
@@ -153,7 +160,7 @@ class CoverageCommand : public Command {
   }
 
   std::string ops_, list_;
-  std::vector<std::string> kernels_, devices_;
+  std::vector<std::string> kernels_, devices_, models_;
   SourceArguments sources_;
   ReportOptions report_;
 };

@@ -56,6 +56,7 @@ void ReportOptions::ReadFailOn() {
 }
 
 void ReportOptions::ReadTargets() {
+  if (lends_output_ != nullptr && *lends_output_) lent_output_.swap(output_);
   if (format_words_.empty()) format_words_ = {"text"};
   std::set<std::string> taken;
   bool uses_output = false;
@@ -78,6 +79,14 @@ void ReportOptions::ReadTargets() {
   if (!output_.empty() && !uses_output) {
     throw Error("-o {} would stay empty, since each --format names its own file", output_);
   }
+}
+
+std::vector<std::string> ReportOptions::Files() const {
+  std::vector<std::string> files;
+  for (const Target& target : targets_) {
+    if (target.path != "-") files.push_back(target.path);
+  }
+  return files;
 }
 
 std::string ReportOptions::FallbackFile() const {

@@ -18,6 +18,12 @@ class ReportOptions {
  public:
   void Declare(Arguments& arguments);
 
+  // Where `flag` is given, -o is not for the report but for what else the command writes.
+  void LendOutputIf(const bool& flag) { lends_output_ = &flag; }
+  const std::string& lent_output() const { return lent_output_; }
+  // The files that the report will go to.
+  std::vector<std::string> Files() const;
+
   // Writes the report as it is, in each format, for a run that ends with `code`.
   void Write(const Report& report, ExitCode code = ExitCode::kPassed) const;
 
@@ -42,6 +48,8 @@ class ReportOptions {
 
   std::vector<std::string> format_words_;
   std::string output_, fail_on_word_ = "error";
+  const bool* lends_output_ = nullptr;
+  std::string lent_output_;
   std::shared_ptr<ConfigArgument> config_;
   std::vector<Target> targets_;
   std::optional<Severity> fail_on_;

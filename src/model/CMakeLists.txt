@@ -1,0 +1,1 @@
+opcompat_library(model opcompat::coverage opcompat::source)

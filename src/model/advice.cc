@@ -1,0 +1,119 @@
+#include "model/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.h"
+#include "model/model_rules.h"
+#include "registry/kernel_rules.h"
+#include "registry/successor.h"
+
+namespace opcompat {
+namespace {
+
+constexpr Rule kBeforeEveryRule{};
+
+// The op of the target to write instead, or null.
+const OpEntry* FindReplacement(const Fault& fault, const Registry& ops) {
+  if (fault.rule == &kDeprecatedOp) {
+    const OpEntry* op = ops.Find(fault.op);
+    return op == nullptr ? nullptr : FindSuccessor(*op, ops);
+  }
+  if (fault.rule != &kUnknownOp) return nullptr;
+  const OpEntry* next = FindNextVersion(fault.op, ops);
+  const OpEntry* other = next != nullptr ? next : FindPredecessor(fault.op, ops);
+  return other == nullptr || other->def->has_deprecation() ? nullptr : other;
+}
+
+// The ways out that do not change the runtime's release.
+std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_release) {
+  const Fault& fault = hindrance.fault;
+  const Target& last = *hindrance.targets.back();
+  std::vector<std::string> ways;
+  if (fault.is_at_default) ways.emplace_back("remove it with --strip-defaults -o OUT");
+  if (fault.rule == &kUnknownAttr && !fault.is_at_default) {
+    ways.emplace_back("export the model without the feature that sets the attr");
+  }
+  if (fault.rule == &kUnknownOp && !is_in_some_release) {
+    ways.push_back(fmt::format(
+        "load the library that registers it before the model; to check that too, give --against {}",
+        ShellQuote(last.label + "+OPS")));
+  } else if (const OpEntry* op = FindReplacement(fault, *last.registries.front())) {
+    ways.push_back(fmt::format("export the model with {} instead", op->name()));
+  }
+  if (fault.rule == &kKernelMissing) {
+    ways.emplace_back(fault.subject.empty() ? "run it on a device that has a kernel"
+                                            : "cast to a dtype that has a kernel");
+  }
+  return ways;
+}
+
+}  // namespace
+
+std::vector<const Target*> Adviser::ReleasesThatAccept(const Fault& fault) {
+  if (releases_.empty()) {
+    const std::set<std::string> ops = judge_.model().Ops();
+    for (const Release& release : targets_.releases()) {
+      releases_.push_back(targets_.Load(release.Label()));
+      targets_.AddKernels(ops, releases_.back());
+      verdicts_.push_back(judge_.Against(releases_.back()));
+    }
+  }
+  const bool is_about_op =
+      !fault.op.empty() && fault.rule != &kFunctionNameTaken && fault.rule != &kFunctionRecursive;
+  std::vector<const Target*> accepting;
+  for (std::size_t index = 0; index < releases_.size(); ++index) {
+    const Target& release = releases_[index];
+    const auto& obstacles = verdicts_[index].obstacles;
+    // A release that trips over the same attr, or over the op as a whole, accepts nothing either.
+    auto other = obstacles.lower_bound({.rule = &kBeforeEveryRule, .op = fault.op});
+    bool objects = obstacles.contains(fault);
+    for (; !objects && other != obstacles.end() && other->first.op == fault.op; ++other) {
+      objects = other->second.Blocks() && other->first.rule != fault.rule &&
+                (other->first.subject == fault.subject || other->first.rule == &kUnknownOp);
+    }
+    const bool has_op = !is_about_op || release.FindOp(fault.op) != nullptr;
+    if (has_op && !objects && (fault.rule != &kKernelMissing || release.kernels)) {
+      accepting.push_back(&release);
+    }
+  }
+  return accepting;
+}
+
+Advice Adviser::For(const Hindrance& hindrance) {
+  const Fault& fault = hindrance.fault;
+  // These are faults of the model alone, whatever an early release lets pass.
+  if (hindrance.obstacle.effect == Effect::kUnchecked || fault.rule == &kFunctionRecursive ||
+      fault.rule == &kFunctionNameTaken) {
+    return {};
+  }
+  const std::vector<const Target*> accepting = ReleasesThatAccept(fault);
+  std::vector<std::string> ways = WaysToMend(hindrance, !accepting.empty());
+  const Release* newest_failing = nullptr;
+  for (const Target* target : hindrance.targets) {
+    if (target->is_bundled && (newest_failing == nullptr || target->release > newest_failing)) {
+      newest_failing = target->release;
+    }
+  }
+  const auto upgrade = std::ranges::find_if(accepting, [&](const Target* release) {
+    return newest_failing != nullptr && release->release > newest_failing;
+  });
+  Advice advice;
+  if (upgrade != accepting.end()) {
+    advice.first_accepted = (*upgrade)->label;
+    ways.insert(ways.begin(),
+                fmt::format("upgrade to {}, the {} release that accepts it", advice.first_accepted,
+                            upgrade == accepting.begin() ? "first" : "next"));
+  } else if (!accepting.empty()) {
+    advice.first_accepted = accepting.front()->label;
+    ways.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(accepting)));
+  }
+  if (ways.empty()) return advice;
+  advice.fix = Join(ways, ", or ") + ".";
+  advice.fix[0] = static_cast<char>(std::toupper(advice.fix[0]));
+  return advice;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/assessment.h"
+
+namespace opcompat {
+
+struct Advice {
+  // The release to move to: the first that accepts it after those that do not, or else the first of
+  // all that does. Empty if none does.
+  std::string first_accepted{};
+  // Empty where the rule's own fix says all.
+  std::string fix{};
+};
+
+// Says what to do about a hindrance, by looking at every bundled release.
+class Adviser {
+ public:
+  Adviser(Judge& judge, Targets& targets) : judge_(judge), targets_(targets) {}
+
+  Advice For(const Hindrance& hindrance);
+
+ private:
+  std::vector<const Target*> ReleasesThatAccept(const Fault& fault);
+
+  Judge& judge_;
+  Targets& targets_;
+  // Made on first use.
+  std::vector<Target> releases_;
+  std::vector<Verdict> verdicts_;
+};
+
+}  // namespace opcompat

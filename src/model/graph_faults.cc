@@ -1,0 +1,152 @@
+#include "model/graph_faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/model_rules.h"
+
+namespace opcompat {
+
+const Rule kGraphVersion{
+    .id = "graph-version",
+    .severity = Severity::kError,
+    .why =
+        "The graph's versions shut the release out: min_consumer is above its GraphDef version, "
+        "bad_consumers lists it, or the producer is below its minimum.",
+    .example = "A graph with min_consumer 561 is given to 1.14, whose GraphDef version is 38.",
+    .fix = "Upgrade the runtime, or export the model again with the release that must load it.",
+};
+
+const Rule kFunctionUnsupported{
+    .id = "function-unsupported",
+    .severity = Severity::kError,
+    .why = "The first releases refuse a graph that has functions, or a node that calls one.",
+    .example = "A graph with a function library is given to 1.1.",
+    .fix = "Upgrade the runtime, or inline the functions.",
+};
+
+const Rule kFunctionNameTaken{
+    .id = "function-name-taken",
+    .severity = Severity::kError,
+    .why = "A function has the name of a registered op, so the library cannot be added.",
+    .example = "A model has a function called Abs.",
+    .fix = "Rename the function.",
+};
+
+const Rule kFunctionMissing{
+    .id = "function-missing",
+    .severity = Severity::kError,
+    .why = "A func attr names no function of the library. The graph loads, and fails when it runs.",
+    .example = "An If node's then_branch was lost when the graph was pruned.",
+    .fix = "Export the model again with its whole function library.",
+};
+
+const Rule kFunctionRecursive{
+    .id = "function-recursive",
+    .severity = Severity::kError,
+    .why =
+        "A function calls itself, directly or through other calls. Shape inference follows calls "
+        "without end, and the import crashes. Recursion through If or While is not followed.",
+    .example = "The graph calls F, whose body has a node with the op F.",
+    .fix = "Put the call in a branch of an If, or set _disable_call_shape_inference on it.",
+};
+
+const Rule kVersionUnchecked{
+    .id = "version-unchecked",
+    .severity = Severity::kInfo,
+    .why = "A plain op list has no GraphDef version, so the graph's versions were not checked.",
+    .example = "opcompat model graph.pb --against ops.pbtxt",
+    .fix = "Name the release that the ops are built on with --like tf:VERSION.",
+};
+
+const Rule kFieldUnchecked{
+    .id = "field-unchecked",
+    .severity = Severity::kWarning,
+    .why =
+        "A graph in text format has a field that no known release has. A runtime that lacks it "
+        "cannot parse the file.",
+    .example = "A node has 'inptu: \"x\"'.",
+    .fix = "Correct the name, unless the field is one that your runtime adds.",
+};
+
+namespace {
+
+void AddVersionFaults(const pb::VersionDef& versions, const Release* release, Verdict& verdict) {
+  if (release == nullptr) {
+    return verdict.Add({.rule = &kVersionUnchecked,
+                        .problem = "the graph's versions are unchecked, since there are none"},
+                       Effect::kUnchecked, {});
+  }
+  const auto refuse = [&](const char* field, const std::string& problem) {
+    verdict.Add({.rule = &kGraphVersion, .subject = field, .problem = problem},
+                Effect::kStopsImport, {});
+  };
+  if (versions.producer() < release->min_producer) {
+    refuse("producer", fmt::format("producer {} is below the minimum", versions.producer()));
+  }
+  if (versions.min_consumer() > release->graph_def_version) {
+    refuse("min_consumer",
+           fmt::format("min_consumer {} is above the GraphDef version", versions.min_consumer()));
+  }
+  if (std::ranges::count(versions.bad_consumers(), release->graph_def_version) > 0) {
+    refuse("bad_consumers", "bad_consumers lists the GraphDef version");
+  }
+}
+
+NodeTally CallsFromGraph(const Graph& graph) {
+  NodeTally calls;
+  for (const auto& [name, uses] : graph.uses) {
+    for (const Use& use : uses) {
+      if (use.site == Site::kGraph && graph.functions.contains(name)) calls.Add(use.nodes);
+    }
+  }
+  return calls;
+}
+
+void AddLibraryFaults(const Graph& graph, const Target& target, Verdict& verdict) {
+  const auto refuse = [&](const Rule& rule, const std::string& op, const char* problem,
+                          const NodeTally& nodes) {
+    verdict.Add({.rule = &rule, .op = op, .problem = problem}, Effect::kStopsImport, nodes);
+  };
+  const FunctionSupport support = target.rules.functions;
+  if (support == FunctionSupport::kRefused && !graph.functions.empty()) {
+    refuse(kFunctionUnsupported, "", "a graph cannot have functions", {});
+  } else if (support == FunctionSupport::kNotCallable) {
+    const NodeTally calls = CallsFromGraph(graph);
+    if (calls.count > 0) refuse(kFunctionUnsupported, "", "a node cannot call a function", calls);
+  } else if (support == FunctionSupport::kInstantiated && !graph.recursive_function.empty()) {
+    refuse(kFunctionRecursive, graph.recursive_function, "calls itself, which crashes the import",
+           {});
+  }
+  for (const auto& [name, signature] : graph.functions) {
+    if (target.FindOp(name) == nullptr) continue;
+    refuse(kFunctionNameTaken, name, "is a function of the model, and also an op", {});
+  }
+}
+
+}  // namespace
+
+void AddGraphFaults(const Graph& graph, const Target& target, Verdict& verdict) {
+  AddVersionFaults(graph.versions, target.release, verdict);
+  AddLibraryFaults(graph, target, verdict);
+  for (const auto& [function, use] : graph.dangling_references) {
+    // A func attr may name an op, as SymbolicGradient's does.
+    if (target.FindOp(function) != nullptr) continue;
+    verdict.Add(
+        {.rule = &kFunctionMissing,
+         .op = use.form->node.op(),
+         .subject = function,
+         .problem =
+             fmt::format("refers to '{}', which is no function of the model, and no op", function)},
+        use.site == Site::kUnreached ? Effect::kOnlyUnreached : Effect::kStopsUse, use.nodes);
+  }
+  for (const auto& [field, nodes] : graph.foreign_fields) {
+    verdict.Add({.rule = &kFieldUnchecked,
+                 .subject = field,
+                 .problem = fmt::format("the field '{}' is not known to exist", field)},
+                Effect::kRisky, nodes);
+  }
+}
+
+}  // namespace opcompat

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/judge.h"
+
+namespace opcompat {
+
+// Adds what is wrong with the graph's versions and its library, apart from any one op.
+void AddGraphFaults(const Graph& graph, const Target& target, Verdict& verdict);
+
+}  // namespace opcompat

@@ -1,0 +1,124 @@
+#include "model/judge.h"
+
+#include <algorithm>
+
+#include "model/graph_faults.h"
+#include "model/kernel_faults.h"
+#include "model/model_rules.h"
+#include "model/node.h"
+
+namespace opcompat {
+
+const Rule kUnknownOp{
+    .id = "unknown-op",
+    .severity = Severity::kError,
+    .why =
+        "A node names neither an op of the runtime nor a function of the model, so it fails with "
+        "\"Op type not registered\".",
+    .example = "A graph has BatchMatMulV3, which 2.4 lacks.",
+    .fix = "Upgrade the runtime, or load the library that registers the op before the model.",
+};
+
+const Rule kOpUnchecked{
+    .id = "op-unchecked",
+    .severity = Severity::kInfo,
+    .why =
+        "No op list at hand has the op, so its nodes were not checked. Lists leave out internal "
+        "ops, whose names start with an underscore.",
+    .example = "An optimised graph has _FusedConv2D.",
+    .fix = "Add a source that has the op, or try the model on the runtime itself.",
+};
+
+namespace {
+
+Effect EffectAt(Site site, const Fault& fault, const Target& target) {
+  if (site == Site::kUnreached) return Effect::kOnlyUnreached;
+  const bool is_instantiated =
+      site == Site::kCalled && target.rules.functions == FunctionSupport::kInstantiated;
+  return site == Site::kGraph || (is_instantiated && fault.stops_instantiation)
+             ? Effect::kStopsImport
+             : Effect::kStopsUse;
+}
+
+void AddNodeFault(const Fault& fault, const NodesBySite& sites, const Target& target,
+                  Verdict& verdict) {
+  const bool is_ignored = fault.rule == &kUnknownAttr && target.release != nullptr &&
+                          target.release->ignores_unknown_attrs;
+  if (is_ignored && fault.is_at_default) return;
+  const bool is_only_risky = is_ignored || fault.rule->severity == Severity::kWarning;
+  for (const auto& [site, nodes] : sites) {
+    if (!is_only_risky) {
+      verdict.Add(fault, EffectAt(site, fault, target), nodes);
+    } else if (site != Site::kUnreached) {
+      verdict.Add(fault, Effect::kRisky, nodes);
+    }
+  }
+}
+
+void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Target& target,
+                   Verdict& verdict) {
+  const Fault unchecked{
+      .rule = &kOpUnchecked, .op = op, .problem = "is internal, so it is unchecked"};
+  const Fault unknown{
+      .rule = &kUnknownOp, .op = op, .problem = "is not registered", .stops_instantiation = true};
+  NodesBySite sites;
+  for (const Use& use : uses) {
+    if (!use.form->is_binding) sites[use.site].Add(use.nodes);
+  }
+  if (!IsInternalName(op)) return AddNodeFault(unknown, sites, target, verdict);
+  for (const auto& [site, nodes] : sites) verdict.Add(unchecked, Effect::kUnchecked, nodes);
+}
+
+}  // namespace
+
+void Verdict::Add(const Fault& fault, Effect effect, const NodeTally& nodes) {
+  loads = loads && effect != Effect::kStopsImport;
+  usable = usable && effect < Effect::kStopsUse;
+  Obstacle& obstacle = obstacles[fault];
+  const std::size_t count = obstacle.nodes.count + nodes.count;
+  if (effect > obstacle.effect || obstacle.nodes.count == 0) {
+    obstacle = {std::max(effect, obstacle.effect), nodes};
+  }
+  obstacle.nodes.count = count;
+}
+
+Judge::Judge(const Model& model, const Target* producer, Targets& targets) : model_(model) {
+  producers_.reserve(model.graphs.size());
+  for (const Graph& graph : model.graphs) producers_.emplace_back(graph, producer, targets);
+}
+
+const SignatureVerdict& Judge::VerdictOf(std::size_t graph, const pb::OpDef& op) {
+  const auto [slot, is_new] = verdicts_.try_emplace({graph, &op});
+  if (is_new) {
+    const Graph& judged = model_.graphs[graph];
+    slot->second = JudgeNodes(judged.uses.at(op.name()), op, judged, producers_[graph]);
+  }
+  return slot->second;
+}
+
+Verdict Judge::Against(const Target& target) {
+  Verdict verdict;
+  for (std::size_t index = 0; index < model_.graphs.size(); ++index) {
+    const Graph& graph = model_.graphs[index];
+    AddGraphFaults(graph, target, verdict);
+    for (const auto& [name, uses] : graph.uses) {
+      const auto function = graph.functions.find(name);
+      const bool is_function = function != graph.functions.end();
+      const OpEntry* op = is_function ? nullptr : target.FindOp(name);
+      if (!is_function && op == nullptr) {
+        AddUnlistedOp(name, uses, target, verdict);
+        continue;
+      }
+      const SignatureVerdict& judged = VerdictOf(index, is_function ? function->second : *op->def);
+      for (const auto& [fault, sites] : judged.faults) AddNodeFault(fault, sites, target, verdict);
+      for (const auto& [dtypes, sites] : judged.dtypes) {
+        for (const Fault& fault : FindRuntimeDtypeFaults(name, dtypes, target)) {
+          AddNodeFault(fault, sites, target, verdict);
+        }
+      }
+    }
+  }
+  return verdict;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "model/model.h"
+#include "model/node_faults.h"
+#include "model/producer.h"
+#include "model/target.h"
+
+namespace opcompat {
+
+// What a fault does on one runtime, mildest first.
+enum class Effect { kUnchecked, kOnlyUnreached, kRisky, kStopsUse, kStopsImport };
+
+struct Obstacle {
+  Effect effect = Effect::kUnchecked;
+  // The example is one of the nodes where it does most harm.
+  NodeTally nodes{};
+
+  bool Blocks() const { return effect >= Effect::kStopsUse; }
+};
+
+struct Verdict {
+  // The import accepts the graph.
+  bool loads = true;
+  // It loads, and no function that can be reached has a fault.
+  bool usable = true;
+  std::map<Fault, Obstacle> obstacles{};
+
+  void Add(const Fault& fault, Effect effect, const NodeTally& nodes);
+};
+
+// Judges one model against any number of runtimes. A signature that they share is judged once, so
+// the targets must live as long as the judge.
+class Judge {
+ public:
+  // `producer` has the ops that the model was written with if the user knows them, and may be null.
+  Judge(const Model& model, const Target* producer, Targets& targets);
+
+  const Model& model() const { return model_; }
+  Producer& producer_of(std::size_t graph) { return producers_[graph]; }
+
+  Verdict Against(const Target& target);
+
+ private:
+  const SignatureVerdict& VerdictOf(std::size_t graph, const pb::OpDef& op);
+
+  const Model& model_;
+  std::vector<Producer> producers_;
+  std::map<std::pair<std::size_t, const pb::OpDef*>, SignatureVerdict> verdicts_;
+};
+
+}  // namespace opcompat

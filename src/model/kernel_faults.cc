@@ -1,0 +1,58 @@
+#include "model/kernel_faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "registry/dtype.h"
+#include "registry/kernel_rules.h"
+
+namespace opcompat {
+namespace {
+
+constexpr std::string_view kCpu = "CPU";
+
+// The runtime replaces it with other ops before it looks for kernels.
+constexpr std::string_view kRewrittenOp = "AccumulateNV2";
+
+std::optional<Fault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
+                                       const KernelIndex& kernels) {
+  const auto takes_all = [&](const KernelEntry& kernel) {
+    return KernelServes(kernel.def, kCpu) && std::ranges::all_of(dtypes, [&](const auto& choice) {
+             return KernelTakes(kernel.def, choice.first, choice.second);
+           });
+  };
+  if (op == kRewrittenOp || std::ranges::any_of(kernels.Find(op), takes_all)) return std::nullopt;
+  Fault fault{.rule = &kKernelMissing, .op = op, .problem = "has no CPU kernel"};
+  if (!kernels.HasKernel(op, kCpu)) return fault;
+  // The one dtype that no kernel takes, or else the combination.
+  std::vector<std::string> culprits;
+  for (const auto& [attr, dtype] : dtypes) {
+    const bool is_taken = kernels.HasKernel(op, kCpu, attr, dtype);
+    if (!is_taken) culprits.clear();
+    if (culprits.empty()) fault.subject = attr;
+    culprits.push_back(fmt::format("{} = {}", attr, DtypeShortName(dtype)));
+    if (!is_taken) break;
+  }
+  fault.problem += " for " + JoinWithAnd(culprits);
+  return fault;
+}
+
+}  // namespace
+
+std::vector<Fault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
+                                          const Target& target) {
+  std::vector<Fault> faults;
+  for (const auto& [attr, dtype] : dtypes) {
+    const bool exists = target.rules.dtypes.empty() || target.rules.dtypes.contains(dtype);
+    if (!exists) faults.push_back(DtypeFault(op, attr, dtype));
+  }
+  if (faults.empty() && target.kernels && target.registries.front()->Find(op) != nullptr) {
+    if (auto fault = FindMissingKernel(op, dtypes, *target.kernels)) faults.push_back(*fault);
+  }
+  return faults;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/model_file.h"
+#include "proto/graph.pb.h"
+#include "registry/registry.h"
+
+namespace opcompat {
+
+// Where a node is, which decides when TensorFlow looks at it.
+enum class Site {
+  kGraph,
+  // In a function that the graph calls, directly or through other calls.
+  kCalled,
+  // In one that is reached otherwise: through a func attr, or from a SavedModel's objects.
+  kReached,
+  kUnreached,
+};
+
+// Some nodes, by their number and one example.
+struct NodeTally {
+  std::size_t count = 0;
+  // The example. `function` is empty for a node of the graph itself, and `line` 0 in a binary file.
+  std::string name{}, function{};
+  int line = 0;
+
+  void Add(const NodeTally& more);
+  // "3 nodes, such as 'a' in function 'f'".
+  std::string Describe() const;
+};
+
+// All that decides whether an op accepts a node. Most nodes of a graph share a few forms.
+struct NodeForm {
+  // Its op, and its attrs without the internal ones.
+  pb::NodeDef node{};
+  // The data inputs that are one tensor each.
+  int input_count = 0;
+  // A further input stands for a whole list, as one in a function can.
+  bool has_list_input = false;
+  bool skips_call_shape_inference = false;
+  // It is no whole node, but one placeholder attr with a dtype that some caller gives it.
+  bool is_binding = false;
+};
+
+// The nodes of one form at one site.
+struct Use {
+  std::shared_ptr<const NodeForm> form{};
+  Site site = Site::kGraph;
+  NodeTally nodes{};
+};
+
+// A func attr that names no function of the library.
+struct DanglingReference {
+  std::string function{};
+  Use use{};
+};
+
+// One GraphDef with its library, reduced to what loading depends on.
+struct Graph {
+  pb::VersionDef versions{};
+  // The release that wrote it, and its ops as they were there. A bare GraphDef has neither.
+  std::string tensorflow_version{};
+  Registry own_ops{};
+  std::map<std::string, pb::OpDef> functions{};
+  // By the op or function that the nodes name.
+  std::map<std::string, std::vector<Use>> uses{};
+  std::vector<DanglingReference> dangling_references{};
+  // A function that the graph calls and that ends up calling itself, or "".
+  std::string recursive_function{};
+  // The fields of a text file's graph and nodes that our schema lacks.
+  std::map<std::string, NodeTally> foreign_fields{};
+  std::size_t node_count = 0;
+};
+
+struct Model {
+  // How messages name the file.
+  std::string label{};
+  // "GraphDef", "MetaGraphDef" or "SavedModel".
+  std::string kind{};
+  std::vector<Graph> graphs{};
+
+  // "a SavedModel with 120 nodes and 4 functions".
+  std::string Describe() const;
+  // What its nodes name, other than its own functions.
+  std::set<std::string> Ops() const;
+};
+
+// The nodes among `uses` that can run.
+NodeTally ReachableNodes(const std::vector<Use>& uses);
+
+// Throws if the file is damaged.
+Model ReadModel(const ModelFile& file);
+
+}  // namespace opcompat

@@ -1,0 +1,17 @@
+#include "model/model_rules.h"
+
+#include <array>
+
+namespace opcompat {
+
+RuleList ModelRules() {
+  static constexpr std::array kRules{&kUnknownOp,           &kUnknownAttr,       &kMissingAttr,
+                                     &kDtypeNotAllowed,     &kAttrValue,         &kInputCount,
+                                     &kDeprecatedOp,        &kGraphVersion,      &kDefaultDiffers,
+                                     &kFunctionUnsupported, &kFunctionNameTaken, &kFunctionMissing,
+                                     &kFunctionRecursive,   &kOpUnchecked,       &kVersionUnchecked,
+                                     &kFieldUnchecked,      &kListLacksOp};
+  return kRules;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,65 @@
+#include "model/node.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+
+#include "base/limits.h"
+#include "model/wire.h"
+
+namespace opcompat {
+namespace {
+
+constexpr std::size_t kLargestParsedWhole = 4096;
+
+std::string WithoutLargeTensors(std::string_view bytes, const google::protobuf::Descriptor& type,
+                                int depth) {
+  if (depth > kMaxNesting) throw MalformedWire();
+  std::string kept;
+  if (&type == pb::TensorProto::descriptor()) return kept;
+  for (WireFields fields(bytes); const std::optional<WireField> field = fields.Next();) {
+    const google::protobuf::FieldDescriptor* known = type.FindFieldByNumber(field->number);
+    if (known == nullptr) continue;
+    if (field->payload.size() <= kLargestParsedWhole || known->message_type() == nullptr) {
+      kept += field->whole;
+      continue;
+    }
+    const std::string inner =
+        WithoutLargeTensors(field->payload, *known->message_type(), depth + 1);
+    kept += WireHeader(field->number, inner.size()) + inner;
+  }
+  return kept;
+}
+
+// Of two entries with one key the later counts, as in any map.
+void SortAttrs(google::protobuf::RepeatedPtrField<pb::AttrEntry>& attrs) {
+  const auto is_not_before = [](const pb::AttrEntry& a, const pb::AttrEntry& b) {
+    return a.key() >= b.key();
+  };
+  if (std::adjacent_find(attrs.begin(), attrs.end(), is_not_before) == attrs.end()) return;
+  std::reverse(attrs.pointer_begin(), attrs.pointer_end());
+  std::stable_sort(
+      attrs.pointer_begin(), attrs.pointer_end(),
+      [](const pb::AttrEntry* a, const pb::AttrEntry* b) { return a->key() < b->key(); });
+  attrs.erase(std::unique(attrs.begin(), attrs.end(), is_not_before), attrs.end());
+}
+
+}  // namespace
+
+void ParseNode(std::string_view bytes, pb::NodeDef& node) {
+  std::string smaller;
+  if (bytes.size() > kLargestParsedWhole) {
+    bytes = smaller = WithoutLargeTensors(bytes, *pb::NodeDef::descriptor(), 0);
+  }
+  if (!node.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) throw MalformedWire();
+  SortAttrs(*node.mutable_attr());
+}
+
+const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name) {
+  const auto found =
+      std::partition_point(node.attr().begin(), node.attr().end(),
+                           [&](const pb::AttrEntry& attr) { return attr.key() < name; });
+  return found != node.attr().end() && found->key() == name ? &found->value() : nullptr;
+}
+
+}  // namespace opcompat

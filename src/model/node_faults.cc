@@ -1,0 +1,284 @@
+#include "model/node_faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <set>
+
+#include "base/text.h"
+#include "model/import_rules.h"
+#include "model/model_rules.h"
+#include "model/node.h"
+#include "registry/attr_value.h"
+#include "registry/dtype.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+
+const Rule kUnknownAttr{
+    .id = "unknown-attr",
+    .severity = Severity::kError,
+    .why =
+        "A node has an attr that its op lacks there. Older releases fail with \"NodeDef mentions "
+        "attr\". Newer ones ignore it, which is a warning unless it is at its default.",
+    .example = "A graph from 1.14 has Conv2D's explicit_paddings, which 1.10 lacks.",
+    .fix = "Upgrade the runtime, or remove attrs at their defaults with --strip-defaults.",
+};
+
+const Rule kMissingAttr{
+    .id = "missing-attr",
+    .severity = Severity::kError,
+    .why =
+        "A node lacks an attr that has no default. Dtypes and lengths are not inferred on import.",
+    .example = "A Conv2D node has no padding.",
+    .fix = "Set the attr on the node, or give it a default in the op.",
+};
+
+const Rule kDtypeNotAllowed{
+    .id = "dtype-not-allowed",
+    .severity = Severity::kError,
+    .why = "A node has a dtype that its op does not allow there, or that the release lacks.",
+    .example = "ArgMax with T = complex64, which 2.12 stopped allowing.",
+    .fix = "Cast to a dtype that the op allows, and export the model again.",
+};
+
+const Rule kAttrValue{
+    .id = "attr-value",
+    .severity = Severity::kError,
+    .why = "An attr's value is of the wrong kind, below its minimum, or not among those allowed.",
+    .example = "A Conv2D node has padding = \"FULL\".",
+    .fix = "Give the attr a value that the op accepts.",
+};
+
+const Rule kInputCount{
+    .id = "input-count",
+    .severity = Severity::kError,
+    .why = "A node has more or fewer data inputs than its op takes.",
+    .example = "An Add node has one input.",
+    .fix = "Give the node the inputs that the op takes.",
+};
+
+const Rule kDeprecatedOp{
+    .id = "deprecated-op",
+    .severity = Severity::kError,
+    .why =
+        "The graph's producer version is at or above the one that removed the op, so the import "
+        "fails with \"not available in GraphDef version\".",
+    .example = "A graph with producer 8 has TopK, which version 7 removed.",
+    .fix = "Export the model again without the op.",
+};
+
+const Rule kDefaultDiffers{
+    .id = "default-differs",
+    .severity = Severity::kWarning,
+    .why =
+        "A node leaves an attr at its default, and the runtime's default is not the producer's. "
+        "The graph loads and can compute something else.",
+    .example = "A node has no 'axis', which was 0 by default when it was saved and is -1 now.",
+    .fix = "Set the attr on the node, or restore the default.",
+};
+
+namespace {
+
+std::string ShortValue(const pb::AttrValue& value) {
+  constexpr std::size_t kLongestValue = 80;
+  return Abbreviate(DescribeAttrValue(value), kLongestValue);
+}
+
+bool IsPlaceholder(const pb::AttrValue& value) { return !value.placeholder().empty(); }
+
+std::vector<pb::DataType> DtypesHeldBy(const pb::AttrValue& value) {
+  return value.value_case() == pb::AttrValue::kType ? std::vector{value.type()} : DtypesIn(value);
+}
+
+class NodeJudge {
+ public:
+  NodeJudge(const pb::OpDef& op, const Graph& graph, Producer& producer)
+      : op_(op),
+        attrs_(op),
+        stated_(producer.StatedOp(op.name())),
+        is_function_(graph.functions.contains(op.name())),
+        graph_version_(graph.versions.producer()),
+        producer_(producer) {
+    for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
+      for (const pb::ArgDef& arg : *args) {
+        attrs_of_args_.insert({arg.type_attr(), arg.number_attr(), arg.type_list_attr()});
+      }
+    }
+  }
+
+  void Judge(const Use& use) {
+    use_ = &use;
+    has_sound_values_ = true;
+    for (const pb::AttrEntry& given : use.form->node.attr()) {
+      if (const pb::AttrDef* attr = attrs_.Find(given.key())) {
+        CheckValue(given.value(), *attr);
+      } else if (!use.form->is_binding) {
+        AddUnknownAttr(given);
+      }
+    }
+    if (!use.form->is_binding) {
+      for (const pb::AttrDef& attr : op_.attr()) {
+        if (FindNodeAttr(use.form->node, attr.name()) == nullptr) CheckOmitted(attr);
+      }
+      CheckInputCount();
+      CheckDeprecation();
+    }
+    if (has_sound_values_) verdict_.dtypes[ChosenDtypes()][use.site].Add(use.nodes);
+  }
+
+  SignatureVerdict Finish() && { return std::move(verdict_); }
+
+ private:
+  void Add(Fault fault) {
+    fault.op = op_.name();
+    verdict_.faults[std::move(fault)][use_->site].Add(use_->nodes);
+  }
+
+  bool ShapeFunctionReads(const pb::AttrDef& attr) const {
+    return is_function_ || BundledShapeAttrs().contains({op_.name(), attr.name()});
+  }
+
+  void AddUnknownAttr(const pb::AttrEntry& attr) {
+    // Only the import of a graph minds an attr that a called function does not declare.
+    if (is_function_ && use_->site != Site::kGraph) return;
+    const bool is_default = producer_.IsDefault(op_.name(), attr);
+    const bool has_default = producer_.DefaultOf(op_.name(), attr.key()) != nullptr;
+    Add({.rule = &kUnknownAttr,
+         .subject = attr.key(),
+         .problem = fmt::format("attr '{}'{} is unknown", attr.key(),
+                                is_default    ? ", at its default,"
+                                : has_default ? ", not at its default,"
+                                              : ""),
+         .is_at_default = is_default});
+  }
+
+  void CheckValue(const pb::AttrValue& value, const pb::AttrDef& attr) {
+    if (IsPlaceholder(value)) return;
+    const std::optional<ValueFault> fault = FindValueFault(value, attr);
+    if (!fault) return;
+    has_sound_values_ = false;
+    const bool suits_type = !FindTypeFault(value, attr.type());
+    if (fault->kind == ValueFault::Kind::kDtypeNotAllowed && suits_type) {
+      const std::vector<pb::DataType> held = DtypesHeldBy(value);
+      for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
+        if (std::ranges::count(attr.allowed_values().list().type(), dtype) > 0) continue;
+        Add(DtypeFault(op_.name(), attr.name(), dtype));
+      }
+      return;
+    }
+    // The allowed strings differ by release, so they stay out of the words.
+    const bool is_other_string = fault->kind == ValueFault::Kind::kStringNotAllowed;
+    Add({.rule = &kAttrValue,
+         .subject = attr.name(),
+         .problem = is_other_string ? fmt::format("attr '{}' = {} is not allowed", attr.name(),
+                                                  ShortValue(value))
+                                    : fmt::format("attr '{}' {},", attr.name(), fault->message),
+         .stops_instantiation =
+             attrs_of_args_.contains(attr.name()) ? !suits_type : ShapeFunctionReads(attr)});
+  }
+
+  void CheckOmitted(const pb::AttrDef& attr) {
+    if (!attr.has_default_value()) {
+      has_sound_values_ = false;
+      Add({.rule = &kMissingAttr,
+           .subject = attr.name(),
+           .problem = fmt::format("attr '{}' is missing, and has no default", attr.name()),
+           .stops_instantiation =
+               attrs_of_args_.contains(attr.name()) || ShapeFunctionReads(attr)});
+      return;
+    }
+    const pb::AttrDef* meant = stated_ == nullptr ? nullptr : FindAttr(*stated_, attr.name());
+    if (meant == nullptr || !meant->has_default_value() ||
+        AttrValuesEqual(meant->default_value(), attr.default_value())) {
+      return;
+    }
+    Add({.rule = &kDefaultDiffers,
+         .subject = attr.name(),
+         .problem =
+             fmt::format("attr '{}' was left at its default {}, which is {}", attr.name(),
+                         ShortValue(meant->default_value()), ShortValue(attr.default_value()))});
+  }
+
+  // The node's value or the default. Null if there is none, or none that can be relied on.
+  const pb::AttrValue* ValueOf(const std::string& name) const {
+    const pb::AttrDef* attr = attrs_.Find(name);
+    if (attr == nullptr) return nullptr;
+    const pb::AttrValue* value = FindNodeAttr(use_->form->node, name);
+    const bool takes_default = attr->has_default_value() && !use_->form->is_binding;
+    if (value == nullptr && takes_default) value = &attr->default_value();
+    return value == nullptr || FindTypeFault(*value, attr->type()) ? nullptr : value;
+  }
+
+  void CheckInputCount() {
+    std::int64_t expected = 0;
+    for (const pb::ArgDef& arg : op_.input_arg()) {
+      const std::string& length =
+          arg.number_attr().empty() ? arg.type_list_attr() : arg.number_attr();
+      const pb::AttrValue* value = length.empty() ? nullptr : ValueOf(length);
+      if (!length.empty() && value == nullptr) return;
+      expected += length.empty() ? 1
+                                 : std::clamp<std::int64_t>(value->i(), 0, INT32_MAX) +
+                                       value->list().type_size();
+    }
+    const NodeForm& form = *use_->form;
+    if (form.has_list_input ? form.input_count <= expected : form.input_count == expected) return;
+    Add({.rule = &kInputCount,
+         .problem =
+             fmt::format("is given {}{}, but takes {}", form.has_list_input ? "at least " : "",
+                         Count(form.input_count, "input"), expected),
+         .stops_instantiation = true});
+  }
+
+  void CheckDeprecation() {
+    if (!op_.has_deprecation() || graph_version_ < op_.deprecation().version()) return;
+    Add({.rule = &kDeprecatedOp,
+         .problem =
+             fmt::format("is not available in GraphDef version {}, since version {} removed it,",
+                         graph_version_, op_.deprecation().version())});
+  }
+
+  DtypeChoice ChosenDtypes() const {
+    DtypeChoice choice;
+    for (const pb::AttrDef& attr : op_.attr()) {
+      const pb::AttrValue* value = IsTypeAttr(attr) ? ValueOf(attr.name()) : nullptr;
+      if (value == nullptr) continue;
+      const std::vector<pb::DataType> held = DtypesHeldBy(*value);
+      for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
+        choice.emplace_back(attr.name(), dtype);
+      }
+    }
+    return choice;
+  }
+
+  const pb::OpDef& op_;
+  const AttrIndex attrs_;
+  const pb::OpDef* stated_;
+  const bool is_function_;
+  const int graph_version_;
+  Producer& producer_;
+  std::set<std::string_view> attrs_of_args_;
+  SignatureVerdict verdict_;
+  const Use* use_ = nullptr;
+  bool has_sound_values_ = true;
+};
+
+}  // namespace
+
+SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, const Graph& graph,
+                            Producer& producer) {
+  NodeJudge judge(op, graph, producer);
+  for (const Use& use : uses) judge.Judge(use);
+  return std::move(judge).Finish();
+}
+
+Fault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype) {
+  return {.rule = &kDtypeNotAllowed,
+          .op = op,
+          .subject = attr,
+          .problem = fmt::format("{} = {} is not allowed", attr, DtypeShortName(dtype))};
+}
+
+}  // namespace opcompat

@@ -1,0 +1,111 @@
+#include "model/other_formats.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace opcompat {
+namespace {
+
+constexpr std::string_view kTfLite =
+    "a TensorFlow Lite model, which has ops of its own; give the SavedModel or the frozen graph "
+    "that it was converted from";
+constexpr std::string_view kHdf5 =
+    "a Keras HDF5 file, which holds layers and no graph; export it with model.export() or "
+    "tf.saved_model.save(), and give that SavedModel";
+constexpr std::string_view kKerasArchive =
+    "a Keras archive, which holds layers and no graph; export it with model.export(), and give "
+    "that SavedModel";
+constexpr std::string_view kOnnx =
+    "an ONNX model, which has ops of its own; give the SavedModel or the frozen graph that it was "
+    "converted from";
+constexpr std::string_view kCheckpoint =
+    "a checkpoint, which holds variables and no graph; give the .meta file beside it, or a "
+    "SavedModel";
+constexpr std::string_view kArchive = "an archive; unpack it, and give the model in it";
+constexpr std::string_view kSideFile = "a side file of a SavedModel; give the folder that it is in";
+
+struct OtherFormat {
+  std::string_view sign, what;
+};
+
+constexpr std::array<OtherFormat, 12> kFormatsByName{{
+    {"*.tflite", kTfLite},
+    {"*.h5", kHdf5},
+    {"*.hdf5", kHdf5},
+    {"*.keras", kKerasArchive},
+    {"*.onnx", kOnnx},
+    {"*.ckpt", kCheckpoint},
+    {"*.index", kCheckpoint},
+    {"*.data-?????-of-?????", kCheckpoint},
+    {"checkpoint", kCheckpoint},
+    {"keras_metadata.pb", kSideFile},
+    {"fingerprint.pb", kSideFile},
+    {"saved_model.cpb",
+     "a chunked SavedModel, which cannot be read; save it without experimental_image_format"},
+}};
+
+constexpr std::array<OtherFormat, 4> kFormatsByStart{{
+    {"\x89HDF\r\n", kHdf5},
+    {"PK\x03\x04", kArchive},
+    {"\x1f\x8b", kArchive},
+    {"model_checkpoint_path:", kCheckpoint},
+}};
+
+Error ItIs(const std::string& path, std::string_view what) {
+  return Error("{}: this is {}", path, what);
+}
+
+// An ONNX file starts with its IR version, from 3 on; a SavedModel has its schema version, 1,
+// there.
+bool StartsLikeOnnx(std::string_view bytes) {
+  constexpr char kFirstFieldAsNumber = 0x08;
+  return bytes.size() > 2 && bytes[0] == kFirstFieldAsNumber && bytes[1] >= 3 && bytes[1] < ' ';
+}
+
+}  // namespace
+
+void RefuseOtherFormatByName(const std::string& path) {
+  const std::string name = Lowercase(std::filesystem::path(path).filename().string());
+  for (const OtherFormat& format : kFormatsByName) {
+    if (GlobMatches(std::string(format.sign), name)) throw ItIs(path, format.what);
+  }
+  std::error_code absent;
+  if (!std::filesystem::exists(path, absent) && std::filesystem::exists(path + ".index", absent)) {
+    throw ItIs(path, kCheckpoint);
+  }
+}
+
+void RefuseOtherFormatByContent(std::string_view bytes, const std::string& path) {
+  constexpr std::string_view kSortedTableEnd = "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
+  if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3") throw ItIs(path, kTfLite);
+  if (bytes.ends_with(kSortedTableEnd)) throw ItIs(path, kCheckpoint);
+  if (StartsLikeOnnx(bytes)) throw ItIs(path, kOnnx);
+  for (const OtherFormat& format : kFormatsByStart) {
+    if (bytes.starts_with(format.sign)) throw ItIs(path, format.what);
+  }
+}
+
+void RefuseFolder(const std::string& path) {
+  std::set<std::string> models;
+  bool has_checkpoint = false;
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(path, unreadable)) {
+    const std::filesystem::path& inner = entry.path();
+    if (inner.filename() == "saved_model.cpb") RefuseOtherFormatByName(inner);
+    has_checkpoint = has_checkpoint || inner.extension() == ".index";
+    if (inner.extension() == ".meta" || inner.extension() == ".pb" ||
+        std::filesystem::exists(inner / "saved_model.pb", unreadable)) {
+      models.insert(inner);
+    }
+  }
+  if (has_checkpoint && models.empty()) throw ItIs(path, kCheckpoint);
+  throw Error("{}: this folder is no SavedModel, since it has no saved_model.pb{}", path,
+              models.empty() ? "" : fmt::format("; did you mean {}?", *models.rbegin()));
+}
+
+}  // namespace opcompat

@@ -1,0 +1,79 @@
+#include "model/producer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+#include "registry/attr_value.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+
+const pb::OpDef* Producer::StatedOp(const std::string& op) const {
+  const OpEntry* entry = graph_.own_ops.Find(op);
+  if (entry == nullptr && named_ != nullptr) entry = named_->FindOp(op);
+  return entry == nullptr ? nullptr : entry->def.get();
+}
+
+const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) const {
+  if (const pb::OpDef* stated = StatedOp(op)) {
+    if (const pb::AttrDef* found = FindAttr(*stated, attr)) return found;
+  }
+  // From the graph's version upwards, then downwards.
+  std::vector<const Release*> nearest;
+  for (const Release& release : targets_.releases()) nearest.push_back(&release);
+  const auto older = std::stable_partition(nearest.begin(), nearest.end(), [&](const Release* one) {
+    return one->graph_def_version >= graph_.versions.producer();
+  });
+  std::reverse(older, nearest.end());
+  for (const Release* release : nearest) {
+    const OpEntry* entry = targets_.OpsOf(*release).Find(op);
+    if (entry == nullptr) continue;
+    if (const pb::AttrDef* found = FindAttr(*entry->def, attr)) return found;
+  }
+  return nullptr;
+}
+
+const pb::AttrValue* Producer::DefaultOf(const std::string& op, const std::string& attr) {
+  const auto [slot, is_new] = attrs_.try_emplace({op, attr});
+  if (is_new) slot->second = FindAttrDef(op, attr);
+  const pb::AttrDef* def = slot->second;
+  return def != nullptr && def->has_default_value() ? &def->default_value() : nullptr;
+}
+
+bool Producer::IsDefault(const std::string& op, const pb::AttrEntry& attr) {
+  const pb::AttrValue* value = DefaultOf(op, attr.key());
+  if (value == nullptr) return false;
+  // An empty list can be written as no value at all.
+  const bool is_empty = attr.value().value_case() == pb::AttrValue::VALUE_NOT_SET;
+  return is_empty ? value->has_list() && value->list().ByteSizeLong() == 0
+                  : AttrValuesEqual(*value, attr.value());
+}
+
+std::string Producer::Describe() const {
+  const int version = graph_.versions.producer();
+  if (!graph_.tensorflow_version.empty()) {
+    return fmt::format("TensorFlow {} (GraphDef version {})", graph_.tensorflow_version, version);
+  }
+  if (version <= 0) return "unknown, since the graph has no producer version";
+  std::vector<std::string> same;
+  const Release* before = nullptr;
+  const Release* after = nullptr;
+  for (const Release& release : targets_.releases()) {
+    if (release.graph_def_version == version) same.push_back(release.Label());
+    if (release.graph_def_version < version) before = &release;
+    if (release.graph_def_version > version && after == nullptr) after = &release;
+  }
+  std::string guess = Join(same, " or ");
+  if (same.empty()) {
+    guess = before == nullptr ? "a release before " + after->Label()
+            : after == nullptr
+                ? "a release after " + before->Label()
+                : fmt::format("a release between {} and {}", before->Label(), after->Label());
+  }
+  return fmt::format("probably {} (GraphDef version {})", guess, version);
+}
+
+}  // namespace opcompat

@@ -1,0 +1,137 @@
+#include "model/strip.h"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <string_view>
+
+#include "model/node.h"
+#include "model/wire.h"
+#include "registry/attr_value.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+namespace {
+
+using google::protobuf::Descriptor;
+
+// Some bytes of the file, and the fewer that take their place.
+struct WireEdit {
+  std::string_view bytes{};
+  std::string replacement{};
+};
+
+bool LeadsToNodes(const Descriptor* type) {
+  return type == pb::MetaGraphDef::descriptor() || type == pb::GraphDef::descriptor() ||
+         type == pb::FunctionDefLibrary::descriptor() || type == pb::FunctionDef::descriptor() ||
+         type == pb::NodeDef::descriptor();
+}
+
+// The file only shrinks, so the edits need no second buffer.
+void ApplyInPlace(std::vector<WireEdit> edits, std::string& bytes) {
+  std::ranges::sort(edits, {}, [](const WireEdit& edit) { return edit.bytes.data(); });
+  edits.push_back({std::string_view(bytes).substr(bytes.size())});
+  char* out = bytes.data();
+  const char* in = bytes.data();
+  for (const WireEdit& edit : edits) {
+    const std::size_t kept = edit.bytes.data() - in;
+    std::memmove(out, in, kept);
+    out = std::ranges::copy(edit.replacement, out + kept).out;
+    in = edit.bytes.data() + edit.bytes.size();
+  }
+  bytes.resize(out - bytes.data());
+}
+
+class Stripper {
+ public:
+  Stripper(Judge& judge, const std::vector<Target>& targets) : judge_(judge), targets_(targets) {}
+
+  StrippedAttrs Strip(ModelFile& file) && {
+    Visit(file.bytes, *file.kind->GetDescriptor());
+    ApplyInPlace(std::move(edits_), file.bytes);
+    return std::move(stripped_);
+  }
+
+ private:
+  // Gives the size that the message will have.
+  std::size_t Visit(std::string_view message, const Descriptor& type) {
+    if (&type == pb::NodeDef::descriptor()) return VisitNode(message);
+    std::size_t size = message.size();
+    for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
+      const auto* known = type.FindFieldByNumber(field->number);
+      if (!field->is_delimited || known == nullptr || !LeadsToNodes(known->message_type()))
+        continue;
+      const std::size_t inner_size = Visit(field->payload, *known->message_type());
+      if (inner_size == field->payload.size()) continue;
+      edits_.push_back({field->whole.substr(0, field->whole.size() - field->payload.size()),
+                        WireHeader(field->number, inner_size)});
+      size -= field->whole.size() - edits_.back().replacement.size() - inner_size;
+    }
+    if (&type == pb::MetaGraphDef::descriptor()) {
+      ++graph_;
+      is_wanted_gone_.clear();
+    }
+    return size;
+  }
+
+  std::size_t VisitNode(std::string_view message) {
+    ParseNode(message, node_);
+    std::set<std::string_view> doomed;
+    for (const pb::AttrEntry& attr : node_.attr()) {
+      if (!IsWantedGone(attr.key()) || !producer().IsDefault(node_.op(), attr)) continue;
+      doomed.insert(attr.key());
+      ++stripped_[{node_.op(), attr.key()}];
+    }
+    std::size_t size = message.size();
+    if (doomed.empty()) return size;
+    for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
+      if (!field->Is(pb::NodeDef::kAttrFieldNumber) || !doomed.contains(KeyOf(field->payload)))
+        continue;
+      edits_.push_back({field->whole});
+      size -= field->whole.size();
+    }
+    return size;
+  }
+
+  static std::string_view KeyOf(std::string_view entry) {
+    std::string_view key;
+    for (WireFields fields(entry); const std::optional<WireField> field = fields.Next();) {
+      if (field->Is(pb::AttrEntry::kKeyFieldNumber)) key = field->payload;
+    }
+    return key;
+  }
+
+  bool IsWantedGone(const std::string& attr) {
+    const auto [slot, is_new] = is_wanted_gone_.try_emplace({node_.op(), attr}, false);
+    if (!is_new || IsInternalName(attr)) return slot->second;
+    const pb::AttrValue* meant = producer().DefaultOf(node_.op(), attr);
+    if (meant == nullptr) return false;
+    bool is_unknown_somewhere = false;
+    for (const Target& target : targets_) {
+      const OpEntry* op = target.FindOp(node_.op());
+      if (op == nullptr) continue;
+      const pb::AttrDef* known = FindAttr(*op->def, attr);
+      if (known != nullptr && !AttrValuesEqual(known->default_value(), *meant)) return false;
+      is_unknown_somewhere = is_unknown_somewhere || known == nullptr;
+    }
+    return slot->second = is_unknown_somewhere;
+  }
+
+  Producer& producer() { return judge_.producer_of(graph_); }
+
+  Judge& judge_;
+  const std::vector<Target>& targets_;
+  std::size_t graph_ = 0;
+  pb::NodeDef node_;
+  std::map<std::pair<std::string, std::string>, bool> is_wanted_gone_;
+  std::vector<WireEdit> edits_;
+  StrippedAttrs stripped_;
+};
+
+}  // namespace
+
+StrippedAttrs StripDefaults(ModelFile& file, Judge& judge, const std::vector<Target>& targets) {
+  return Stripper(judge, targets).Strip(file);
+}
+
+}  // namespace opcompat

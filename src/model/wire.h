@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+
+// A model is walked where it lies in memory, so that its weights are never copied.
+namespace opcompat {
+
+// Bytes that are not the message that they should be. Whoever knows the file adds its name.
+class MalformedWire : public Error {
+ public:
+  MalformedWire() : Error("cut off or damaged") {}
+};
+
+struct WireField {
+  int number = 0;
+  // It holds a string or a message.
+  bool is_delimited = false;
+  // With its tag, and without the tag and length.
+  std::string_view whole{}, payload{};
+
+  bool Is(int delimited_number) const { return is_delimited && number == delimited_number; }
+};
+
+// The fields of one message in the wire format.
+class WireFields {
+ public:
+  explicit WireFields(std::string_view message) : rest_(message) {}
+
+  // Nothing at the end. Throws MalformedWire.
+  std::optional<WireField> Next();
+
+ private:
+  std::string_view rest_;
+};
+
+// The tag and length that go before a delimited field's payload.
+std::string WireHeader(int number, std::size_t payload_size);
+
+// Merges the bytes into a generated message. Throws MalformedWire.
+template <typename Message>
+void MergeWire(std::string_view bytes, Message& message) {
+  Message more;
+  if (!more.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) throw MalformedWire();
+  message.MergeFrom(more);
+}
+
+}  // namespace opcompat

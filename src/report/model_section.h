@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/advice.h"
+#include "model/assessment.h"
+#include "model/strip.h"
+#include "report/report.h"
+
+namespace opcompat {
+
+// Where the model can be used, and who wrote it. `advice` has one item for each hindrance.
+std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
+                                                const std::vector<Advice>& advice,
+                                                const std::string& producer);
+
+// What --strip-defaults removed.
+std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
+                                                const std::string& path);
+
+// What the gate says about one of the project's models.
+struct GatedModel {
+  std::string path{};
+  bool loads = true, usable = true;
+  // It has no blocker that it did not have before the change.
+  bool was_broken = false;
+};
+
+std::shared_ptr<const Section> MakeGatedModelsSection(const std::vector<GatedModel>& models);
+
+}  // namespace opcompat
