@@ -1,5 +1,5 @@
 # Only the readers guide the fuzzer, so the tests of the same build stay quick.
-foreach(library IN ITEMS pbtxt extract gate)
+foreach(library IN ITEMS pbtxt extract gate model)
   target_compile_options(opcompat_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -8,4 +8,4 @@ add_executable(fuzzer EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/src/kernels/case_f
 opcompat_sources(fuzzer "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(fuzzer PRIVATE -fsanitize=fuzzer)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-target_link_libraries(fuzzer PRIVATE opcompat::gate)
+target_link_libraries(fuzzer PRIVATE opcompat::gate opcompat::model)

@@ -31,5 +31,6 @@ void FuzzPatch(std::string_view bytes);
 void FuzzRegistration(std::string_view bytes);
 void FuzzNameList(std::string_view bytes);
 void FuzzCaseFile(std::string_view bytes);
+void FuzzModel(std::string_view bytes);
 
 }  // namespace opcompat

@@ -41,7 +41,7 @@ constexpr std::array<OtherFormat, 12> kFormatsByName{{
     {"*.onnx", kOnnx},
     {"*.ckpt", kCheckpoint},
     {"*.index", kCheckpoint},
-    {"*.data-?????-of-?????", kCheckpoint},
+    {"*.data-[0-9]*-of-[0-9]*", kCheckpoint},
     {"checkpoint", kCheckpoint},
     {"keras_metadata.pb", kSideFile},
     {"fingerprint.pb", kSideFile},

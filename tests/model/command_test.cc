@@ -1,0 +1,110 @@
+#include <nlohmann/json.hpp>
+
+#include "base/file.h"
+#include "models.h"
+#include "support/catch.h"
+#include "support/program.h"
+
+namespace opcompat {
+namespace {
+
+using Keys = std::set<std::string>;
+
+std::string ScaleOp(const std::string& dtypes) {
+  return "op { name: 'Scale' attr { name: 'T' type: 'type' allowed_values { list { type: [" +
+         dtypes + "] } } } }\n";
+}
+
+}  // namespace
+
+TEST_CASE("a survey passes if some release can use the model, and a named target must") {
+  const TempFolder folder;
+  const std::string model = folder.Write("g.pbtxt", Node("AddV2", 2, TypeAttr()));
+  const ProcessResult survey = RunOpcompat({"model", model});
+  CHECK(survey.status == 0);
+  CHECK_CONTAINS(survey.output, "Usable on: tf:1.5.1 to tf:2.19.1\n");
+  CHECK_CONTAINS(survey.output,
+                 "Upgrade to tf:1.5.1, the first release that accepts it, or export the model with "
+                 "Add instead.");
+  CHECK(RunOpcompat({"model", model, "--against", "tf:1.3", "--against", "tf:2.4"}).status == 1);
+  CHECK(RunOpcompat({"model", folder.Write("mine.pbtxt", Node("Mine"))}).status == 1);
+}
+
+TEST_CASE("a plain list has no versions and no mercy, unless a release lends them") {
+  const TempFolder folder;
+  folder.Write("c++/ops.pbtxt", ScaleOp("DT_FLOAT"));
+  folder.Write("g.pbtxt", Node("Scale", 0, TypeAttr() + Attr("new", "i: 1")));
+  const auto judge = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), {"model", "g.pbtxt", "--against"});
+    return FindingKeys(RunForJson(more, folder.path()));
+  };
+  CHECK(judge({"c++/ops.pbtxt"}) == Keys{"error unknown-attr Scale new", "info version-unchecked"});
+  CHECK(judge({"c++/ops.pbtxt", "--like", "tf:2.15"}) == Keys{"warning unknown-attr Scale new"});
+  CHECK(judge({"tf:2.15+c++/ops.pbtxt"}) == Keys{"warning unknown-attr Scale new"});
+}
+
+TEST_CASE("stripping reports on what it wrote, and never writes over the model") {
+  const TempFolder folder;
+  const std::string text =
+      Node("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false") + Attr("grad_b", "b: true"));
+  const std::string model = folder.Write("g.pbtxt", text);
+  const nlohmann::json report = RunForJson(
+      {"model", model, "--against", "tf:2.4", "--strip-defaults", "-o", folder.path() + "/out.pb"});
+  CHECK(report["stripped"]["attrs"][0]["attr"] == "grad_a");
+  CHECK(FindingKeys(report) == Keys{"error unknown-attr MatMul grad_b"});
+  CHECK(RunOpcompat({"model", model, "--strip-defaults", "-o", model}).status == 2);
+  CHECK(RunOpcompat({"model", model, "-o", model}).status == 2);
+  CHECK(RunOpcompat({"model", model, "--strip-defaults"}).status == 2);
+  CHECK(ReadFile(model) == text);
+}
+
+TEST_CASE("check names the models that a change breaks") {
+  const TestRepository project;
+  project.Write("opcompat.toml", "models = ['half.pbtxt', 'float.pbtxt']\n");
+  project.Write("half.pbtxt", Node("NoOp") + Node("Scale", 0, TypeAttr("DT_HALF")));
+  project.Write("float.pbtxt", Node("Scale", 0, TypeAttr()));
+  project.Write("double.pbtxt", Node("Scale", 0, TypeAttr("DT_DOUBLE")));
+  project.Write("ops_history.v1.pbtxt", ScaleOp("DT_FLOAT, DT_HALF"));
+  project.Write("ops.pbtxt", ScaleOp("DT_FLOAT, DT_HALF"));
+  project.CommitAll("Start");
+  CHECK(RunOpcompat({"check"}, project.path()).status == 0);
+  CHECK(RunOpcompat({"check", "--model", "double.pbtxt"}, project.path()).status == 1);
+  CHECK(
+      RunOpcompat({"check", "--base", "main", "--model", "double.pbtxt"}, project.path()).status ==
+      0);
+
+  project.Write("ops.pbtxt", ScaleOp("DT_FLOAT"));
+  const nlohmann::json report = RunForJson({"check"}, project.path());
+  CHECK(FindingKeys(report) ==
+        Keys{"error dtype-removed Scale T", "error dtype-not-allowed Scale T"});
+  CHECK(report["models"][0]["usable"] == false);
+  CHECK(report["models"][1]["usable"] == true);
+}
+
+TEST_CASE("coverage names the ops of a model that a list lacks") {
+  const TempFolder folder;
+  folder.Write("list.txt", "Abs\n");
+  folder.Write("g.pbtxt",
+               Node("Placeholder") + Node("Abs") + Node("F") + Function("F", "op: 'Einsum'"));
+  CHECK(FindingKeys(
+            RunForJson({"coverage", "--list", "list.txt", "--model", "g.pbtxt"}, folder.path())) ==
+        Keys{"error list-lacks-op Einsum", "info list-lacks-op Placeholder"});
+}
+
+TEST_CASE("real models: a fault in a function, and a custom op") {
+  SKIP_WITHOUT_SHARED();
+  const auto verdict = [](const std::string& model, const std::string& against) {
+    const nlohmann::json report =
+        RunForJson({"model", SharedPath("models/real/" + model), "--against", against});
+    return std::pair<bool, bool>(report["verdicts"][0]["loads"], report["verdicts"][0]["usable"]);
+  };
+  CHECK(verdict("tf2.9.1-complex-argmax-savedmodel", "tf:2.19") == std::pair(true, false));
+  const TempFolder folder;
+  const std::string ops = folder.Write(
+      "zero_out.cc", R"(REGISTER_OP("ZeroOut").Input("to_zero: int32").Output("zeroed: int32");)");
+  for (const char* model : {"tf2.19.1-custom-op-frozen.pb", "tf2.19.1-custom-op-savedmodel"}) {
+    CHECK(verdict(model, "tf:2.19+" + ops) == std::pair(true, true));
+  }
+}
+
+}  // namespace opcompat

@@ -1,0 +1,117 @@
+#include "model/model_file.h"
+
+#include "base/file.h"
+#include "base/temp_folder.h"
+#include "model/model_writer.h"
+#include "model/strip.h"
+#include "models.h"
+#include "support/catch.h"
+
+namespace opcompat {
+namespace {
+
+std::string ReadingError(const std::string& path) {
+  return ErrorOf([&] { ReadModel(ReadModelFile(path)); });
+}
+
+StrippedAttrs StripFor(ModelFile& file, const std::string& against) {
+  Sources sources;
+  Targets targets(sources);
+  const Model model = ReadModel(file);
+  Judge judge(model, nullptr, targets);
+  return StripDefaults(file, judge, {targets.Load(against)});
+}
+
+std::string MatMulWith(const std::string& attrs) {
+  return NodeFields("MatMul", 2, TypeAttr() + attrs);
+}
+
+}  // namespace
+
+TEST_CASE("the content tells the kind of a model, in either format") {
+  const std::string meta = "graph_def { " + Node("NoOp") + " } meta_info_def { tags: 'serve' }";
+  const auto [text, kind] = GENERATE_COPY(table<std::string, std::string>(
+      {{Node("NoOp"), "GraphDef"},
+       {meta, "MetaGraphDef"},
+       {"saved_model_schema_version: 1 meta_graphs { " + meta + " }", "SavedModel"}}));
+  for (const std::string& bytes : {text, "\xef\xbb\xbf# note\r\n" + text, BinaryOf(text)}) {
+    CHECK(ReadModel(ParseModelFile(bytes, "model")).Describe() == "a " + kind + " with 1 node");
+  }
+}
+
+TEST_CASE("what is no model is named") {
+  const TempFolder folder;
+  const auto error = [&](const std::string& name, const std::string& bytes) {
+    return ReadingError(folder.Write(name, bytes));
+  };
+  CHECK_CONTAINS(error("a.tflite", "x"), "a TensorFlow Lite model");
+  CHECK_CONTAINS(error("lite.pb", "\x1c...TFL3"), "a TensorFlow Lite model");
+  CHECK_CONTAINS(error("weights", "\x89HDF\r\n\x1a\n"), "a Keras HDF5 file");
+  CHECK_CONTAINS(error("a.keras", "PK\x03\x04"), "a Keras archive");
+  CHECK_CONTAINS(error("onnx.pb", "\x08\x07\x12\x07pytorch"), "an ONNX model");
+  CHECK_CONTAINS(error("run/step-5.index", "x"), "a checkpoint");
+  CHECK_CONTAINS(ReadingError(folder.path() + "/run/step-5"), "a checkpoint");
+  CHECK_CONTAINS(ReadingError(folder.path() + "/run"), "a checkpoint");
+  CHECK_CONTAINS(error("ops.pbtxt", "op { name: 'A' }"), "an OpList");
+  CHECK_CONTAINS(error("empty.pb", ""), "empty");
+  CHECK_CONTAINS(error("open.pbtxt", Node("NoOp") + "node {"), "open.pbtxt:2:");
+  const std::string two = BinaryOf(Node("NoOp") + Node("NoOp"));
+  CHECK_CONTAINS(error("cut.pb", two.substr(0, two.size() - 1)), "cut off");
+  folder.Write("serving/1/saved_model.pb", "");
+  CHECK_CONTAINS(ReadingError(folder.path() + "/serving"), "serving/1?");
+}
+
+TEST_CASE("the nodes of a text file have their lines") {
+  const Model model =
+      ReadModel(ParseModelFile(Function("F", "op: 'B'") + "\n" + Node("A"), "g.pbtxt"));
+  CHECK(model.graphs[0].uses.at("A")[0].nodes.line == 3);
+  CHECK(model.graphs[0].uses.at("B")[0].nodes.line == 1);
+}
+
+TEST_CASE("stripping removes unknown attrs at their default, and no other byte") {
+  const std::string weights = Node(
+      "Const", 0, Attr("value", "tensor { tensor_content: '" + std::string(9000, 'w') + "' }"));
+  const std::string kept = Attr("transpose_a", "b: false") + Attr("grad_b", "b: true");
+  const std::string unmodelled_field = "\x9a\x06\x02hi";
+  // The padding moves each enclosing length across the size at which it takes another byte.
+  for (const std::size_t padding : {0, 40, 50, 60}) {
+    const auto graph = [&](const std::string& attrs) {
+      const std::string node =
+          MatMulWith(attrs + kept + "device: '" + std::string(padding, 'd') + "'");
+      ModelFile file = GraphFile(Function("F", node) + weights + "node { " + node + " }");
+      file.bytes += unmodelled_field;
+      return file;
+    };
+    ModelFile file = graph(Attr("grad_a", "b: false"));
+    CHECK(StripFor(file, "tf:2.4") == StrippedAttrs{{{"MatMul", "grad_a"}, 2}});
+    CHECK(file.bytes == graph("").bytes);
+  }
+}
+
+TEST_CASE("a stripped SavedModel keeps its other fields and files, and its own defaults count") {
+  const auto text = [](const std::string& attrs) {
+    return "saved_model_schema_version: 1 meta_graphs { meta_info_def { stripped_op_list { op { "
+           "name: 'MatMul' attr { name: 'grad_a' default_value { b: true } } } } } graph_def { "
+           "node { " +
+           MatMulWith(attrs) +
+           " } } collection_def { key: 'assets' value { any_list { value { "
+           "[type.googleapis.com/tensorflow.AssetFileDef] { filename: 'words.txt' } } } } } }";
+  };
+  const TempFolder folder;
+  const std::string original = text(Attr("grad_a", "b: true"));
+  const std::string input = folder.Write("in/saved_model.pbtxt", original);
+  folder.Write("in/variables/variables.index", "index");
+  ModelFile file = ReadModelFile(folder.path() + "/in");
+  CHECK(StripFor(file, "tf:2.4").size() == 1);
+
+  const std::string out = folder.path() + "/out";
+  CHECK(ReadModelFile(WriteModel(file, out)).bytes == BinaryOf(text("")));
+  CHECK(ReadFile(out + "/variables/variables.index") == "index");
+  CHECK_CONTAINS(ErrorOf([&] { WriteModel(file, out); }), "exists");
+  for (const char* inside : {"/in", "/in/", "/in/copy", "/out/../in/saved_model.pbtxt"}) {
+    CHECK_CONTAINS(ErrorOf([&] { WriteModel(file, folder.path() + inside); }), "the model itself");
+  }
+  CHECK(ReadFile(input) == original);
+}
+
+}  // namespace opcompat

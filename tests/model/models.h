@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/model.h"
+
+// Builders of small graphs in text format.
+namespace opcompat {
+
+// `value` is what stands inside `value { ... }`.
+std::string Attr(std::string_view name, std::string_view value);
+std::string TypeAttr(std::string_view dtype = "DT_FLOAT");
+
+// The fields of a node with `inputs` inputs.
+std::string NodeFields(std::string_view op, int inputs, std::string_view rest);
+std::string Node(std::string_view op, int inputs = 0, std::string_view rest = "");
+
+// A library with a function of one node. `signature` has the fields that follow its name.
+std::string Function(std::string_view name, std::string_view node_fields,
+                     std::string_view signature = "");
+std::string FuncAttr(std::string_view name, std::string_view function);
+
+// Each line is read on its own, so each may have a library.
+ModelFile GraphFile(std::string_view text);
+
+std::string BinaryOf(std::string_view text);
+
+}  // namespace opcompat
