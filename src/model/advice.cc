@@ -16,7 +16,7 @@ namespace {
 constexpr Rule kBeforeEveryRule{};
 
 // The op of the target to write instead, or null.
-const OpEntry* FindReplacement(const Fault& fault, const Registry& ops) {
+const OpEntry* FindReplacement(const ModelFault& fault, const Registry& ops) {
   if (fault.rule == &kDeprecatedOp) {
     const OpEntry* op = ops.Find(fault.op);
     return op == nullptr ? nullptr : FindSuccessor(*op, ops);
@@ -29,7 +29,7 @@ const OpEntry* FindReplacement(const Fault& fault, const Registry& ops) {
 
 // The ways out that do not change the runtime's release.
 std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_release) {
-  const Fault& fault = hindrance.fault;
+  const ModelFault& fault = hindrance.fault;
   const Target& last = *hindrance.targets.back();
   std::vector<std::string> ways;
   if (fault.is_at_default) ways.emplace_back("remove it with --strip-defaults -o OUT");
@@ -52,7 +52,7 @@ std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_
 
 }  // namespace
 
-std::vector<const Target*> Adviser::ReleasesThatAccept(const Fault& fault) {
+std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) {
   if (releases_.empty()) {
     const std::set<std::string> ops = judge_.model().Ops();
     for (const Release& release : targets_.releases()) {
@@ -83,7 +83,7 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const Fault& fault) {
 }
 
 Advice Adviser::For(const Hindrance& hindrance) {
-  const Fault& fault = hindrance.fault;
+  const ModelFault& fault = hindrance.fault;
   // These are faults of the model alone, whatever an early release lets pass.
   if (hindrance.obstacle.effect == Effect::kUnchecked || fault.rule == &kFunctionRecursive ||
       fault.rule == &kFunctionNameTaken) {

@@ -18,18 +18,18 @@ struct Advice {
 // Says what to do about a hindrance, by looking at every bundled release.
 class Adviser {
  public:
-  Adviser(Judge& judge, Targets& targets) : judge_(judge), targets_(targets) {}
+  Adviser(ModelJudge& judge, Targets& targets) : judge_(judge), targets_(targets) {}
 
   Advice For(const Hindrance& hindrance);
 
  private:
-  std::vector<const Target*> ReleasesThatAccept(const Fault& fault);
+  std::vector<const Target*> ReleasesThatAccept(const ModelFault& fault);
 
-  Judge& judge_;
+  ModelJudge& judge_;
   Targets& targets_;
   // Made on first use.
   std::vector<Target> releases_;
-  std::vector<Verdict> verdicts_;
+  std::vector<ModelVerdict> verdicts_;
 };
 
 }  // namespace opcompat

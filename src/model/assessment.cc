@@ -29,7 +29,7 @@ std::vector<const Target*> Assessment::UsableOn() const {
   return usable;
 }
 
-Assessment Assess(Judge& judge, const std::vector<Target>& targets, bool is_survey) {
+Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey) {
   Assessment assessment{.is_survey = is_survey};
   for (const Target& target : targets) {
     assessment.targets.push_back(&target);
@@ -37,9 +37,9 @@ Assessment Assess(Judge& judge, const std::vector<Target>& targets, bool is_surv
   }
   // Where some release can use the model, warnings about those that cannot would only distract.
   const bool skips_warnings_of_unusable = is_survey && !assessment.UsableOn().empty();
-  std::map<std::pair<Fault, Effect>, Hindrance> merged;
+  std::map<std::pair<ModelFault, Effect>, Hindrance> merged;
   for (std::size_t index = 0; index < targets.size(); ++index) {
-    const Verdict& verdict = assessment.verdicts[index];
+    const ModelVerdict& verdict = assessment.verdicts[index];
     for (const auto& [fault, obstacle] : verdict.obstacles) {
       if (skips_warnings_of_unusable && !verdict.usable && !obstacle.Blocks()) continue;
       Hindrance& hindrance = merged[{fault, std::min(obstacle.effect, Effect::kStopsUse)}];
@@ -57,7 +57,7 @@ Assessment Assess(Judge& judge, const std::vector<Target>& targets, bool is_surv
 }
 
 Finding FindingOf(const Hindrance& hindrance, const Model& model) {
-  const Fault& fault = hindrance.fault;
+  const ModelFault& fault = hindrance.fault;
   const NodeTally& nodes = hindrance.obstacle.nodes;
   Finding finding = MakeFinding(
       *fault.rule, fault.op, fault.subject,

@@ -10,7 +10,7 @@ namespace opcompat {
 
 // One fault, with every target that minds it in the same way.
 struct Hindrance {
-  Fault fault{};
+  ModelFault fault{};
   // At its worst.
   Obstacle obstacle{};
   std::vector<const Target*> targets{};
@@ -20,7 +20,7 @@ struct Hindrance {
 struct Assessment {
   std::vector<const Target*> targets{};
   // One for each target.
-  std::vector<Verdict> verdicts{};
+  std::vector<ModelVerdict> verdicts{};
   // Those that hinder the last targets come first.
   std::vector<Hindrance> hindrances{};
   // The user asked which targets can use the model, and did not ask that all can.
@@ -29,7 +29,7 @@ struct Assessment {
   std::vector<const Target*> UsableOn() const;
 };
 
-Assessment Assess(Judge& judge, const std::vector<Target>& targets, bool is_survey);
+Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey);
 
 // With the rule's own fix.
 Finding FindingOf(const Hindrance& hindrance, const Model& model);

@@ -8,8 +8,8 @@
 namespace opcompat {
 
 ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& targets) {
-  Judge judge(model, &ops.recorded, targets);
-  const Verdict before = ops.base ? judge.Against(*ops.base) : Verdict();
+  ModelJudge judge(model, &ops.recorded, targets);
+  const ModelVerdict before = ops.base ? judge.Against(*ops.base) : ModelVerdict();
   ChangeImpact impact;
   for (const auto& [fault, obstacle] : judge.Against(ops.today).obstacles) {
     const bool is_unlisted = fault.rule == &kUnknownOp || fault.rule == &kOpUnchecked;

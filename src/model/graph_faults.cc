@@ -72,7 +72,8 @@ const Rule kFieldUnchecked{
 
 namespace {
 
-void AddVersionFaults(const pb::VersionDef& versions, const Release* release, Verdict& verdict) {
+void AddVersionFaults(const pb::VersionDef& versions, const Release* release,
+                      ModelVerdict& verdict) {
   if (release == nullptr) {
     return verdict.Add({.rule = &kVersionUnchecked,
                         .problem = "the graph's versions are unchecked, since there are none"},
@@ -104,7 +105,7 @@ NodeTally CallsFromGraph(const Graph& graph) {
   return calls;
 }
 
-void AddLibraryFaults(const Graph& graph, const Target& target, Verdict& verdict) {
+void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& verdict) {
   const auto refuse = [&](const Rule& rule, const std::string& op, const char* problem,
                           const NodeTally& nodes) {
     verdict.Add({.rule = &rule, .op = op, .problem = problem}, Effect::kStopsImport, nodes);
@@ -127,7 +128,7 @@ void AddLibraryFaults(const Graph& graph, const Target& target, Verdict& verdict
 
 }  // namespace
 
-void AddGraphFaults(const Graph& graph, const Target& target, Verdict& verdict) {
+void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verdict) {
   AddVersionFaults(graph.versions, target.release, verdict);
   AddLibraryFaults(graph, target, verdict);
   for (const auto& [function, use] : graph.dangling_references) {

@@ -5,6 +5,6 @@
 namespace opcompat {
 
 // Adds what is wrong with the graph's versions and its library, apart from any one op.
-void AddGraphFaults(const Graph& graph, const Target& target, Verdict& verdict);
+void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verdict);
 
 }  // namespace opcompat

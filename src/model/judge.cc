@@ -31,7 +31,7 @@ const Rule kOpUnchecked{
 
 namespace {
 
-Effect EffectAt(Site site, const Fault& fault, const Target& target) {
+Effect EffectAt(Site site, const ModelFault& fault, const Target& target) {
   if (site == Site::kUnreached) return Effect::kOnlyUnreached;
   const bool is_instantiated =
       site == Site::kCalled && target.rules.functions == FunctionSupport::kInstantiated;
@@ -40,8 +40,8 @@ Effect EffectAt(Site site, const Fault& fault, const Target& target) {
              : Effect::kStopsUse;
 }
 
-void AddNodeFault(const Fault& fault, const NodesBySite& sites, const Target& target,
-                  Verdict& verdict) {
+void AddNodeFault(const ModelFault& fault, const NodesBySite& sites, const Target& target,
+                  ModelVerdict& verdict) {
   const bool is_ignored = fault.rule == &kUnknownAttr && target.release != nullptr &&
                           target.release->ignores_unknown_attrs;
   if (is_ignored && fault.is_at_default) return;
@@ -56,10 +56,10 @@ void AddNodeFault(const Fault& fault, const NodesBySite& sites, const Target& ta
 }
 
 void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Target& target,
-                   Verdict& verdict) {
-  const Fault unchecked{
+                   ModelVerdict& verdict) {
+  const ModelFault unchecked{
       .rule = &kOpUnchecked, .op = op, .problem = "is internal, so it is unchecked"};
-  const Fault unknown{
+  const ModelFault unknown{
       .rule = &kUnknownOp, .op = op, .problem = "is not registered", .stops_instantiation = true};
   NodesBySite sites;
   for (const Use& use : uses) {
@@ -71,7 +71,7 @@ void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Ta
 
 }  // namespace
 
-void Verdict::Add(const Fault& fault, Effect effect, const NodeTally& nodes) {
+void ModelVerdict::Add(const ModelFault& fault, Effect effect, const NodeTally& nodes) {
   loads = loads && effect != Effect::kStopsImport;
   usable = usable && effect < Effect::kStopsUse;
   Obstacle& obstacle = obstacles[fault];
@@ -82,12 +82,13 @@ void Verdict::Add(const Fault& fault, Effect effect, const NodeTally& nodes) {
   obstacle.nodes.count = count;
 }
 
-Judge::Judge(const Model& model, const Target* producer, Targets& targets) : model_(model) {
+ModelJudge::ModelJudge(const Model& model, const Target* producer, Targets& targets)
+    : model_(model) {
   producers_.reserve(model.graphs.size());
   for (const Graph& graph : model.graphs) producers_.emplace_back(graph, producer, targets);
 }
 
-const SignatureVerdict& Judge::VerdictOf(std::size_t graph, const pb::OpDef& op) {
+const SignatureVerdict& ModelJudge::VerdictOf(std::size_t graph, const pb::OpDef& op) {
   const auto [slot, is_new] = verdicts_.try_emplace({graph, &op});
   if (is_new) {
     const Graph& judged = model_.graphs[graph];
@@ -96,8 +97,8 @@ const SignatureVerdict& Judge::VerdictOf(std::size_t graph, const pb::OpDef& op)
   return slot->second;
 }
 
-Verdict Judge::Against(const Target& target) {
-  Verdict verdict;
+ModelVerdict ModelJudge::Against(const Target& target) {
+  ModelVerdict verdict;
   for (std::size_t index = 0; index < model_.graphs.size(); ++index) {
     const Graph& graph = model_.graphs[index];
     AddGraphFaults(graph, target, verdict);
@@ -112,7 +113,7 @@ Verdict Judge::Against(const Target& target) {
       const SignatureVerdict& judged = VerdictOf(index, is_function ? function->second : *op->def);
       for (const auto& [fault, sites] : judged.faults) AddNodeFault(fault, sites, target, verdict);
       for (const auto& [dtypes, sites] : judged.dtypes) {
-        for (const Fault& fault : FindRuntimeDtypeFaults(name, dtypes, target)) {
+        for (const ModelFault& fault : FindRuntimeDtypeFaults(name, dtypes, target)) {
           AddNodeFault(fault, sites, target, verdict);
         }
       }

@@ -22,27 +22,27 @@ struct Obstacle {
   bool Blocks() const { return effect >= Effect::kStopsUse; }
 };
 
-struct Verdict {
+struct ModelVerdict {
   // The import accepts the graph.
   bool loads = true;
   // It loads, and no function that can be reached has a fault.
   bool usable = true;
-  std::map<Fault, Obstacle> obstacles{};
+  std::map<ModelFault, Obstacle> obstacles{};
 
-  void Add(const Fault& fault, Effect effect, const NodeTally& nodes);
+  void Add(const ModelFault& fault, Effect effect, const NodeTally& nodes);
 };
 
 // Judges one model against any number of runtimes. A signature that they share is judged once, so
 // the targets must live as long as the judge.
-class Judge {
+class ModelJudge {
  public:
   // `producer` has the ops that the model was written with if the user knows them, and may be null.
-  Judge(const Model& model, const Target* producer, Targets& targets);
+  ModelJudge(const Model& model, const Target* producer, Targets& targets);
 
   const Model& model() const { return model_; }
   Producer& producer_of(std::size_t graph) { return producers_[graph]; }
 
-  Verdict Against(const Target& target);
+  ModelVerdict Against(const Target& target);
 
  private:
   const SignatureVerdict& VerdictOf(std::size_t graph, const pb::OpDef& op);

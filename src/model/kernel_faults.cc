@@ -17,15 +17,15 @@ constexpr std::string_view kCpu = "CPU";
 // The runtime replaces it with other ops before it looks for kernels.
 constexpr std::string_view kRewrittenOp = "AccumulateNV2";
 
-std::optional<Fault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
-                                       const KernelIndex& kernels) {
+std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
+                                            const KernelIndex& kernels) {
   const auto takes_all = [&](const KernelEntry& kernel) {
     return KernelServes(kernel.def, kCpu) && std::ranges::all_of(dtypes, [&](const auto& choice) {
              return KernelTakes(kernel.def, choice.first, choice.second);
            });
   };
   if (op == kRewrittenOp || std::ranges::any_of(kernels.Find(op), takes_all)) return std::nullopt;
-  Fault fault{.rule = &kKernelMissing, .op = op, .problem = "has no CPU kernel"};
+  ModelFault fault{.rule = &kKernelMissing, .op = op, .problem = "has no CPU kernel"};
   if (!kernels.HasKernel(op, kCpu)) return fault;
   // The one dtype that no kernel takes, or else the combination.
   std::vector<std::string> culprits;
@@ -42,9 +42,9 @@ std::optional<Fault> FindMissingKernel(const std::string& op, const DtypeChoice&
 
 }  // namespace
 
-std::vector<Fault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
-                                          const Target& target) {
-  std::vector<Fault> faults;
+std::vector<ModelFault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
+                                               const Target& target) {
+  std::vector<ModelFault> faults;
   for (const auto& [attr, dtype] : dtypes) {
     const bool exists = target.rules.dtypes.empty() || target.rules.dtypes.contains(dtype);
     if (!exists) faults.push_back(DtypeFault(op, attr, dtype));

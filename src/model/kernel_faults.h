@@ -10,7 +10,7 @@ namespace opcompat {
 
 // For dtypes that the op's signature allows: those that the release does not have at all, or else
 // the lack of a CPU kernel for them.
-std::vector<Fault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
-                                          const Target& target);
+std::vector<ModelFault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
+                                               const Target& target);
 
 }  // namespace opcompat

@@ -132,7 +132,7 @@ class NodeJudge {
   SignatureVerdict Finish() && { return std::move(verdict_); }
 
  private:
-  void Add(Fault fault) {
+  void Add(ModelFault fault) {
     fault.op = op_.name();
     verdict_.faults[std::move(fault)][use_->site].Add(use_->nodes);
   }
@@ -274,7 +274,7 @@ SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, c
   return std::move(judge).Finish();
 }
 
-Fault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype) {
+ModelFault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype) {
   return {.rule = &kDtypeNotAllowed,
           .op = op,
           .subject = attr,

@@ -13,7 +13,7 @@
 namespace opcompat {
 
 // One thing that is wrong, in words that are the same for every runtime that minds it.
-struct Fault {
+struct ModelFault {
   const Rule* rule = nullptr;
   std::string op{};
   // The attr, field or function, or "".
@@ -26,7 +26,7 @@ struct Fault {
   bool stops_instantiation = false;
 
   auto Key() const { return std::tie(op, rule->id, subject, problem); }
-  bool operator<(const Fault& other) const { return Key() < other.Key(); }
+  bool operator<(const ModelFault& other) const { return Key() < other.Key(); }
 };
 
 using NodesBySite = std::map<Site, NodeTally>;
@@ -36,7 +36,7 @@ using DtypeChoice = std::vector<std::pair<std::string, pb::DataType>>;
 
 // What one signature of an op says about all the nodes with that op.
 struct SignatureVerdict {
-  std::map<Fault, NodesBySite> faults{};
+  std::map<ModelFault, NodesBySite> faults{};
   // Of the nodes whose dtypes it allows.
   std::map<DtypeChoice, NodesBySite> dtypes{};
 };
@@ -45,6 +45,6 @@ struct SignatureVerdict {
 SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, const Graph& graph,
                             Producer& producer);
 
-Fault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype);
+ModelFault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype);
 
 }  // namespace opcompat

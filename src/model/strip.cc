@@ -13,15 +13,13 @@
 namespace opcompat {
 namespace {
 
-using google::protobuf::Descriptor;
-
 // Some bytes of the file, and the fewer that take their place.
 struct WireEdit {
   std::string_view bytes{};
   std::string replacement{};
 };
 
-bool LeadsToNodes(const Descriptor* type) {
+bool LeadsToNodes(const google::protobuf::Descriptor* type) {
   return type == pb::MetaGraphDef::descriptor() || type == pb::GraphDef::descriptor() ||
          type == pb::FunctionDefLibrary::descriptor() || type == pb::FunctionDef::descriptor() ||
          type == pb::NodeDef::descriptor();
@@ -44,7 +42,8 @@ void ApplyInPlace(std::vector<WireEdit> edits, std::string& bytes) {
 
 class Stripper {
  public:
-  Stripper(Judge& judge, const std::vector<Target>& targets) : judge_(judge), targets_(targets) {}
+  Stripper(ModelJudge& judge, const std::vector<Target>& targets)
+      : judge_(judge), targets_(targets) {}
 
   StrippedAttrs Strip(ModelFile& file) && {
     Visit(file.bytes, *file.kind->GetDescriptor());
@@ -54,7 +53,7 @@ class Stripper {
 
  private:
   // Gives the size that the message will have.
-  std::size_t Visit(std::string_view message, const Descriptor& type) {
+  std::size_t Visit(std::string_view message, const google::protobuf::Descriptor& type) {
     if (&type == pb::NodeDef::descriptor()) return VisitNode(message);
     std::size_t size = message.size();
     for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
@@ -119,7 +118,7 @@ class Stripper {
 
   Producer& producer() { return judge_.producer_of(graph_); }
 
-  Judge& judge_;
+  ModelJudge& judge_;
   const std::vector<Target>& targets_;
   std::size_t graph_ = 0;
   pb::NodeDef node_;
@@ -130,7 +129,8 @@ class Stripper {
 
 }  // namespace
 
-StrippedAttrs StripDefaults(ModelFile& file, Judge& judge, const std::vector<Target>& targets) {
+StrippedAttrs StripDefaults(ModelFile& file, ModelJudge& judge,
+                            const std::vector<Target>& targets) {
   return Stripper(judge, targets).Strip(file);
 }
 

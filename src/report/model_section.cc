@@ -76,7 +76,7 @@ std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
   std::vector<const Target*> usable, only_loading, failing;
   for (std::size_t index = 0; index < assessment.targets.size(); ++index) {
     const Target* target = assessment.targets[index];
-    const Verdict& verdict = assessment.verdicts[index];
+    const ModelVerdict& verdict = assessment.verdicts[index];
     (verdict.usable ? usable : verdict.loads ? only_loading : failing).push_back(target);
     section->json()["verdicts"].push_back(
         {{"against", target->label}, {"loads", verdict.loads}, {"usable", verdict.usable}});

@@ -20,7 +20,8 @@ std::string Outcome(const Model& model, const std::string& against = "tf:2.19") 
   Target target = targets.Load(against);
   targets.AddKernels(model.Ops(), target);
   std::vector<std::string> parts;
-  for (const auto& [fault, obstacle] : Judge(model, nullptr, targets).Against(target).obstacles) {
+  for (const auto& [fault, obstacle] :
+       ModelJudge(model, nullptr, targets).Against(target).obstacles) {
     parts.push_back(
         fmt::format("{} {}", kEffects.at(static_cast<int>(obstacle.effect)), fault.rule->id));
   }
@@ -82,8 +83,9 @@ TEST_CASE("a dtype must exist in the release, and should have a kernel") {
   const std::string input = Node("Placeholder", 0, Attr("dtype", "type: DT_FLOAT8_E5M2"));
   CHECK(Outcome(input, "tf:2.11") == "fails dtype-not-allowed");
   CHECK(Outcome(input, "tf:2.12").empty());
-  CHECK(Outcome(Node("Sqrt", 1, TypeAttr("DT_BFLOAT16")), "tf:1.14") == "risky kernel-missing");
-  CHECK(Outcome(Node("Sqrt", 1, TypeAttr()), "tf:1.14").empty());
+  CHECK(Outcome(Node("FloorDiv", 2, TypeAttr("DT_COMPLEX64")), "tf:2.19") ==
+        "risky kernel-missing");
+  CHECK(Outcome(Node("FloorDiv", 2, TypeAttr())).empty());
 }
 
 TEST_CASE("data inputs are counted, and a list in a function is not taken for one") {
@@ -208,10 +210,10 @@ TEST_CASE("loads is what the real releases said") {
       continue;
     }
     const Model model = ReadModel(ReadModelFile(path));
-    Judge judge(model, nullptr, targets);
+    ModelJudge judge(model, nullptr, targets);
     for (const Row& row : rows) {
       INFO(name << " on " << row.at("release"));
-      const Verdict verdict = judge.Against(targets.Load("tf:" + row.at("release")));
+      const ModelVerdict verdict = judge.Against(targets.Load("tf:" + row.at("release")));
       CHECK(verdict.loads == (row.at("verdict") == "loads"));
       bool has_cause = row.at("cause").empty() || row.at("cause") == "other";
       for (const auto& [fault, obstacle] : verdict.obstacles) {

@@ -18,7 +18,7 @@ StrippedAttrs StripFor(ModelFile& file, const std::string& against) {
   Sources sources;
   Targets targets(sources);
   const Model model = ReadModel(file);
-  Judge judge(model, nullptr, targets);
+  ModelJudge judge(model, nullptr, targets);
   return StripDefaults(file, judge, {targets.Load(against)});
 }
 

@@ -19,7 +19,7 @@
 namespace opcompat {
 namespace {
 
-std::string DescribeProducers(Judge& judge) {
+std::string DescribeProducers(ModelJudge& judge) {
   std::set<std::string> producers;
   for (std::size_t graph = 0; graph < judge.model().graphs.size(); ++graph) {
     producers.insert(judge.producer_of(graph).Describe());
@@ -77,7 +77,7 @@ class ModelCommand : public Command {
 
     Report report;
     if (strips_) {
-      Judge judge(model, producer, loader);
+      ModelJudge judge(model, producer, loader);
       const StrippedAttrs stripped = StripDefaults(file, judge, targets);
       const std::string written = WriteModel(file, out);
       report.sections.push_back(MakeStripSection(stripped, written));
@@ -85,7 +85,7 @@ class ModelCommand : public Command {
       std::string().swap(file.bytes);
       model = ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
     }
-    Judge judge(model, producer, loader);
+    ModelJudge judge(model, producer, loader);
     AddVerdicts(judge, loader, targets, report);
     return report_.Publish(std::move(report));
   }
@@ -109,7 +109,7 @@ class ModelCommand : public Command {
     return targets;
   }
 
-  void AddVerdicts(Judge& judge, Targets& loader, const std::vector<Target>& targets,
+  void AddVerdicts(ModelJudge& judge, Targets& loader, const std::vector<Target>& targets,
                    Report& report) const {
     const Model& model = judge.model();
     const Assessment assessment = Assess(judge, targets, against_.empty());
