@@ -71,9 +71,10 @@ class FloatGrader {
       comparison_.max_ulp = std::max(comparison_.max_ulp, Saturated(error / ulp));
     }
     if (error <= allowed) return std::nullopt;
-    // An error below epsilon is lost as soon as the result meets a number near 1.
-    const bool loses_half =
-        error > std::sqrt(format_.epsilon()) * scale && error > format_.epsilon();
+    // So small an error is lost as soon as the result meets a float near 1.
+    const Real negligible =
+        std::max<Real>(format_.epsilon(), std::numeric_limits<float>::epsilon());
+    const bool loses_half = error > std::sqrt(format_.epsilon()) * scale && error > negligible;
     Miss miss{.is_gross = allowed == 0 || (loses_half && error > 4 * allowed)};
     if (is_finite) {
       const Real unit = magnitude > 0 ? own_ulp : ulp;
