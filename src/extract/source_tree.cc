@@ -5,18 +5,21 @@
 #include <system_error>
 
 #include "base/file.h"
+#include "base/text.h"
 
 namespace opcompat {
 namespace {
 
 bool HasSuffixAmong(std::string_view path, std::initializer_list<std::string_view> suffixes) {
-  return std::ranges::any_of(suffixes, [&](auto suffix) { return path.ends_with(suffix); });
+  const std::string suffix = Lowercase(path.substr(std::min(path.rfind('.'), path.size())));
+  return std::ranges::find(suffixes, suffix) != suffixes.end();
 }
 
 }  // namespace
 
 bool IsCppUnit(std::string_view path) {
-  return HasSuffixAmong(path, {".cc", ".cpp", ".cxx", ".c++", ".C", ".cu", ".mm"});
+  return HasSuffixAmong(path, {".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"}) ||
+         path.ends_with(".C");
 }
 
 bool IsCppHeader(std::string_view path) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -15,9 +16,9 @@ std::string WithBlanksFolded(const pb::OpDef& op) {
   std::string text = ToText(op);
   for (std::size_t at = text.find("\\n"); at != std::string::npos; at = text.find("\\n", at))
     text.replace(at, 2, " ");
-  const auto repeats =
-      std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; });
-  return text.erase(repeats.begin() - text.begin());
+  const auto are_blanks = [](char a, char b) { return a == ' ' && b == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), are_blanks), text.end());
+  return text;
 }
 
 }  // namespace

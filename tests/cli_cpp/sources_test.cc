@@ -89,7 +89,7 @@ TEST_CASE("what was not read is in the report once, or on standard error") {
 TEST_CASE("an op that is registered twice is a finding") {
   const TempFolder folder;
   folder.Write("src/a.cc", "REGISTER_OP(\"A\");");
-  folder.Write("src/b.cc", "REGISTER_OP(\"A\");");
+  folder.Write("src/B.CPP", "REGISTER_OP(\"A\");");
   CHECK(FindingKeys(RunForJson({"diff", "src/a.cc", "src"}, folder.path())) ==
         Keys{"error op-duplicated A"});
   CHECK_CONTAINS(RunOpcompat({"export", "src"}, folder.path()).errors, "[op-duplicated]");
@@ -100,9 +100,9 @@ TEST_CASE("type classes follow the chosen release") {
   folder.Write("a.cc", R"(REGISTER_OP("A").Attr("T: realnumbertype");)");
   CHECK_CONTAINS(RunOpcompat({"export", "a.cc"}, folder.path()).output, "DT_BFLOAT16");
   folder.Write("opcompat.toml", "[cpp]\ntf = '1.1'");
-  const std::string old = RunOpcompat({"export", "a.cc"}, folder.path()).output;
-  CHECK_CONTAINS(old, "DT_HALF");
-  CHECK_LACKS(old, "DT_BFLOAT16");
+  ProcessResult old = RunOpcompat({"export", "a.cc"}, folder.path());
+  CHECK_CONTAINS(old.output, "DT_HALF");
+  CHECK_LACKS(old.output, "DT_BFLOAT16");
   CHECK_CONTAINS(RunOpcompat({"export", "a.cc", "--tf", "2.4"}, folder.path()).output,
                  "DT_BFLOAT16");
 }
