@@ -6,6 +6,7 @@ namespace opcompat {
 std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeUpdateCommand();
+std::unique_ptr<Command> MakeChangelogCommand();
 std::unique_ptr<Command> MakeShowCommand();
 std::unique_ptr<Command> MakeExportCommand();
 std::unique_ptr<Command> MakeVerifyCommand();
@@ -20,6 +21,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeCheckCommand());
   commands.push_back(MakeDiffCommand());
   commands.push_back(MakeUpdateCommand());
+  commands.push_back(MakeChangelogCommand());
   commands.push_back(MakeShowCommand());
   commands.push_back(MakeExportCommand());
   commands.push_back(MakeVerifyCommand());

@@ -1,0 +1,23 @@
+#include "history/changelog.h"
+
+#include <utility>
+
+#include "compat/compare_registries.h"
+#include "compat/rules.h"
+#include "registry/successor.h"
+
+namespace opcompat {
+
+std::vector<Change> ChangesBetween(const Registry& before, const Registry& after) {
+  std::vector<Change> changes;
+  for (Finding& finding : DiffRegistries(before, after)) {
+    const bool is_removal = finding.rule == &kOpRemoved;
+    const OpEntry& op = (is_removal ? before : after).Get(finding.op);
+    const OpEntry* successor =
+        is_removal || op.def->has_deprecation() ? FindSuccessor(op, after) : nullptr;
+    changes.push_back({std::move(finding), op.def, successor == nullptr ? "" : successor->name()});
+  }
+  return changes;
+}
+
+}  // namespace opcompat

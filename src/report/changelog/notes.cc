@@ -1,0 +1,117 @@
+#include "report/changelog/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+#include "compat/rules.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+namespace {
+
+using ChangeRefs = std::vector<const Change*>;
+
+Phrase WithSuccessor(Phrase phrase, std::string_view lead_in, const Change& change) {
+  if (!change.successor.empty()) phrase.Words(lead_in).Code(change.successor);
+  return phrase;
+}
+
+// Leaves out what the heading above it says.
+Phrase DescribeChange(const Change& change) {
+  const Finding& finding = change.finding;
+  const Rule* rule = finding.rule;
+  if (rule == &kOpAdded) return {};
+  if (rule == &kOpRemoved) return WithSuccessor({}, "use ", change);
+  if (rule == &kOpSucceeded) {
+    Phrase phrase;
+    phrase.Words("succeeds ").Code(finding.values.at(0));
+    const std::size_t moves = finding.message.find("; ");
+    if (moves != std::string::npos) phrase.Message(finding.message.substr(moves));
+    return phrase;
+  }
+  if (rule == &kAttrAdded)
+    return Phrase().Code(DescribeAttr(*FindAttr(*change.op, finding.subject)));
+  if (rule == &kDeprecationAdded) {
+    return WithSuccessor(Phrase().Words(fmt::format("refused from GraphDef version {} on",
+                                                    change.op->deprecation().version())),
+                         "; use ", change);
+  }
+  const Phrase message = Phrase().Message(finding.message);
+  return rule == &kDeprecationVersionChanged ? WithSuccessor(message, "; use ", change) : message;
+}
+
+// One note for each wording, in the order of their first ops. The one with no words comes first.
+std::vector<Note> NotesByWording(const ChangeRefs& changes) {
+  std::vector<Note> notes;
+  std::map<Phrase, std::size_t> positions;
+  for (const Change* change : changes) {
+    const auto [slot, is_first] = positions.try_emplace(DescribeChange(*change), notes.size());
+    if (is_first) notes.push_back({.text = slot->first, .dtypes = ChangedDtypes(change->finding)});
+    notes[slot->second].ops.push_back(change->finding.op);
+  }
+  std::ranges::stable_partition(notes, [](const Note& note) { return note.text.empty(); });
+  return notes;
+}
+
+// One note for each dtype, the most widespread first. Dtypes that came to the same ops share one.
+std::vector<Note> NotesByDtype(const ChangeRefs& changes) {
+  std::map<std::string, std::vector<std::string>> ops_by_dtype;
+  for (const Change* change : changes) {
+    for (const std::string& dtype : ChangedDtypes(change->finding)) {
+      ops_by_dtype[dtype].push_back(TypeAttrLabel(change->finding));
+    }
+  }
+  std::map<std::vector<std::string>, std::vector<std::string>> dtypes_by_ops;
+  for (const auto& [dtype, ops] : ops_by_dtype) dtypes_by_ops[ops].push_back(dtype);
+  std::vector<Note> notes;
+  for (const auto& [ops, dtypes] : dtypes_by_ops) {
+    std::vector<std::string> labels(dtypes.size());
+    std::ranges::transform(dtypes, labels.begin(), DtypeLabel);
+    notes.push_back({.label = Join(labels, ", "), .ops = ops, .dtypes = dtypes});
+  }
+  std::ranges::stable_sort(notes, std::greater(), [](const Note& note) { return note.ops.size(); });
+  return notes;
+}
+
+std::vector<NoteGroup> GroupsOf(const Topic& topic, const ChangeRefs& changes) {
+  if (&topic == &kNewDtypesTopic) return {{nullptr, NotesByDtype(changes)}};
+  if (&topic != &kBreakingTopic) return {{nullptr, NotesByWording(changes)}};
+  std::map<const BreakKind*, ChangeRefs> by_kind;
+  for (const Change* change : changes) by_kind[&BreakKindOf(change->finding)].push_back(change);
+  std::vector<NoteGroup> groups;
+  groups.reserve(by_kind.size());
+  for (const auto& [kind, some] : by_kind) groups.push_back({kind, NotesByWording(some)});
+  return groups;
+}
+
+}  // namespace
+
+std::vector<NoteSection> WriteNotes(const ChangelogStep& step) {
+  std::map<const Topic*, ChangeRefs> by_topic;
+  for (const Change& change : step.changes) by_topic[&TopicOf(change.finding)].push_back(&change);
+  std::vector<NoteSection> sections;
+  for (const Topic* topic : kTopics) {
+    if (by_topic.contains(topic)) sections.push_back({topic, GroupsOf(*topic, by_topic[topic])});
+  }
+  return sections;
+}
+
+std::string TypeAttrLabel(const Finding& finding) {
+  return finding.subject == "T" ? finding.op : finding.op + "." + finding.subject;
+}
+
+std::vector<std::string> ChangedDtypes(const Finding& finding) {
+  if (finding.rule != &kDtypeAdded && finding.rule != &kDtypeRemoved) return {};
+  return finding.values.empty() ? std::vector{std::string(kAnyDtype)} : finding.values;
+}
+
+std::string DtypeLabel(std::string_view name) {
+  return Lowercase(name.starts_with("DT_") ? name.substr(3) : name);
+}
+
+}  // namespace opcompat

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "history/changelog.h"
+#include "report/changelog/phrase.h"
+#include "report/changelog/topics.h"
+
+// The changes of one step, grouped and worded for people. All strings are raw.
+namespace opcompat {
+
+// Ops that changed in the same way.
+struct Note {
+  // What the ops have in common, to stand before them; or "".
+  std::string label{};
+  // An op, with its attr where that helps: "Cast.SrcT".
+  std::vector<std::string> ops{};
+  // What happened to them, to stand after them; or nothing.
+  Phrase text{};
+  // The DT_ names that came or went.
+  std::vector<std::string> dtypes{};
+};
+
+struct NoteGroup {
+  // Null unless the notes are breaking changes.
+  const BreakKind* kind = nullptr;
+  std::vector<Note> notes{};
+};
+
+struct NoteSection {
+  const Topic* topic = nullptr;
+  std::vector<NoteGroup> groups{};
+};
+
+// Every change is in one section. A topic with no change has none.
+std::vector<NoteSection> WriteNotes(const ChangelogStep& step);
+
+// How notes and the grid name the type attr of a finding: "Add" for T, else "Cast.SrcT".
+std::string TypeAttrLabel(const Finding& finding);
+
+// Stands for the dtypes of an attr that has no list, where a DT_ name would.
+inline constexpr std::string_view kAnyDtype = "any dtype";
+
+// The DT_ names that a finding adds or removes, or kAnyDtype; nothing for other findings.
+std::vector<std::string> ChangedDtypes(const Finding& finding);
+
+// "bfloat16" for "DT_BFLOAT16".
+std::string DtypeLabel(std::string_view name);
+
+}  // namespace opcompat

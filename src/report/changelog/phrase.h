@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opcompat {
+
+// Words with code among them, for any format. It takes raw text, and gives it escaped.
+class Phrase {
+ public:
+  // Each of these appends.
+  Phrase& Words(std::string_view text);
+  Phrase& Code(std::string_view text);
+  // A finding's message, with what it has in single quotes as code.
+  Phrase& Message(std::string_view text);
+
+  bool empty() const { return pieces_.empty(); }
+  std::string Markdown() const;
+  std::string Html() const;
+
+  bool operator<(const Phrase& other) const { return pieces_ < other.pieces_; }
+
+ private:
+  struct Piece {
+    bool is_code = false;
+    std::string text{};
+
+    auto operator<=>(const Piece&) const = default;
+  };
+
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace opcompat
