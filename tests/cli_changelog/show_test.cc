@@ -1,19 +1,11 @@
 #include <nlohmann/json.hpp>
 
+#include "fixtures.h"
 #include "support/catch.h"
 #include "support/program.h"
 
 namespace opcompat {
 namespace {
-
-// Runs `show` in `folder`; it must succeed.
-std::string Shown(std::vector<std::string> arguments, const std::string& folder) {
-  arguments.insert(arguments.begin(), "show");
-  const ProcessResult result = RunOpcompat(arguments, folder);
-  INFO(result.errors);
-  REQUIRE(result.status == 0);
-  return result.output;
-}
 
 class PoolProject : public TempFolder {
  public:
@@ -36,7 +28,7 @@ class PoolProject : public TempFolder {
 }  // namespace
 
 TEST_CASE("show tells a project's op from its first entry to today") {
-  CHECK(Shown({"Pool"}, PoolProject().path()) == R"(Pool in ops.pbtxt:1
+  CHECK(OutputOf({"show", "Pool"}, PoolProject().path()) == R"(Pool in ops.pbtxt:1
 Deprecated from GraphDef version 7. Its successor is PoolV2.
 Reason given: Use PoolV2
 
@@ -62,10 +54,10 @@ Successors
 
 TEST_CASE("show has a timeline for a removed op and for one that is not yet recorded") {
   const PoolProject project;
-  const std::string gone = Shown({"Gone"}, project.path());
+  const std::string gone = OutputOf({"show", "Gone"}, project.path());
   CHECK_CONTAINS(gone, "Not in ops.pbtxt.\n");
   CHECK_CONTAINS(gone, "  entry 1  first seen, with no attrs\n  today    removed\n");
-  const std::string fresh = Shown({"PoolV2"}, project.path());
+  const std::string fresh = OutputOf({"show", "PoolV2"}, project.path());
   CHECK_CONTAINS(fresh, "  today  added, with no attrs\n");
   CHECK_CONTAINS(fresh, "Predecessor\n  Pool -> PoolV2: attr 'k' became an input\n");
 }
@@ -94,14 +86,14 @@ TEST_CASE("show ends at a ring of successors and keeps users' text off the termi
   folder.Write("ops.pbtxt", R"(
     op { name: "A" summary: "\033[2J\nhi" deprecation { version: 1 explanation: "Use B" } }
     op { name: "B" deprecation { version: 1 explanation: "Use A" } })");
-  const std::string text = Shown({"A"}, folder.path());
+  const std::string text = OutputOf({"show", "A"}, folder.path());
   CHECK_LACKS(text, "\x1b");
   CHECK_CONTAINS(text, "No timeline: found no history.");
   CHECK(text.ends_with("Successors\n  A -> B\n"));
 }
 
 TEST_CASE("show tells the deprecation and the successors of QuantizeAndDequantize") {
-  const std::string text = Shown({"QuantizeAndDequantize"}, TempFolder().path());
+  const std::string text = OutputOf({"show", "QuantizeAndDequantize"}, TempFolder().path());
   CHECK_CONTAINS(text,
                  "Deprecated from GraphDef version 22. Its successor is QuantizeAndDequantizeV2.");
   CHECK_CONTAINS(text, "V2 (since tf:1.1.0): attrs 'input_min' and 'input_max' became inputs\n");
@@ -122,9 +114,9 @@ TEST_CASE("show follows an op that vanishes from the releases and comes back") {
 
 TEST_CASE("show finds the deprecation version moving in TensorFlow's history") {
   SKIP_WITHOUT_SHARED();
-  const std::string text = Shown(
-      {"QuantizeAndDequantize", "--history", std::string("c-a1e0ac4b62:") + kTensorFlowHistory},
-      TensorFlowCommits());
+  const std::string text = OutputOf({"show", "QuantizeAndDequantize", "--history",
+                                     std::string("c-a1e0ac4b62:") + kTensorFlowHistory},
+                                    TensorFlowCommits());
   CHECK_CONTAINS(text, "the deprecation moved from version 21 to 22");
   CHECK_CONTAINS(text, "V2: attrs 'input_min' and 'input_max' became inputs\n");
   CHECK_CONTAINS(text, "V3: attr 'num_bits' became an input\n");

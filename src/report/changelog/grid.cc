@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -33,6 +37,7 @@ struct DtypeFate {
 };
 
 struct AttrFate {
+  std::string label{};
   std::map<std::string, DtypeFate> dtypes{};
   // As its last change of dtypes left it.
   const pb::AttrDef* attr = nullptr;
@@ -57,25 +62,41 @@ std::map<std::string, AttrFate> FollowTypeAttrs(const Changelog& changelog) {
   return fates;
 }
 
+// Attrs whose changes touch the same dtypes stay together.
+std::vector<AttrFate> RarestFirst(const std::map<std::string, AttrFate>& fates) {
+  std::map<std::pair<bool, std::vector<std::string>>, std::vector<AttrFate>> by_pattern;
+  for (const auto& [label, row] : fates) {
+    std::vector<std::string> dtypes;
+    for (const auto& [dtype, cell] : row.dtypes) dtypes.push_back(dtype);
+    by_pattern[{row.has_loss, dtypes}].emplace_back(row).label = label;
+  }
+  std::vector<std::vector<AttrFate>> groups;
+  groups.reserve(by_pattern.size());
+  for (auto& [pattern, group] : by_pattern) groups.push_back(std::move(group));
+  std::ranges::sort(groups, {}, [](const std::vector<AttrFate>& group) {
+    return std::tuple(!group[0].has_loss, group.size(), group[0].label);
+  });
+  std::vector<AttrFate> rows;
+  for (std::vector<AttrFate>& group : groups) std::ranges::move(group, std::back_inserter(rows));
+  return rows;
+}
+
 }  // namespace
 
 DtypeGrid GridOfDtypeChanges(const Changelog& changelog) {
-  const std::map<std::string, AttrFate> fates = FollowTypeAttrs(changelog);
+  const std::vector<AttrFate> rows = RarestFirst(FollowTypeAttrs(changelog));
   std::set<std::string> columns;
-  for (const auto& [label, row] : fates) {
+  for (const AttrFate& row : rows) {
     for (const auto& [dtype, cell] : row.dtypes) columns.insert(dtype);
   }
   DtypeGrid grid;
-  for (const bool has_loss : {true, false}) {
-    for (const auto& [label, row] : fates) {
-      if (row.has_loss != has_loss) continue;
-      for (const pb::DataType dtype : AllowedDtypes(*row.attr)) {
-        if (columns.contains(DtypeName(dtype))) grid.Set(label, DtypeName(dtype), kKeptCell);
-      }
-      for (const auto& [dtype, cell] : row.dtypes) {
-        grid.Set(label, dtype, cell.State(),
-                 changelog.steps.size() > 1 ? Join(cell.story, ", ") : "");
-      }
+  for (const AttrFate& row : rows) {
+    for (const pb::DataType dtype : AllowedDtypes(*row.attr)) {
+      if (columns.contains(DtypeName(dtype))) grid.Set(row.label, DtypeName(dtype), kKeptCell);
+    }
+    for (const auto& [dtype, cell] : row.dtypes) {
+      grid.Set(row.label, dtype, cell.State(),
+               changelog.steps.size() > 1 ? Join(cell.story, ", ") : "");
     }
   }
   return grid;

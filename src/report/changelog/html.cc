@@ -21,7 +21,7 @@ std::string NoteAsHtml(const Note& note) {
   std::string html = dtypes.empty()
                          ? "<li>"
                          : fmt::format("<li data-dtypes=\"{}\">", EscapeHtml(Join(dtypes, ",")));
-  if (!note.label.empty()) html += fmt::format("<b class=\"what\">{}</b> ", EscapeHtml(note.label));
+  if (!note.label.empty()) html += fmt::format("<b class=\"what\">{}</b> ", note.label.Html());
   html += "<span class=\"ops\">";
   for (const std::string& op : note.ops) {
     html += fmt::format("<code class=\"op\">{}</code> ", EscapeHtml(op));

@@ -20,7 +20,7 @@ std::string OpsAsMarkdown(const Note& note) {
 
 std::string NoteAsMarkdown(const Note& note) {
   std::vector<std::string> parts{OpsAsMarkdown(note)};
-  if (!note.label.empty()) parts.insert(parts.begin(), "**" + EscapeMarkdown(note.label) + "**");
+  if (!note.label.empty()) parts.insert(parts.begin(), "**" + note.label.Markdown() + "**");
   if (!note.text.empty()) parts.push_back(note.text.Markdown());
   return Join(parts, ": ");
 }

@@ -21,28 +21,69 @@ Phrase WithSuccessor(Phrase phrase, std::string_view lead_in, const Change& chan
   return phrase;
 }
 
+Phrase DescribeSuccessor(const Finding& finding) {
+  const std::string& predecessor = finding.values.at(0);
+  const std::size_t moves = finding.message.find("; ");
+  // FooV3 after FooV2 goes without saying.
+  const std::size_t mark = finding.op.find_last_not_of("0123456789");
+  const bool is_kin =
+      mark + 1 < finding.op.size() && predecessor.starts_with(finding.op.substr(0, mark));
+  if (is_kin && moves == std::string::npos) return Phrase().Words("new version of an existing op");
+  Phrase phrase = Phrase().Words("succeeds ").Code(predecessor);
+  return moves == std::string::npos ? phrase : phrase.Message(finding.message.substr(moves));
+}
+
+// Some messages start with the bare name of their attr.
+Phrase QuoteMessage(const Finding& finding) {
+  const std::string& attr = finding.subject;
+  const bool starts_with_attr =
+      finding.rule->id.starts_with("dtype-") || finding.rule->id.starts_with("allowed-value");
+  if (!starts_with_attr || !finding.message.starts_with(attr))
+    return Phrase().Message(finding.message);
+  return Phrase().Code(attr).Words(finding.message.substr(attr.size()));
+}
+
 // Leaves out what the heading above it says.
 Phrase DescribeChange(const Change& change) {
   const Finding& finding = change.finding;
   const Rule* rule = finding.rule;
   if (rule == &kOpAdded) return {};
   if (rule == &kOpRemoved) return WithSuccessor({}, "use ", change);
-  if (rule == &kOpSucceeded) {
-    Phrase phrase;
-    phrase.Words("succeeds ").Code(finding.values.at(0));
-    const std::size_t moves = finding.message.find("; ");
-    if (moves != std::string::npos) phrase.Message(finding.message.substr(moves));
-    return phrase;
-  }
+  if (rule == &kOpSucceeded) return DescribeSuccessor(finding);
   if (rule == &kAttrAdded)
     return Phrase().Code(DescribeAttr(*FindAttr(*change.op, finding.subject)));
   if (rule == &kDeprecationAdded) {
-    return WithSuccessor(Phrase().Words(fmt::format("refused from GraphDef version {} on",
+    return WithSuccessor(Phrase().Words(fmt::format("deprecated from GraphDef version {}",
                                                     change.op->deprecation().version())),
                          "; use ", change);
   }
-  const Phrase message = Phrase().Message(finding.message);
+  const Phrase message = QuoteMessage(finding);
   return rule == &kDeprecationVersionChanged ? WithSuccessor(message, "; use ", change) : message;
+}
+
+std::vector<Note> JoinNotesOfSameOps(std::vector<Note> notes) {
+  std::vector<Note> joined;
+  std::map<std::vector<std::string>, std::size_t> positions;
+  for (Note& note : notes) {
+    const auto [slot, is_first] = positions.try_emplace(note.ops, joined.size());
+    if (is_first) {
+      joined.push_back(std::move(note));
+      continue;
+    }
+    Note& first = joined[slot->second];
+    first.text.Words("; ").Append(note.text);
+    first.dtypes.insert(first.dtypes.end(), note.dtypes.begin(), note.dtypes.end());
+  }
+  return joined;
+}
+
+// After a long list of ops, the words would be lost.
+std::vector<Note> LeadLongNotesWithWords(std::vector<Note> notes) {
+  constexpr std::size_t kMostOpsBeforeWords = 6;
+  for (Note& note : notes) {
+    if (note.ops.size() > kMostOpsBeforeWords) std::swap(note.label, note.text);
+  }
+  return notes;
 }
 
 // One note for each wording, in the order of their first ops. The one with no words comes first.
@@ -55,7 +96,7 @@ std::vector<Note> NotesByWording(const ChangeRefs& changes) {
     notes[slot->second].ops.push_back(change->finding.op);
   }
   std::ranges::stable_partition(notes, [](const Note& note) { return note.text.empty(); });
-  return notes;
+  return JoinNotesOfSameOps(std::move(notes));
 }
 
 // One note for each dtype, the most widespread first. Dtypes that came to the same ops share one.
@@ -72,7 +113,7 @@ std::vector<Note> NotesByDtype(const ChangeRefs& changes) {
   for (const auto& [ops, dtypes] : dtypes_by_ops) {
     std::vector<std::string> labels(dtypes.size());
     std::ranges::transform(dtypes, labels.begin(), DtypeLabel);
-    notes.push_back({.label = Join(labels, ", "), .ops = ops, .dtypes = dtypes});
+    notes.push_back({.label = Phrase().Words(Join(labels, ", ")), .ops = ops, .dtypes = dtypes});
   }
   std::ranges::stable_sort(notes, std::greater(), [](const Note& note) { return note.ops.size(); });
   return notes;
@@ -80,12 +121,15 @@ std::vector<Note> NotesByDtype(const ChangeRefs& changes) {
 
 std::vector<NoteGroup> GroupsOf(const Topic& topic, const ChangeRefs& changes) {
   if (&topic == &kNewDtypesTopic) return {{nullptr, NotesByDtype(changes)}};
-  if (&topic != &kBreakingTopic) return {{nullptr, NotesByWording(changes)}};
+  if (&topic == &kCosmeticTopic) return {{nullptr, NotesByWording(changes)}};
+  if (&topic != &kBreakingTopic)
+    return {{nullptr, LeadLongNotesWithWords(NotesByWording(changes))}};
   std::map<const BreakKind*, ChangeRefs> by_kind;
   for (const Change* change : changes) by_kind[&BreakKindOf(change->finding)].push_back(change);
   std::vector<NoteGroup> groups;
   groups.reserve(by_kind.size());
-  for (const auto& [kind, some] : by_kind) groups.push_back({kind, NotesByWording(some)});
+  for (const auto& [kind, some] : by_kind)
+    groups.push_back({kind, LeadLongNotesWithWords(NotesByWording(some))});
   return groups;
 }
 

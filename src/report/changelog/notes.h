@@ -13,8 +13,8 @@ namespace opcompat {
 
 // Ops that changed in the same way.
 struct Note {
-  // What the ops have in common, to stand before them; or "".
-  std::string label{};
+  // What the ops have in common, to stand before them; or nothing.
+  Phrase label{};
   // An op, with its attr where that helps: "Cast.SrcT".
   std::vector<std::string> ops{};
   // What happened to them, to stand after them; or nothing.

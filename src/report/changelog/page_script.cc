@@ -32,6 +32,15 @@ const rows = all('.grid tbody tr').map(node => ({
   })),
 }));
 
+// A long list shows its first ten ops until it is opened or the page is filtered.
+for (const list of all('.ops').filter(list => list.children.length > 14)) {
+  const more = Object.assign(document.createElement('button'),
+                             {className: 'more', textContent: `and ${list.children.length - 10} more`});
+  more.addEventListener('click', () => list.classList.remove('folded'));
+  list.classList.add('folded');
+  list.append(more);
+}
+
 const opCount = some => new Set(some.map(({node}) => node.textContent.split('.')[0])).size;
 
 function applyFilters() {
@@ -55,6 +64,7 @@ function applyFilters() {
   tally.value = `${isFiltered ? shown + ' of ' : ''}${total} ${total === 1 ? 'op' : 'ops'}`;
   nothing.hidden = shown > 0;
   reset.hidden = !isFiltered;
+  document.body.classList.toggle('unfiltered', !isFiltered);
 }
 
 for (const column of columns.slice(1)) dtype.add(new Option(column.textContent));

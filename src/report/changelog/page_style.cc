@@ -32,10 +32,17 @@ button[value]:hover, button[aria-pressed="true"] { border-color: currentColor; }
 .group li { padding: 0.3rem 0; line-height: 1.65; }
 .group li + li { border-top: 1px solid var(--panel); }
 b.what { display: block; }
-span.what { margin-left: 0.2rem; color: var(--faint); }
-.what code { color: var(--text); font-size: 13px; }
+span.what { margin-left: 0.2rem; }
+.what code { color: var(--note); font-size: 13px; }
 .op { display: inline-block; max-width: 100%; padding: 0 0.35em; border: 1px solid var(--line);
   border-radius: 4px; background: var(--panel); font-size: 12.5px; line-height: 1.5; }
+.more { display: none; padding: 0 0.3em; border: 0; background: none; color: var(--link);
+  font-size: 13px; }
+.more:hover { text-decoration: underline; }
+@media screen {
+  .unfiltered .folded .op:nth-child(n + 11) { display: none; }
+  .unfiltered .folded .more { display: inline-block; }
+}
 [data-topic="cosmetic"] .op { color: var(--faint); }
 
 #picture { min-width: 0; }

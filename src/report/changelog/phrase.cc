@@ -46,6 +46,11 @@ Phrase& Phrase::Message(std::string_view text) {
   return *this;
 }
 
+Phrase& Phrase::Append(const Phrase& more) {
+  for (const Piece& piece : more.pieces_) piece.is_code ? Code(piece.text) : Words(piece.text);
+  return *this;
+}
+
 std::string Phrase::Markdown() const {
   std::string markdown;
   for (const Piece& piece : pieces_) {

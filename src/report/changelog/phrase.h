@@ -14,6 +14,7 @@ class Phrase {
   Phrase& Code(std::string_view text);
   // A finding's message, with what it has in single quotes as code.
   Phrase& Message(std::string_view text);
+  Phrase& Append(const Phrase& more);
 
   bool empty() const { return pieces_.empty(); }
   std::string Markdown() const;

@@ -16,8 +16,7 @@ constexpr auto kCosmeticRules = std::to_array<std::string_view>(
 
 // The last one takes every rule that has none of its own.
 constexpr auto kBreakKinds = std::to_array<BreakKind>({
-    {"op-removed", "Removed ops",
-     "Graphs that use them no longer load: replace the op, and export the graph again."},
+    {"op-removed", "Removed ops", "Replace the op, and export the graph again."},
     {"default-changed", "Changed defaults",
      "Graphs saved without the attr silently take the new value: set the old one explicitly."},
     {"dtype-removed", "Removed dtypes",

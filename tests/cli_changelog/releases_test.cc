@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/text.h"
+#include "support/catch.h"
+#include "support/program.h"
+
+namespace opcompat {
+namespace {
+
+using TableRows = std::multiset<std::string>;
+
+// A finding as "op change detail" in the terms of changes.tsv, or "" where that has no row.
+std::string AsTableRow(const nlohmann::json& finding) {
+  std::string change = finding["rule"];
+  std::string detail = finding["subject"];
+  const std::string message = finding["message"];
+  if (change == "op-succeeded") change = "op-added";
+  if (change.starts_with("default-")) change = "default-changed";
+  if (change == "attr-moved-to-input") change = "attr-removed";
+  if (change == "input-moved-to-attr") {
+    change = message.find(" = ") == std::string::npos ? "attr-added-without-default" : "attr-added";
+  }
+  if (change == "dtype-added" || change == "dtype-removed") {
+    detail += " " + Join(finding.value("values", std::vector<std::string>{"*"}), ",");
+  }
+  if (change == "deprecation-added") {
+    detail = std::to_string(std::stoi(message.substr(message.find_first_of("0123456789"))));
+  }
+  const std::set<std::string> listed{
+      "op-added",         "op-removed",      "attr-added",  "attr-added-without-default",
+      "attr-removed",     "default-changed", "dtype-added", "dtype-removed",
+      "deprecation-added"};
+  return listed.contains(change) ? Join({finding["op"], change, detail}, " ") : "";
+}
+
+}  // namespace
+
+TEST_CASE("diff between neighbouring releases agrees with the table of their changes") {
+  SKIP_WITHOUT_SHARED();
+  const std::vector<Row> releases = ReadTable(SharedPath("releases/releases.tsv"));
+  TableRows found;
+  for (std::size_t index = 1; index < releases.size(); ++index) {
+    const std::string& to = releases[index].at("version");
+    const nlohmann::json diff =
+        RunForJson({"diff", "tf:" + releases[index - 1].at("version"), "tf:" + to});
+    for (const nlohmann::json& finding : diff["findings"]) {
+      const std::string row = AsTableRow(finding);
+      if (!row.empty()) found.insert(Join({to, row}, " "));
+    }
+  }
+  TableRows expected;
+  for (Row row : ReadTable(SharedPath("releases/changes.tsv"))) {
+    expected.insert(Join({row["to"], row["op"], row["change"], row["detail"]}, " "));
+  }
+  REQUIRE(!expected.empty());
+  std::vector<std::string> missed;
+  std::ranges::set_difference(expected, found, std::back_inserter(missed));
+  CHECK(missed == std::vector<std::string>());
+  std::vector<std::string> invented;
+  std::ranges::set_difference(found, expected, std::back_inserter(invented));
+  CHECK(invented == std::vector<std::string>());
+}
+
+}  // namespace opcompat
