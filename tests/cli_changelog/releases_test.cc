@@ -12,6 +12,15 @@ namespace {
 
 using TableRows = std::multiset<std::string>;
 
+// The table lists dtypes by their number, and a finding as the op does.
+std::string WithSortedDtypes(const std::string& row) {
+  const std::size_t last_word = row.rfind(' ') + 1;
+  const std::vector<std::string_view> listed = Split(std::string_view(row).substr(last_word), ',');
+  std::vector<std::string> dtypes(listed.begin(), listed.end());
+  std::ranges::sort(dtypes);
+  return row.substr(0, last_word) + Join(dtypes, ",");
+}
+
 // A finding as "op change detail" in the terms of changes.tsv, or "" where that has no row.
 std::string AsTableRow(const nlohmann::json& finding) {
   std::string change = finding["rule"];
@@ -48,12 +57,13 @@ TEST_CASE("diff between neighbouring releases agrees with the table of their cha
         RunForJson({"diff", "tf:" + releases[index - 1].at("version"), "tf:" + to});
     for (const nlohmann::json& finding : diff["findings"]) {
       const std::string row = AsTableRow(finding);
-      if (!row.empty()) found.insert(Join({to, row}, " "));
+      if (!row.empty()) found.insert(WithSortedDtypes(Join({to, row}, " ")));
     }
   }
   TableRows expected;
   for (Row row : ReadTable(SharedPath("releases/changes.tsv"))) {
-    expected.insert(Join({row["to"], row["op"], row["change"], row["detail"]}, " "));
+    expected.insert(
+        WithSortedDtypes(Join({row["to"], row["op"], row["change"], row["detail"]}, " ")));
   }
   REQUIRE(!expected.empty());
   std::vector<std::string> missed;
