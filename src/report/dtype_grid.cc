@@ -51,6 +51,7 @@ constexpr auto kKnownColumns = std::to_array<KnownColumn>({
     {"DT_UINT2", "u2"},
     {"DT_RESOURCE", "res"},
     {"DT_VARIANT", "var"},
+    {"DT_INT2", "i2"}, {"DT_INT4", "i4"}, {"DT_UINT2", "u2"}, {"DT_UINT4", "u4"},
 });
 
 auto FindKnownColumn(std::string_view dtype) {
@@ -63,8 +64,9 @@ std::string ColumnHeading(std::string_view dtype) {
 
 std::string NarrowColumnHeading(std::string_view dtype) {
   const auto* known = FindKnownColumn(dtype);
-  return known == kKnownColumns.end() ? Printable(ColumnHeading(dtype))
-                                      : std::string(known->narrow_heading);
+  if (known != kKnownColumns.end()) return std::string(known->narrow_heading);
+  constexpr std::string_view kFloat8 = "DT_FLOAT8_";
+  return Printable(ColumnHeading(dtype.substr(dtype.starts_with(kFloat8) ? kFloat8.size() : 0)));
 }
 
 std::string_view ToneClass(Tone tone) {

@@ -84,7 +84,7 @@ SarifObject SarifResult(const Annotation& annotation, std::ptrdiff_t rule_index,
   };
   if (finding.waived) {
     result["suppressions"].push_back(
-        {{"kind", "external"}, {"status", "accepted"}, {"justification", finding.waiver_reason}});
+        {{"kind", "external"}, {"justification", finding.waiver_reason}});
   }
   if (has_baseline) result["baselineState"] = finding.preexisting ? "unchanged" : "new";
   return result;
