@@ -36,6 +36,18 @@ TEST_CASE("a plain check does not call a waiver of a rewritten history unused") 
   CHECK_LACKS(RunOpcompat({"check", "sub"}, project.path()).output, "waiver-unused");
 }
 
+TEST_CASE("each command calls only its own rules' waivers unused") {
+  const BrokenProject project;
+  project.Write("list.txt", "Bar\n");
+  project.Write("opcompat.toml",
+                "ops = 'sub/ops.pbtxt'\n[[waiver]]\nrule = 'list-unknown-op'\nreason = 'soon'\n"
+                "[[waiver]]\nrule = 'kernel-missing'\nreason = 'soon'\n");
+  CHECK_LACKS(RunOpcompat({"check"}, project.path()).output, "waiver-unused");
+  const std::string report = RunOpcompat({"coverage", "--list", "list.txt"}, project.path()).output;
+  CHECK_CONTAINS(report, "opcompat.toml:2: warning: the waiver for list-unknown-op matches no");
+  CHECK_LACKS(report, "kernel-missing");
+}
+
 TEST_CASE("update passes over a waived break and records the rest") {
   const BrokenProject project;
   project.Write("sub/ops.pbtxt", std::string(kWithoutAxis) + "op { name: 'New' }\n");

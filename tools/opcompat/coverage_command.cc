@@ -7,6 +7,7 @@
 #include "base/name_list.h"
 #include "base/text.h"
 #include "command.h"
+#include "coverage/coverage_rules.h"
 #include "coverage/kernel_coverage.h"
 #include "coverage/list_check.h"
 #include "extract/extract_rules.h"
@@ -74,7 +75,7 @@ class CoverageCommand : public Command {
     Append(report.findings, reading.all());
     const bool has_gaps =
         std::ranges::count(report.findings, &kKernelUnreadable, &Finding::rule) > 0;
-    const ExitCode code = report_.Publish(std::move(report));
+    const ExitCode code = report_.Publish(std::move(report), ScopeOfWaivers());
     return has_gaps && code == ExitCode::kFailed ? ExitCode::kCouldNotCheck : code;
   }
 
@@ -84,6 +85,15 @@ class CoverageCommand : public Command {
     if (auto found = FindOpsFile(Disk(), ".")) return *found;
     const auto release = std::ranges::find_if(kernels_, IsReleaseSpelling);
     return release == kernels_.end() ? sources.releases().all().back().Label() : *release;
+  }
+
+  WaiverScope ScopeOfWaivers() const {
+    WaiverScope scope;
+    for (const Rule* rule : CoverageRules()) {
+      const bool is_for_lists = rule->id.starts_with("list-");
+      if (is_for_lists ? !list_.empty() : !kernels_.empty() && devices_.empty()) scope.rules.push_back(rule);
+    }
+    return scope;
   }
 
   std::string DefaultKernels(Sources& sources) const {

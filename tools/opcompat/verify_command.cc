@@ -62,7 +62,7 @@ class VerifyCommand : public Command {
          runtime_ ? runtime_->StrayCrashes() : std::vector<std::string>()) {
       report.notes.push_back("A worker crashed, and no one call does that by itself: " + crash);
     }
-    return report_.Publish(std::move(report));
+    return report_.Publish(std::move(report), ScopeOfWaivers());
   }
 
  private:
@@ -81,6 +81,12 @@ class VerifyCommand : public Command {
     if (!baseline_library_.empty() && !case_files_.empty()) {
       throw Error("--baseline is for generated cases, so it cannot go with --cases");
     }
+  }
+
+  // Waivers are about a real build's kernels, so a run of the reference kernels says nothing.
+  WaiverScope ScopeOfWaivers() const {
+    if (!runtime_ || !op_names_.empty() || !dtype_names_.empty() || !case_files_.empty()) return {};
+    return {.rules = {&kKernelWrong, &kKernelCrashes, &kKernelRefuses, &kKernelAcceptsInvalid}};
   }
 
   void StartRuntimes(VerifyOptions& options) {
