@@ -51,7 +51,10 @@ constexpr auto kKnownColumns = std::to_array<KnownColumn>({
     {"DT_UINT2", "u2"},
     {"DT_RESOURCE", "res"},
     {"DT_VARIANT", "var"},
-    {"DT_INT2", "i2"}, {"DT_INT4", "i4"}, {"DT_UINT2", "u2"}, {"DT_UINT4", "u4"},
+    {"DT_INT2", "i2"},
+    {"DT_INT4", "i4"},
+    {"DT_UINT2", "u2"},
+    {"DT_UINT4", "u4"},
 });
 
 auto FindKnownColumn(std::string_view dtype) {

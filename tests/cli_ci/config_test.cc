@@ -30,6 +30,47 @@ TEST_CASE("the config is found in DIR, in the working folder, or by --config") {
   CHECK(status({"check", "sub", "--config", "missing.toml"}) == 2);
 }
 
+TEST_CASE("an unused waiver concerns the change that adds it, and no later one") {
+  const BrokenProject project;
+  project.Write("sub/ops.pbtxt", kWithAxis);
+  project.CommitAll("Start");
+  project.Write("sub/opcompat.toml", kAxisWaiver);
+  const std::vector<std::string> check{"check", "sub", "--base", "HEAD", "--fail-on", "warning"};
+  CHECK(RunOpcompat(check, project.path()).status == 1);
+  project.CommitAll("Waive");
+  const ProcessResult later = RunOpcompat(check, project.path());
+  CHECK(later.status == 0);
+  CHECK_CONTAINS(later.output, "pre-existing: sub/opcompat.toml:1: the waiver for attr-removed");
+  CHECK(FindingKeys(RunForJson({"check", "sub"}, project.path())) ==
+        std::set<std::string>{"warning waiver-unused"});
+  CHECK(
+      RunForJson({"diff", "ops.pbtxt", "ops.pbtxt"}, project.path() + "/sub")["findings"].empty());
+}
+
+TEST_CASE("pointing the config at other files hides no break") {
+  const TestRepository project;
+  project.Write("opcompat.toml", "ops = 'a/list.pbtxt'\nhistory = 'a/past.pbtxt'");
+  project.Write("a/list.pbtxt", kWithAxis);
+  project.Write("a/past.pbtxt", kWithAxis);
+  project.CommitAll("Start");
+  project.Write("opcompat.toml", "ops = 'b/list.pbtxt'\nhistory = 'b/past.pbtxt'");
+  project.Write("b/list.pbtxt", kWithoutAxis);
+  project.Write("b/past.pbtxt", kWithoutAxis);
+  CHECK(FindingKeys(RunForJson({"check", "--base", "HEAD"}, project.path()))
+            .contains("error attr-removed Foo axis"));
+}
+
+TEST_CASE("a config outside the repository works with a base") {
+  const BrokenProject project;
+  project.Write("sub/ops.pbtxt", kWithAxis);
+  project.CommitAll("Start");
+  const TempFolder elsewhere;
+  const std::string config = elsewhere.Write("ci.toml", kAxisWaiver);
+  CHECK(RunOpcompat({"check", "sub", "--base", "HEAD", "--config", config, "--fail-on", "warning"},
+                    project.path())
+            .status == 0);
+}
+
 TEST_CASE("a plain check does not call a waiver of a rewritten history unused") {
   const BrokenProject project;
   project.Write("sub/opcompat.toml", "[[waiver]]\nrule = 'history-rewritten'\nreason = 'meant'");
@@ -76,6 +117,18 @@ TEST_CASE("init writes a config and a history that check accepts, once") {
   CHECK_CONTAINS(again.errors, "lib/opcompat.toml exists already");
   CHECK(ReadFile(project.path() + "/lib/opcompat.toml") == config);
   CHECK(RunOpcompat({"check", "lib"}, project.path()).status == 1);
+}
+
+TEST_CASE("init saves how the C++ was read") {
+  const TempFolder project;
+  project.Write("lib/include/attrs.h", "#define AXIS \"axis: int\"\n");
+  project.Write("lib/src/ops.cc", "#include \"attrs.h\"\nREGISTER_OP(NAME).Attr(AXIS);\n");
+  REQUIRE(
+      RunOpcompat({"init", "lib", "--ops", "lib/src", "-I", "lib/include", "-D", "NAME=\"Foo\""},
+                  project.path())
+          .status == 0);
+  const ProcessResult check = RunOpcompat({"check"}, project.path() + "/lib");
+  CHECK_CONTAINS(check.output, "0 errors, 0 warnings, 0 infos");
 }
 
 TEST_CASE("init keeps a history that is there") {

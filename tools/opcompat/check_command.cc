@@ -58,23 +58,24 @@ class CheckCommand : public Command {
   }
 
  private:
-  GateResult Judge(Sources& sources) const {
+  GateResult Judge(Sources& sources) {
     if (!base_.empty() && !patch_.empty()) throw Error("give --base or --patch, not both");
     ProjectPaths paths{.folder = project_.Folder(),
                        .ops = patch_.empty() ? project_.Ops() : project_.FindOps()};
     paths.history = project_.FindHistoryOf(paths.ops.value_or("-"));
     if (!patch_.empty()) return CheckPatch(sources, paths, patch_);
     if (base_.empty()) return CheckToday(sources, paths);
-    return CheckSinceBase(sources, paths, base_,
-                          [&](const FileTree& tree) { return project_.ConfiguredPathsIn(tree); });
+    return CheckSinceBase(sources, paths, base_, [&](const FileTree& tree) {
+      base_config_ = project_.config().In(tree);
+      return project_.PathsIn(base_config_);
+    });
   }
 
   // A patch may show only some of the ops, so it cannot tell that a waiver is unused.
   WaiverScope ScopeOfWaivers() const {
     if (!patch_.empty()) return {.inherited = sources_.config().waivers};
-    WaiverScope scope{.rules = CompatRules()};
+    WaiverScope scope{.rules = CompatRules(), .inherited = base_config_.waivers};
     if (base_.empty()) std::erase(scope.rules, &kHistoryRewritten);
-    if (!base_.empty()) scope.inherited = sources_.config().waivers;
     return scope;
   }
 
@@ -99,6 +100,7 @@ class CheckCommand : public Command {
   std::string base_, patch_;
   std::vector<std::string> models_;
   bool verifies_ = false;
+  Config base_config_;
   SourceArguments sources_;
   ReportOptions report_;
 };

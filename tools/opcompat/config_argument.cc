@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "policy/path_guard.h"
-#include "source/file_tree.h"
 
 namespace opcompat {
 
@@ -27,6 +26,22 @@ const Config& ConfigArgument::Get() {
     if (!hazard.empty()) throw Error("{} is {}, not a config", path, hazard);
   }
   return config_.emplace(ReadConfig(path));
+}
+
+Config ConfigArgument::In(const FileTree& tree) {
+  const std::string path = Path();
+  try {
+    if (tree.KindOf(path) != FileTree::Kind::kFile) return {};
+  } catch (const Error&) {
+    // It lies outside the repository, so no revision has another.
+    return Get();
+  }
+  try {
+    return ParseConfig(tree.Read({path}).front(), tree.Label(path), ParentOf(path));
+  } catch (const Error&) {
+    // The change that mends a broken config must be able to pass.
+    return {};
+  }
 }
 
 }  // namespace opcompat

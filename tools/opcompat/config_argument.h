@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "policy/config.h"
+#include "source/file_tree.h"
 
 namespace opcompat {
 
@@ -26,6 +27,8 @@ class ConfigArgument {
 
   // Read once. Empty if there is no file.
   const Config& Get();
+  // As it is in another tree. Empty if it is missing or broken there.
+  Config In(const FileTree& tree);
 
  private:
   std::string given_path_;

@@ -91,7 +91,8 @@ class CoverageCommand : public Command {
     WaiverScope scope;
     for (const Rule* rule : CoverageRules()) {
       const bool is_for_lists = rule->id.starts_with("list-");
-      if (is_for_lists ? !list_.empty() : !kernels_.empty() && devices_.empty()) scope.rules.push_back(rule);
+      if (is_for_lists ? !list_.empty() : !kernels_.empty() && devices_.empty())
+        scope.rules.push_back(rule);
     }
     return scope;
   }

@@ -41,17 +41,8 @@ std::optional<std::string> ProjectArguments::FindHistoryOf(const std::string& op
   return named.empty() ? FindHistory(Disk(), Folder(), ops) : named;
 }
 
-ProjectPaths ProjectArguments::ConfiguredPathsIn(const FileTree& tree) const {
-  const std::string path = config_->Path();
+ProjectPaths ProjectArguments::PathsIn(const Config& config) const {
   ProjectPaths paths;
-  if (tree.KindOf(path) != FileTree::Kind::kFile) return paths;
-  Config config;
-  try {
-    config = ParseConfig(tree.Read({path}).front(), tree.Label(path), ParentOf(path));
-  } catch (const Error&) {
-    // The change that mends a broken config must be able to pass, so the search goes on without it.
-    return paths;
-  }
   if (ops_.empty() && !config.ops.empty()) paths.ops = config.ops;
   if (history_.empty() && !config.history.empty()) paths.history = config.history;
   return paths;

@@ -31,8 +31,8 @@ class ProjectArguments {
   // The spelling of its history. One that was given is returned even if nothing is there.
   std::optional<std::string> FindHistoryOf(const std::string& ops) const;
 
-  // The paths that the config has in `tree`, but for those that a flag overrides.
-  ProjectPaths ConfiguredPathsIn(const FileTree& tree) const;
+  // The paths that `config` has, but for those that a flag overrides.
+  ProjectPaths PathsIn(const Config& config) const;
 
   // The `update` command for these files, as the user would type it.
   std::string UpdateCommandLine() const;

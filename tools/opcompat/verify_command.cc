@@ -14,6 +14,7 @@
 #include "report_options.h"
 #include "source_arguments.h"
 #include "verify/recorded.h"
+#include "verify/rules.h"
 #include "verify/runtime_backend.h"
 #include "verify_filter.h"
 #include "verify_report.h"
