@@ -4,12 +4,13 @@
 #include <string>
 
 #include "gate/gate_result.h"
+#include "source/git_tree.h"
 #include "source/sources.h"
 
 namespace opcompat {
 
 // The paths that the project's config has in some tree, where it has a config there.
-using ConfiguredPaths = std::function<ProjectPaths(const FileTree&)>;
+using ConfiguredPaths = std::function<ProjectPaths(const GitTree&)>;
 
 // Judges what changed since the merge base of HEAD and `revision`. The base's files are looked
 // for under their old names too, so that moving them hides nothing.

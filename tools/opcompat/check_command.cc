@@ -65,8 +65,10 @@ class CheckCommand : public Command {
     paths.history = project_.FindHistoryOf(paths.ops.value_or("-"));
     if (!patch_.empty()) return CheckPatch(sources, paths, patch_);
     if (base_.empty()) return CheckToday(sources, paths);
-    return CheckSinceBase(sources, paths, base_, [&](const FileTree& tree) {
-      base_config_ = project_.config().In(tree);
+    return CheckSinceBase(sources, paths, base_, [&](const GitTree& tree) {
+      ConfigArgument& config = project_.config();
+      // A config outside the repository is the same at every revision.
+      base_config_ = tree.repository().Holds(config.Path()) ? config.In(tree) : config.Get();
       return project_.PathsIn(base_config_);
     });
   }

@@ -32,11 +32,6 @@ Config ConfigArgument::In(const FileTree& tree) {
   const std::string path = Path();
   try {
     if (tree.KindOf(path) != FileTree::Kind::kFile) return {};
-  } catch (const Error&) {
-    // It lies outside the repository, so no revision has another.
-    return Get();
-  }
-  try {
     return ParseConfig(tree.Read({path}).front(), tree.Label(path), ParentOf(path));
   } catch (const Error&) {
     // The change that mends a broken config must be able to pass.
