@@ -86,7 +86,7 @@ class VerifyCommand : public Command {
 
   // Waivers are about a real build's kernels, so a run of the reference kernels says nothing.
   WaiverScope ScopeOfWaivers() const {
-    if (!runtime_ || !op_names_.empty() || !dtype_names_.empty() || !case_files_.empty()) return {};
+    if (!runtime_ || !filter_.SelectsAll() || !case_files_.empty()) return {};
     return {.rules = {&kKernelWrong, &kKernelCrashes, &kKernelRefuses, &kKernelAcceptsInvalid}};
   }
 

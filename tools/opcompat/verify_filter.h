@@ -17,6 +17,8 @@ class VerifyFilter {
   // Throws for a name that matches nothing. The filter must outlive the result.
   Selection SelectionIn(const Registry& registry) const;
 
+  bool SelectsAll() const { return ops_.empty() && dtypes_.empty(); }
+
   // By its op, and the dtype of any input.
   bool Selects(const RecordedCase& recorded) const;
 
