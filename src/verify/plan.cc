@@ -57,6 +57,7 @@ class Planner {
   }
 
   Plan Run() && {
+    if (!IsAnySelected()) return std::move(plan_);
     for (const pb::AttrDef& attr : op_.def->attr()) {
       if (IsTypeAttr(attr)) choices_.push_back(Survey(attr));
     }
@@ -70,7 +71,8 @@ class Planner {
     } else {
       AddVariations();
     }
-    if (!Cells().empty() && !backend_.MayHaveKernel(op_.name(), "", pb::DT_INVALID)) {
+    std::erase_if(plan_.jobs, [](const Job& job) { return job.cells.empty(); });
+    if (!backend_.MayHaveKernel(op_.name(), "", pb::DT_INVALID)) {
       ReportMissing("", {}, "has no CPU kernel at all").severity = Severity::kInfo;
     }
     return std::move(plan_);
@@ -81,6 +83,18 @@ class Planner {
 
   bool IsSelected(const pb::AttrDef* attr, pb::DataType dtype) const {
     return !options_.selection || options_.selection(op_, attr, dtype);
+  }
+
+  bool IsAnySelected() const {
+    bool is_typed = false;
+    for (const pb::AttrDef& attr : op_.def->attr()) {
+      if (!IsTypeAttr(attr)) continue;
+      is_typed = true;
+      for (const pb::DataType dtype : AllowedDtypes(attr)) {
+        if (IsSelected(&attr, dtype)) return true;
+      }
+    }
+    return !is_typed && IsSelected(nullptr, FirstFixedDtype(*op_.def));
   }
 
   // As it stands if no job runs for it.
@@ -176,31 +190,33 @@ class Planner {
 
   void AddUntypedCell() {
     const pb::DataType dtype = FirstFixedDtype(*op_.def);
-    if (!IsSelected(nullptr, dtype)) return;
     Cells().push_back(FirstCell("", dtype, SupportFor("", dtype)));
     if (plan_.reference.empty() || Cells().back().status == CellStatus::kNoKernel) return;
-    plan_.jobs.push_back(
-        {.node = {op_.def.get()}, .cells = {0}, .label = DtypeShortName(dtype), .dtype = dtype});
+    AddJob(DtypeShortName(dtype), dtype, {}).cells = {0};
   }
 
   // `dtypes` has one for each choice. The job speaks for `only` that choice, or else for all.
-  void AddJob(Job job, const Dtypes& dtypes, std::optional<std::size_t> only = {}) {
+  Job& AddJob(std::string label, pb::DataType named, const Dtypes& dtypes,
+              std::optional<std::size_t> only = {}) {
+    Job& job = plan_.jobs.emplace_back();
+    job.label = std::move(label);
+    job.dtype = named;
     job.node.op = op_.def.get();
     for (std::size_t n = 0; n < choices_.size(); ++n) {
       job.node.attrs[choices_[n].attr->name()] = TypeAttr(dtypes[n]);
       const auto cell = choices_[n].cells.find(dtypes[n]);
-      if (cell != choices_[n].cells.end() && only.value_or(n) == n)
+      if (cell != choices_[n].cells.end() && only.value_or(n) == n) {
         job.cells.push_back(cell->second);
+      }
     }
-    if (!job.cells.empty()) plan_.jobs.push_back(std::move(job));
+    return job;
   }
 
   void AddPairs() {
     for (const pb::DataType first : choices_[0].runnable) {
       for (const pb::DataType second : choices_[1].runnable) {
-        const std::string label =
-            fmt::format("({}, {})", DtypeShortName(first), DtypeShortName(second));
-        AddJob({.label = label, .dtype = first}, {first, second});
+        AddJob(fmt::format("({}, {})", DtypeShortName(first), DtypeShortName(second)), first,
+               {first, second});
       }
     }
   }
@@ -210,17 +226,14 @@ class Planner {
     for (const TypeChoice& choice : choices_) usual.push_back(choice.Usual());
     const auto with_data = std::ranges::find_if(choices_, &TypeChoice::HoldsData);
     const std::size_t primary = with_data != choices_.end() ? with_data - choices_.begin() : 0;
-    AddJob({.label = DtypeShortName(usual[primary]), .dtype = usual[primary], .is_base = true},
-           usual);
+    AddJob(DtypeShortName(usual[primary]), usual[primary], usual).is_base = true;
     for (std::size_t n = 0; n < choices_.size(); ++n) {
       for (const pb::DataType dtype : choices_[n].runnable) {
         if (dtype == usual[n]) continue;
         Dtypes dtypes = usual;
         dtypes[n] = dtype;
         const std::string prefix = n == primary ? "" : choices_[n].attr->name() + " = ";
-        AddJob(
-            {.label = prefix + DtypeShortName(dtype), .dtype = dtype, .is_secondary = n != primary},
-            dtypes, n);
+        AddJob(prefix + DtypeShortName(dtype), dtype, dtypes, n).is_secondary = n != primary;
       }
     }
   }

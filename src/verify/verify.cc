@@ -50,8 +50,8 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
     Append(all.findings, std::move(plan.verification.findings));
   }
   // There are many of these, and they matter least.
-  std::ranges::stable_partition(
-      all.findings, [](const Finding& finding) { return finding.rule != &kKernelMissing; });
+  std::stable_partition(all.findings.begin(), all.findings.end(),
+                        [](const Finding& finding) { return finding.rule != &kKernelMissing; });
   return all;
 }
 

@@ -91,7 +91,7 @@ TEST_CASE("the cases that we write are read back, and pass") {
                                             folder.path());
   REQUIRE(written.status == 0);
   const std::string text = ReadFile(folder.path() + "/c.jsonl");
-  CHECK_CONTAINS(text, "\"error\":");
+  CHECK(text.find("\"error\":") != std::string::npos);
   const std::size_t count = Split(text, '\n').size();
   CHECK(count > 500);
   CHECK(RunForJson({"verify", "--cases", "c.jsonl"}, folder.path()).at("cases") ==

@@ -54,7 +54,8 @@ TEST_CASE("the judge agrees with every result recorded from TensorFlow") {
         }
         judged.push_back(judge::TensorOf(output));
       }
-      CHECK(CompareWithRecorded(recorded.op, judged, recorded.outputs).mismatch.value_or("") == "");
+      const CaseComparison comparison = CompareWithRecorded(recorded.op, judged, recorded.outputs);
+      if (comparison.mismatch) FAIL_CHECK(*comparison.mismatch);
     }
   }
   CHECK(elements > 20000);

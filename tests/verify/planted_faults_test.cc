@@ -13,7 +13,7 @@ using Real = long double;
 
 // The message of the one finding, which must be that `op` is grossly wrong.
 std::string WrongResultOf(const std::string& op, PlantedBackend backend,
-                          std::set<pb::DataType> dtypes) {
+                          const std::set<pb::DataType>& dtypes) {
   const VerifyOptions options{.selection = OnlyDtypes(dtypes)};
   ReferenceBackend sound;
   CHECK(KeysOf(Verify(SomeOps({op}), sound, options)).empty());
