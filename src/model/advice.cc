@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "base/text.h"
 #include "model/model_rules.h"
@@ -106,6 +107,12 @@ Advice Adviser::For(const Hindrance& hindrance) {
     ways.insert(ways.begin(),
                 fmt::format("upgrade to {}, the {} release that accepts it", advice.first_accepted,
                             upgrade == accepting.begin() ? "first" : "next"));
+    const auto lenient =
+        std::ranges::find(targets_.releases(), true, &Release::ignores_unknown_attrs);
+    if (fault.rule == &kUnknownAttr && hindrance.obstacle.Blocks() &&
+        lenient != targets_.releases().end() && &*lenient < (*upgrade)->release) {
+      ways.front() += fmt::format(" (from {} the attr is ignored)", lenient->Label());
+    }
   } else if (!accepting.empty()) {
     advice.first_accepted = accepting.front()->label;
     ways.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(accepting)));

@@ -52,6 +52,8 @@ TEST_CASE("stripping reports on what it wrote, and never writes over the model")
       {"model", model, "--against", "tf:2.4", "--strip-defaults", "-o", folder.path() + "/out.pb"});
   CHECK(report["stripped"]["attrs"][0]["attr"] == "grad_a");
   CHECK(FindingKeys(report) == Keys{"error unknown-attr MatMul grad_b"});
+  CHECK_CONTAINS(report["findings"][0]["fix"].get<std::string>(),
+                 "(from tf:2.6.0 the attr is ignored)");
   CHECK(RunOpcompat({"model", model, "--strip-defaults", "-o", model}).status == 2);
   CHECK(RunOpcompat({"model", model, "-o", model}).status == 2);
   CHECK(RunOpcompat({"model", model, "--strip-defaults"}).status == 2);
