@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "extract/prelude.h"
+#include "kernels/kernels.h"
 #include "policy/all_rules.h"
 #include "policy/config_table.h"
 
@@ -47,6 +48,18 @@ void ReadCoverageSettings(const ConfigTable& table, Config& config) {
   for (const std::string& name : names.Keys()) config.names[name] = names.Strings(name);
 }
 
+std::map<std::string, std::string> ReadReferences(const ConfigTable& table) {
+  std::map<std::string, std::string> references;
+  for (const std::string& op : table.Keys()) {
+    const std::string& reference = references[op] = table.String(op);
+    if (FindKernel(op)) throw table.ErrorAtKey(op, op + " has a reference kernel of its own");
+    if (FindKernel(reference)) continue;
+    throw table.ErrorAtKey(op, fmt::format("there is no reference kernel for '{}'{}", reference,
+                                           DidYouMean(reference, KernelOps())));
+  }
+  return references;
+}
+
 }  // namespace
 
 Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder) {
@@ -59,6 +72,7 @@ Config ParseConfig(std::string_view bytes, const std::string& label, const std::
   for (const ConfigTable& table : top.Tables("waiver")) config.waivers.push_back(ReadWaiver(table));
   ReadCppSettings(top.Table("cpp"), config);
   ReadCoverageSettings(top.Table("coverage"), config);
+  config.behaves_as = ReadReferences(top.Table("behaves_as"));
   top.RefuseUnknownKeys();
   return config;
 }

@@ -31,6 +31,8 @@ struct Config {
   std::vector<std::string> kernels{};
   std::string list{};
   NameTable names{};
+  // For a custom op, the reference op whose results it must give.
+  std::map<std::string, std::string> behaves_as{};
 };
 
 // From the bytes of a config that is, or at some revision was, in `folder`.

@@ -99,6 +99,7 @@ class Concluder {
 
  private:
   Fault Smallest(const Fault& fault) const {
+    if (plan_.reference.empty()) return fault;
     const auto retry = [&](const OpCall& call) {
       Trial trial = RunTrial(plan_.reference, call, backend_, options_.baseline);
       return fault.kind == FaultKind::kChangedResult ? std::move(trial.change)

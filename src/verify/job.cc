@@ -10,6 +10,12 @@
 namespace opcompat {
 namespace {
 
+bool StoppedTheBackend(const std::optional<Fault>& fault) {
+  return fault && (fault->kind == Fault::Kind::kCrash || fault->kind == Fault::Kind::kHang);
+}
+
+}  // namespace
+
 void Record(JobResult& result, std::optional<Fault> fault) {
   if (!fault) return;
   const auto alike = std::ranges::find_if(result.faults, [&](const Fault& other) {
@@ -21,12 +27,6 @@ void Record(JobResult& result, std::optional<Fault> fault) {
     *alike = *std::move(fault);
   }
 }
-
-bool StoppedTheBackend(const std::optional<Fault>& fault) {
-  return fault && (fault->kind == Fault::Kind::kCrash || fault->kind == Fault::Kind::kHang);
-}
-
-}  // namespace
 
 JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Backend& backend,
                  const VerifyOptions& options) {

@@ -24,6 +24,9 @@ struct JobResult {
   bool Works() const { return answered > 0 && answered >= refused; }
 };
 
+// Keeps the fault if it is the worst of its kind.
+void Record(JobResult& result, std::optional<Fault> fault);
+
 JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Backend& backend,
                  const VerifyOptions& options);
 

@@ -43,13 +43,18 @@ Cell RunRecorded(const RecordedCase& recorded, const OpCall& call, Backend& back
 }
 
 // One for each type attr of the case; one in all if it has none.
-std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry,
-                          Backend& backend) {
+std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry, Backend& backend,
+                          const VerifyOptions& options) {
   const OpEntry* op = registry.Find(recorded.op);
   Cell cell{.reason = fmt::format("{} has no such op", registry.label())};
   const std::optional<OpCall> call =
       op != nullptr ? std::optional(CallOf(recorded, *op->def)) : std::nullopt;
-  if (call) cell = RunRecorded(recorded, *call, backend);
+  const bool needs_vetting = call && options.reason_not_to_run && !judge::Knows(recorded.op);
+  if (const auto reason = needs_vetting ? options.reason_not_to_run(*op) : std::nullopt) {
+    cell.reason = "the op is not run: " + *reason;
+  } else if (call) {
+    cell = RunRecorded(recorded, *call, backend);
+  }
   cell.op = recorded.op;
   if (!recorded.inputs.empty()) cell.dtype = recorded.inputs[0].dtype;
   std::vector<Cell> cells;
@@ -122,7 +127,7 @@ Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& regis
                    Backend& backend, const VerifyOptions& options) {
   std::vector<std::vector<Cell>> results(cases.size());
   ParallelFor(cases.size(),
-              [&](std::size_t n) { results[n] = CellsOf(cases[n], registry, backend); });
+              [&](std::size_t n) { results[n] = CellsOf(cases[n], registry, backend, options); });
 
   Replay replay;
   std::map<std::tuple<std::string, std::string, pb::DataType>, Cell> cells;

@@ -15,7 +15,7 @@ struct Replay {
   Verification verification{};
 };
 
-// Compares by the rule for recorded cases. Of `options`, only the replay's arguments count.
+// Compares by the rule for recorded cases. The selection and the seed do not count.
 Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
                    Backend& backend, const VerifyOptions& options);
 

@@ -28,7 +28,7 @@ bool SaysNothing(const judge::Verdict& verdict) {
 // Marks the fault as the baseline's too, unless some element is wrong anew or grossly so anew. It
 // then becomes the fault in such an element.
 void WeighAgainstBaseline(Trial& trial, const Outcome& outcome, const Examination& before,
-                          judge::Verdict verdict) {
+                          judge::Verdict verdict, std::string_view standard) {
   if (!before.fault || before.fault->kind != trial.fault->kind) return;
   if (trial.comparison.misses.empty() != before.comparison.misses.empty()) return;
   std::set<std::pair<std::size_t, std::size_t>> gross_now;
@@ -40,7 +40,9 @@ void WeighAgainstBaseline(Trial& trial, const Outcome& outcome, const Examinatio
     verdict.outputs[miss.output].elements[miss.offset] = judge::Open();
   }
   std::optional<Fault> fresh;
-  if (!trial.comparison.misses.empty()) fresh = Examine(trial.fault->call, outcome, verdict).fault;
+  if (!trial.comparison.misses.empty()) {
+    fresh = Examine(trial.fault->call, outcome, verdict, standard).fault;
+  }
   if (fresh) {
     trial.fault = std::move(fresh);
   } else {
@@ -72,7 +74,11 @@ std::optional<Fault> FindChange(const OpCall& call, const Outcome& now, const Ou
 
 Trial RunTrial(std::string_view reference, const OpCall& call, Backend& backend,
                Backend* baseline) {
-  const judge::Verdict verdict = judge::Judge(reference, call);
+  return RunTrial(judge::Judge(reference, call), "is right", call, backend, baseline);
+}
+
+Trial RunTrial(const judge::Verdict& verdict, std::string_view standard, const OpCall& call,
+               Backend& backend, Backend* baseline) {
   Trial trial;
   if (SaysNothing(verdict)) return trial;
   if (verdict.kind == judge::Verdict::Kind::kOutputs) {
@@ -81,11 +87,13 @@ Trial RunTrial(std::string_view reference, const OpCall& call, Backend& backend,
   }
   const Outcome outcome = backend.Run(call);
   if (outcome.kind == Outcome::Kind::kNoKernel) trial.no_kernel = outcome.message;
-  static_cast<Examination&>(trial) = Examine(call, outcome, verdict);
+  static_cast<Examination&>(trial) = Examine(call, outcome, verdict, standard);
   if (baseline == nullptr) return trial;
 
   const Outcome before = baseline->Run(call);
-  if (trial.fault) WeighAgainstBaseline(trial, outcome, Examine(call, before, verdict), verdict);
+  if (trial.fault) {
+    WeighAgainstBaseline(trial, outcome, Examine(call, before, verdict), verdict, standard);
+  }
   if (!trial.fault || trial.fault->is_preexisting) {
     trial.change = FindChange(call, outcome, before, verdict);
   }

@@ -20,4 +20,8 @@ struct Trial : Examination {
 // `baseline` may be null.
 Trial RunTrial(std::string_view reference, const OpCall& call, Backend& backend, Backend* baseline);
 
+// The same for a verdict that came from elsewhere. `standard` is as for Examine.
+Trial RunTrial(const judge::Verdict& verdict, std::string_view standard, const OpCall& call,
+               Backend& backend, Backend* baseline);
+
 }  // namespace opcompat

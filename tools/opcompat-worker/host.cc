@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include <malloc.h>
+
 #include <string_view>
 #include <vector>
 
@@ -37,6 +39,9 @@ void Host::Load(const std::string& path) {
 }
 
 void Host::Prepare() {
+  // New memory is filled with one byte, so an output that a kernel leaves unwritten reads the same
+  // in every run, and never holds the right answer of an earlier call.
+  ::mallopt(M_PERTURB, 1);
   tf::ContextOptions* options = api_.NewContextOptions();
   api_.ContextOptionsSetConfig(options, kOneThreadConfig.data(), kOneThreadConfig.size(), status_);
   CheckStatus();

@@ -16,6 +16,7 @@
 #include "verify/recorded.h"
 #include "verify/rules.h"
 #include "verify/runtime_backend.h"
+#include "verify/weak/weaker_check.h"
 #include "verify_filter.h"
 #include "verify_report.h"
 
@@ -93,6 +94,10 @@ class VerifyCommand : public Command {
   void StartRuntimes(VerifyOptions& options) {
     if (library_.empty()) return;
     runtime_.emplace(RuntimeOptions{.library = library_, .loads = sources_.loads()});
+    hosted_ = {library_, PublicOpsOf(runtime_->ListOps(), library_)};
+    CoverUnknownOps(*runtime_, hosted_, sources_.config().behaves_as, options);
+    if (!options.references.empty())
+      options.replay_arguments += " --config " + ShellQuote(sources_.config().label);
     options.replay_arguments += " --runtime " + ShellQuote(library_);
     for (const std::string& load : sources_.loads()) {
       options.replay_arguments += " --load " + ShellQuote(load);
@@ -108,9 +113,7 @@ class VerifyCommand : public Command {
 
   // A runtime's own, else the project's, else the bundled ones; with their history, if any.
   Registry LoadOps(Sources& sources, VerifyOptions& options) {
-    if (runtime_ && !project_.AreOpsGiven()) {
-      return {library_, PublicOpsOf(runtime_->ListOps(), library_)};
-    }
+    if (runtime_ && !project_.AreOpsGiven()) return hosted_;
     const std::optional<std::string> found = project_.FindOps();
     const std::string ops = found.value_or(BundledFile("ops.pbtxt"));
     Registry registry = sources.LoadRegistry(ops);
@@ -145,6 +148,12 @@ class VerifyCommand : public Command {
     Report report{.title =
                       fmt::format("Verified {} with {}.", registry.label(), DescribeKernels())};
     AddVerification(report, std::move(verification));
+    for (const auto& [op, reference] : sources_.config().behaves_as) {
+      if (!runtime_ || hosted_.Find(op) != nullptr) continue;
+      report.notes.push_back(
+          fmt::format("The config says that {} behaves as {}, but no loaded library has it{}", op,
+                      reference, DidYouMean(op, hosted_.Names())));
+    }
     if (!history_ && !runtime_) {
       report.notes.emplace_back("Old graphs were not tried: there is no history.");
     }
@@ -177,6 +186,8 @@ class VerifyCommand : public Command {
 
   ReferenceBackend reference_;
   std::optional<RuntimeBackend> runtime_, baseline_;
+  // The runtime's own ops.
+  Registry hosted_;
   std::optional<History> history_;
   std::optional<Registry> recorded_ops_;
 };
