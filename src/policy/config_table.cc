@@ -13,7 +13,6 @@
 #include "policy/path_guard.h"
 
 namespace opcompat {
-namespace {
 
 struct TomlDocument {
   std::string text{}, label{}, folder{};
@@ -67,8 +66,6 @@ struct TomlDocument {
     return fmt::format("unknown key '{}'{}", key, advice);
   }
 };
-
-}  // namespace
 
 struct ConfigTable::State {
   std::shared_ptr<TomlDocument> document;

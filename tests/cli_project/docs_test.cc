@@ -1,5 +1,7 @@
 // Every ```console block of the docs is run. "..." stands for any lines, or for the rest of one.
 
+#include <span>
+
 #include "base/file.h"
 #include "base/installation.h"
 #include "base/text.h"

@@ -67,8 +67,10 @@ void RunWeakerCheck(const OpEntry& op, Verification& verification, Backend& back
       cell.reason = "the op has no reference kernel, and the weaker check says nothing: " + *doubt;
     } else {
       const std::string prefix = evidence_by_attr.size() > 1 ? cell.attr + " = " : "";
-      plan.jobs.push_back(
-          {.cells = {index}, .label = prefix + DtypeShortName(cell.dtype), .dtype = cell.dtype});
+      Job& job = plan.jobs.emplace_back();
+      job.cells = {index};
+      job.label = prefix + DtypeShortName(cell.dtype);
+      job.dtype = cell.dtype;
       results.push_back(evidence_by_attr[cell.attr][cell.dtype].result);
     }
   }
