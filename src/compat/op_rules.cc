@@ -71,7 +71,7 @@ std::string DescribeMoves(const pb::OpDef& predecessor, const pb::OpDef& op) {
   const auto mention = [&](std::vector<std::string> names, std::string_view from,
                            std::string_view to) {
     if (names.empty()) return;
-    for (std::string& name : names) name = "'" + name + "'";
+    for (std::string& name : names) name = fmt::format("'{}'", name);
     moves.push_back(names.size() == 1
                         ? fmt::format("{} {} became an {}", from, names[0], to)
                         : fmt::format("{}s {} became {}s", from, JoinWithAnd(names), to));

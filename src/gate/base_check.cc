@@ -22,7 +22,7 @@ class BaseFinder {
       : tree_(tree), today_(today), configured_(std::move(configured)) {}
 
   MaybePath Ops() const {
-    const MaybePath own = Tracked(today_.ops);
+    MaybePath own = Tracked(today_.ops);
     if (Exists(Tracked(configured_.ops))) return configured_.ops;
     if (Exists(own)) return own;
     if (MaybePath then = own ? NameBeforeRename(*own) : std::nullopt) return then;
@@ -32,7 +32,7 @@ class BaseFinder {
   }
 
   MaybePath History(const MaybePath& ops) const {
-    const MaybePath own = Tracked(today_.history);
+    MaybePath own = Tracked(today_.history);
     const bool is_named = today_.history != FindHistory(Disk(), today_.folder, today_.ops.value());
     if (Exists(Tracked(configured_.history))) return configured_.history;
     if (is_named && Exists(own)) return own;

@@ -46,7 +46,7 @@ std::string MarkdownAlike(const std::vector<const Finding*>& group) {
 class MarkdownBudget {
  public:
   std::string Prose(std::string_view text) {
-    const std::string paragraph = text.empty() ? "" : MarkdownProse(text) + "\n\n";
+    std::string paragraph = text.empty() ? "" : MarkdownProse(text) + "\n\n";
     if (Take(paragraph)) return paragraph;
     has_cut_parts_ = true;
     return "";

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/file.h"
 
 namespace opcompat {
 
@@ -53,8 +54,7 @@ std::vector<std::string> OverlayTree::Read(const std::vector<std::string>& paths
     const auto file = files_.find(NormalPath(path));
     if (file != files_.end() && !file->second)
       throw Error("cannot read {}: the patch deletes it", path);
-    contents.push_back(file != files_.end() ? *file->second
-                                            : std::move(Disk().Read({path}).front()));
+    contents.push_back(file != files_.end() ? *file->second : ReadFile(path));
   }
   return contents;
 }

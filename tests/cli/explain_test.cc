@@ -26,7 +26,8 @@ TEST_CASE("every rule in the source is on the list once and says all that it mus
     INFO(rule);
     listed.insert(rule["id"].get<std::string>());
     CHECK(listed.count(rule["id"]) == 1);
-    for (const char* part : {"why", "example", "fix"}) CHECK(rule[part] != "");
+    for (const char* part : {"why", "example", "fix"})
+      CHECK(!rule[part].get<std::string>().empty());
   }
   CHECK(listed == written);
 }

@@ -100,13 +100,13 @@ TEST_CASE("changelog --git finds the ops without a work tree and after they move
 }
 
 TEST_CASE("changelog --git reads a folder, a link, a config's path and a path like an option") {
-  const GrowingRepository repository("-p/ops.pbtxt");
-  std::filesystem::create_symlink("-p/ops.pbtxt", repository.path() + "/link.pbtxt");
-  repository.Write("opcompat.toml", "ops = \"./-p/ops.pbtxt\"\n");
+  const GrowingRepository repository("-p/all.pbtxt");
+  std::filesystem::create_symlink("-p/all.pbtxt", repository.path() + "/link.pbtxt");
+  repository.Write("opcompat.toml", "ops = \"./-p/all.pbtxt\"\n");
   repository.CommitAll("Link");
   repository.CommitOps("AB", "Add B");
   for (const char* flag :
-       {"--ops=-p", "--ops=-p/ops.pbtxt", "--ops=link.pbtxt", "--config=opcompat.toml"}) {
+       {"--ops=-p", "--ops=-p/all.pbtxt", "--ops=link.pbtxt", "--config=opcompat.toml"}) {
     INFO(flag);
     CHECK(ChangesByCommit({"HEAD^..", flag}, repository.path()) == Lines{"Add B: op-added B"});
   }

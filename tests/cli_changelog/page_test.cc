@@ -75,9 +75,11 @@ TEST_CASE("the page's search and filters narrow the notes and the picture") {
     click('#reset'); enter('#dtype', 'int8'); state();
     click('[value=dtypes]'); look('.op', '#nothing');
     click('#reset'); look('#status', '#reset');)js");
+  const std::string everything =
+      "Rpc Abs Join Pool Zeta PoolV2 RpcV2 Abs Cast.To Cast.To Sort Join Neg / Abs Cast.To / 10 "
+      "ops";
   CHECK(seen == std::vector<std::string>{
-                    "Rpc Abs Join Pool Zeta PoolV2 RpcV2 Abs Cast.To Cast.To Sort Join Neg / Abs "
-                    "Cast.To / 10 ops",
+                    everything,
                     "Pool PoolV2 /  / 2 of 10 ops",
                     "Deprecations New ops",
                     "Cast.To / Cast.To / 1 of 10 ops",

@@ -68,10 +68,12 @@ TEST_CASE("diff between neighbouring releases agrees with the table of their cha
   REQUIRE(!expected.empty());
   std::vector<std::string> missed;
   std::ranges::set_difference(expected, found, std::back_inserter(missed));
-  CHECK(missed == std::vector<std::string>());
+  CAPTURE(missed);
+  CHECK(missed.empty());
   std::vector<std::string> invented;
   std::ranges::set_difference(found, expected, std::back_inserter(invented));
-  CHECK(invented == std::vector<std::string>());
+  CAPTURE(invented);
+  CHECK(invented.empty());
 }
 
 }  // namespace opcompat

@@ -46,7 +46,7 @@ TEST_CASE("a full disk or a read-only folder leaves the old file and nothing els
   for (const std::string& command : kWritingCommands) {
     for (const std::string& fault : {std::string("ulimit -f 2; "), "chmod 555 .; " + as_user}) {
       INFO(fault << command);
-      const ProcessResult result = RunScript(fault + "\"$0\" " + command, folder);
+      const ProcessResult result = RunScript(fmt::format("{}\"$0\" {}", fault, command), folder);
       ::chmod(folder.path().c_str(), S_IRWXU);
       CHECK(result.status == 2);
       CHECK_CONTAINS(result.errors, "cannot write out.pbtxt: ");

@@ -78,7 +78,8 @@ TEST_CASE("stripping removes unknown attrs at their default, and no other byte")
     const auto graph = [&](const std::string& attrs) {
       const std::string node =
           MatMulWith(attrs + kept + "device: '" + std::string(padding, 'd') + "'");
-      ModelFile file = GraphFile(Function("F", node) + weights + "node { " + node + " }");
+      ModelFile file =
+          GraphFile(fmt::format("{}{}node {{ {} }}", Function("F", node), weights, node));
       file.bytes += unmodelled_field;
       return file;
     };

@@ -47,7 +47,7 @@ TEST_CASE("a grid orders its dtypes and tells states apart by symbol") {
   constexpr CellState kPass{"+", "pass", Tone::kGood};
   constexpr CellState kFail{"x", "fail", Tone::kBad};
   DtypeGrid grid;
-  CHECK(grid.Text(Palette()) + grid.Markdown() + grid.Html() == "");
+  CHECK((grid.Text(Palette()) + grid.Markdown() + grid.Html()).empty());
   grid.Set("Sub", "DT_FORK", kPass);
   grid.Set("Sub", "DT_INT8", kPass);
   grid.Set("<A|b>", "DT_BFLOAT16", kFail, "\"off\"");

@@ -46,7 +46,7 @@ TEST_CASE("a library on the command line is a source, without its internal ops")
   CHECK(FindingKeys(stale) == std::set<std::string>{"info op-added More"});
 }
 
-TEST_CASE("--load with no library to load into is refused") {
+TEST_CASE("custom ops with no library to load into are refused") {
   const RepositoryWithLibrary project;
   const ProcessResult result = project.Run({"export", "ops/ops.pbtxt", "--load", "ops/tf.so"});
   CHECK(result.status == 2);
@@ -56,7 +56,9 @@ TEST_CASE("--load with no library to load into is refused") {
 
 TEST_CASE("a library is never loaded from the config, a folder, a link, a revision or a patch") {
   const RepositoryWithLibrary project;
-  CHECK(project.Run({"export", "ops"}).status == 0);
+  project.Write("history/Echo.pbtxt", "op { name: 'Echo' }\n");
+  project.Write("history/tf.so", ReadFile(SiblingProgram("fake_tensorflow.so")));
+  CHECK(project.Run({"export", "history"}).status == 0);
   CHECK(project.Run({"check", "ops", "--base", "main"}).status == 0);
 
   const ProcessResult revision = project.Run({"export", "main:ops/tf.so"});

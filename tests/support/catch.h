@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "base/error.h"
 #include "support/files.h"
@@ -26,24 +27,19 @@
   SKIP_UNLESS(std::filesystem::exists(SharedPath("registry/ops.pbtxt")), \
               "TensorFlow's data is not at ../shared")
 
-// Shows both strings when it fails.
-#define CHECK_CONTAINS(text, part)                            \
-  do {                                                        \
-    const std::string whole_text(text);                       \
-    const std::string wanted_part(part);                      \
-    CAPTURE(whole_text, wanted_part);                         \
-    CHECK(whole_text.find(wanted_part) != std::string::npos); \
-  } while (false)
-
-#define CHECK_LACKS(text, part)                                 \
-  do {                                                          \
-    const std::string whole_text(text);                         \
-    const std::string unwanted_part(part);                      \
-    CAPTURE(whole_text, unwanted_part);                         \
-    CHECK(whole_text.find(unwanted_part) == std::string::npos); \
-  } while (false)
+// These show both strings when they fail.
+#define CHECK_CONTAINS(text, part) CHECK_THAT(std::string(text), ContainsText(part))
+#define CHECK_LACKS(text, part) CHECK_THAT(std::string(text), !ContainsText(part))
 
 namespace opcompat {
+
+inline auto ContainsText(std::string_view part) {
+#if __has_include(<catch2/catch_all.hpp>)
+  return Catch::Matchers::ContainsSubstring(std::string(part));
+#else
+  return Catch::Matchers::Contains(std::string(part));
+#endif
+}
 
 // The message of the Error that `action` throws.
 inline std::string ErrorOf(const std::function<void()>& action) {

@@ -74,7 +74,7 @@ class UpdateCommand : public Command {
 
  private:
   std::string HistoryPath(const std::string& ops) const {
-    const std::string path =
+    std::string path =
         project_.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_.Folder(), ops));
     const bool is_missing = Disk().KindOf(path) == FileTree::Kind::kMissing;
     if (path == "-" || (is_missing && path.find(':') != std::string::npos)) {

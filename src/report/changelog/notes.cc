@@ -95,7 +95,8 @@ std::vector<Note> NotesByWording(const ChangeRefs& changes) {
     if (is_first) notes.push_back({.text = slot->first, .dtypes = ChangedDtypes(change->finding)});
     notes[slot->second].ops.push_back(change->finding.op);
   }
-  std::ranges::stable_partition(notes, [](const Note& note) { return note.text.empty(); });
+  std::stable_partition(notes.begin(), notes.end(),
+                        [](const Note& note) { return note.text.empty(); });
   return JoinNotesOfSameOps(std::move(notes));
 }
 

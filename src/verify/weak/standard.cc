@@ -93,7 +93,7 @@ void AllowFor(const Tensor& moved, judge::Array& expected) {
 }
 
 judge::Verdict Expect(const OpCall& call, const Standard& standard, int nudge_count) {
-  const judge::Verdict open{.kind = judge::Verdict::Kind::kOpen};
+  judge::Verdict open{.kind = judge::Verdict::Kind::kOpen};
   const OpCall standard_call = standard.node ? Converted(call, *standard.node) : call;
   const Outputs results = standard.run(standard_call);
   const std::vector<pb::DataType> dtypes = call.node.OutputDtypes();
