@@ -115,7 +115,12 @@ Advice Adviser::For(const Hindrance& hindrance) {
     }
   } else if (!accepting.empty()) {
     advice.first_accepted = accepting.front()->label;
-    ways.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(accepting)));
+    std::vector<const Target*> usable = accepting;
+    std::erase_if(usable, [&](const Target* release) {
+      return !verdicts_[release - releases_.data()].usable;
+    });
+    if (!usable.empty())
+      ways.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(usable)));
   }
   if (ways.empty()) return advice;
   advice.fix = Join(ways, ", or ") + ".";

@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -135,8 +136,7 @@ class CallGraph {
   void AddUsesTo(Graph& graph) const {
     std::map<std::pair<const NodeForm*, Site>, std::size_t> positions;
     for (std::size_t index = 0; index < bodies_.size(); ++index) {
-      // A second function of one name is wherever the first is.
-      const Site site = sites_[index == 0 ? 0 : indexes_.at(bodies_[index].function)];
+      const Site site = SiteOf(index);
       for (const Use& use : bodies_[index].uses) {
         std::vector<Use>& uses = graph.uses[use.form->node.op()];
         const auto [position, is_new] = positions.try_emplace({use.form.get(), site}, uses.size());
@@ -152,9 +152,29 @@ class CallGraph {
     }
   }
 
+  void AddEdgesTo(Graph& graph) const {
+    using PortKey = decltype(Port().Key());
+    std::map<std::tuple<PortKey, PortKey, Site>, std::size_t> positions;
+    for (std::size_t index = 0; index < bodies_.size(); ++index) {
+      const Site site = SiteOf(index);
+      for (const Edge& edge : bodies_[index].edges) {
+        std::vector<Edge>& edges = graph.edges[{edge.from.op(), edge.to.op()}];
+        const auto [position, is_new] =
+            positions.try_emplace({edge.from.Key(), edge.to.Key(), site}, edges.size());
+        if (is_new) edges.push_back({.from = edge.from, .to = edge.to, .site = site});
+        edges[position->second].nodes.Add(edge.nodes);
+      }
+    }
+  }
+
  private:
   // A function, and one of its attrs.
   using Placeholder = std::pair<std::string_view, std::string_view>;
+
+  // A second function of one name is wherever the first is.
+  Site SiteOf(std::size_t body) const {
+    return sites_[body == 0 ? 0 : indexes_.at(bodies_[body].function)];
+  }
 
   void Mark(std::string_view function, Site site, std::vector<std::size_t>& found) {
     const auto body = indexes_.find(function);
@@ -200,6 +220,7 @@ void LinkBodies(const std::vector<Body>& bodies, const std::vector<std::string>&
   calls.FindSites(entry_points);
   calls.BindPlaceholders(graph);
   calls.AddUsesTo(graph);
+  calls.AddEdgesTo(graph);
   graph.recursive_function = calls.FindRecursiveFunction();
 }
 

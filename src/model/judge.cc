@@ -31,6 +31,14 @@ const Rule kOpUnchecked{
 
 namespace {
 
+// Of the function or op that nodes name, or null.
+const pb::OpDef* SignatureOf(const std::string& name, const Graph& graph, const Target& target) {
+  const auto function = graph.functions.find(name);
+  if (function != graph.functions.end()) return &function->second;
+  const OpEntry* op = target.FindOp(name);
+  return op == nullptr ? nullptr : op->def.get();
+}
+
 Effect EffectAt(Site site, const ModelFault& fault, const Target& target) {
   if (site == Site::kUnreached) return Effect::kOnlyUnreached;
   const bool is_instantiated =
@@ -97,20 +105,39 @@ const SignatureVerdict& ModelJudge::VerdictOf(std::size_t graph, const pb::OpDef
   return slot->second;
 }
 
+void ModelJudge::AddEdgeFaults(std::size_t graph, const Target& target, ModelVerdict& verdict) {
+  const Graph& judged = model_.graphs[graph];
+  for (const auto& [names, edges] : judged.edges) {
+    const auto& [from, to] = names;
+    EdgeOps ops{SignatureOf(from, judged, target), SignatureOf(to, judged, target)};
+    if (ops.from == nullptr && ops.to == nullptr) continue;
+    // A library's own ops have TensorFlow's for neighbours, which its list lacks.
+    ops.blames_source = ops.to == nullptr;
+    const std::string& unlisted = ops.blames_source ? to : from;
+    const pb::OpDef*& other = ops.blames_source ? ops.to : ops.from;
+    if (other == nullptr && !unlisted.empty()) {
+      other = target.release == nullptr ? producers_[graph].LikelyOp(unlisted) : nullptr;
+      if (other == nullptr) continue;
+    }
+    const auto [slot, is_new] = edge_verdicts_.try_emplace({graph, ops});
+    if (is_new) slot->second = JudgeEdges(edges, ops);
+    for (const auto& [fault, sites] : slot->second) AddNodeFault(fault, sites, target, verdict);
+  }
+}
+
 ModelVerdict ModelJudge::Against(const Target& target) {
   ModelVerdict verdict;
   for (std::size_t index = 0; index < model_.graphs.size(); ++index) {
     const Graph& graph = model_.graphs[index];
     AddGraphFaults(graph, target, verdict);
+    AddEdgeFaults(index, target, verdict);
     for (const auto& [name, uses] : graph.uses) {
-      const auto function = graph.functions.find(name);
-      const bool is_function = function != graph.functions.end();
-      const OpEntry* op = is_function ? nullptr : target.FindOp(name);
-      if (!is_function && op == nullptr) {
+      const pb::OpDef* op = SignatureOf(name, graph, target);
+      if (op == nullptr) {
         AddUnlistedOp(name, uses, target, verdict);
         continue;
       }
-      const SignatureVerdict& judged = VerdictOf(index, is_function ? function->second : *op->def);
+      const SignatureVerdict& judged = VerdictOf(index, *op);
       for (const auto& [fault, sites] : judged.faults) AddNodeFault(fault, sites, target, verdict);
       for (const auto& [dtypes, sites] : judged.dtypes) {
         for (const ModelFault& fault : FindRuntimeDtypeFaults(name, dtypes, target)) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/edge_faults.h"
 #include "model/model.h"
 #include "model/node_faults.h"
 #include "model/producer.h"
@@ -46,10 +47,12 @@ class ModelJudge {
 
  private:
   const SignatureVerdict& VerdictOf(std::size_t graph, const pb::OpDef& op);
+  void AddEdgeFaults(std::size_t graph, const Target& target, ModelVerdict& verdict);
 
   const Model& model_;
   std::vector<Producer> producers_;
   std::map<std::pair<std::size_t, const pb::OpDef*>, SignatureVerdict> verdicts_;
+  std::map<std::pair<std::size_t, EdgeOps>, std::map<ModelFault, NodesBySite>> edge_verdicts_;
 };
 
 }  // namespace opcompat

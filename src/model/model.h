@@ -5,6 +5,9 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "model/model_file.h"
@@ -55,6 +58,30 @@ struct Use {
   NodeTally nodes{};
 };
 
+// One end of an edge.
+struct Port {
+  // Null for an input or output of the function around the edge, which has `dtype`.
+  std::shared_ptr<const NodeForm> form{};
+  pb::DataType dtype = pb::DT_INVALID;
+  // The arg within which `index` counts. Empty where it counts through all of them.
+  std::string arg{};
+  int index = 0;
+
+  // "" for the function around the edge.
+  const std::string& op() const {
+    return (form == nullptr ? pb::NodeDef::default_instance() : form->node).op();
+  }
+  auto Key() const { return std::tuple(form.get(), dtype, std::string_view(arg), index); }
+};
+
+// The data edges between two ports at one site.
+struct Edge {
+  Port from{}, to{};
+  Site site = Site::kGraph;
+  // Those that read the tensor or, for a function's result, that give it.
+  NodeTally nodes{};
+};
+
 // A func attr that names no function of the library.
 struct DanglingReference {
   std::string function{};
@@ -70,6 +97,8 @@ struct Graph {
   std::map<std::string, pb::OpDef> functions{};
   // By the op or function that the nodes name.
   std::map<std::string, std::vector<Use>> uses{};
+  // By the ops at their two ends.
+  std::map<std::pair<std::string, std::string>, std::vector<Edge>> edges{};
   std::vector<DanglingReference> dangling_references{};
   // A function that the graph calls and that ends up calling itself, or "".
   std::string recursive_function{};

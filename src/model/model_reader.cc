@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "base/file.h"
 #include "model/call_graph.h"
+#include "model/edge_reader.h"
 #include "model/model.h"
 #include "model/node.h"
 #include "model/wire.h"
@@ -54,7 +54,7 @@ class GraphReader {
   }
 
   Graph Finish() && {
-    bodies_.front() = std::move(graph_scope_.body);
+    bodies_.front() = std::move(graph_scope_).Close();
     LinkBodies(bodies_, entry_points_, graph_);
     graph_.tensorflow_version = info_.tensorflow_version();
     std::vector<OpEntry> ops;
@@ -66,8 +66,13 @@ class GraphReader {
  private:
   struct Scope {
     Body body{};
-    std::unordered_set<std::string> list_args{};
+    EdgeReader edges{};
     std::unordered_map<const NodeForm*, std::size_t> positions{};
+
+    Body Close() && {
+      body.edges = std::move(edges).Finish();
+      return std::move(body);
+    }
   };
 
   // The functions of a SavedModel's objects can be called without a node that refers to them.
@@ -89,17 +94,18 @@ class GraphReader {
     for (WireFields fields(bytes); const std::optional<WireField> field = fields.Next();) {
       if (field->Is(pb::FunctionDef::kSignatureFieldNumber)) MergeWire(field->payload, signature);
     }
-    Scope scope{.body = {.function = signature.name()}};
-    for (const pb::ArgDef& arg : signature.input_arg()) {
-      const bool is_list = !arg.number_attr().empty() || !arg.type_list_attr().empty();
-      if (is_list) scope.list_args.insert(arg.name());
-    }
+    Scope scope{.body = {.function = signature.name()}, .edges = EdgeReader(signature)};
     for (WireFields fields(bytes); const std::optional<WireField> field = fields.Next();) {
-      if (!field->Is(pb::FunctionDef::kNodeDefFieldNumber)) continue;
-      ReadNode(field->payload, TakeLine(lines_.body_nodes), scope);
+      if (field->Is(pb::FunctionDef::kNodeDefFieldNumber)) {
+        ReadNode(field->payload, TakeLine(lines_.body_nodes), scope);
+      } else if (field->Is(pb::FunctionDef::kRetFieldNumber)) {
+        pb::FunctionDef::NameEntry result;
+        MergeWire(field->payload, result);
+        scope.edges.AddResult(result.key(), result.value());
+      }
     }
     graph_.functions.emplace(scope.body.function, std::move(signature));
-    bodies_.push_back(std::move(scope.body));
+    bodies_.push_back(std::move(scope).Close());
   }
 
   void ReadNode(std::string_view bytes, int line, Scope& scope) {
@@ -112,21 +118,14 @@ class GraphReader {
     const auto [position, is_new] = scope.positions.try_emplace(form.get(), uses.size());
     if (is_new) uses.push_back({.form = form});
     uses[position->second].nodes.Add(one);
-  }
-
-  // In a function, "node:output" is a whole output, while "node:output:0" and "arg:0" are one
-  // tensor.
-  static bool StandsForList(const std::string& input, const Scope& scope) {
-    if (scope.body.function.empty()) return false;
-    if (input.find(':') == std::string::npos) return scope.list_args.contains(input);
-    return input.find_last_not_of("0123456789") != input.rfind(':');
+    scope.edges.AddNode(node_, form, one);
   }
 
   const std::shared_ptr<const NodeForm>& FormOfNode(const Scope& scope) {
     NodeForm form;
     for (const std::string& input : node_.input()) {
       if (input.starts_with('^')) continue;
-      if (StandsForList(input, scope)) {
+      if (scope.edges.StandsForList(input)) {
         form.has_list_input = true;
       } else {
         ++form.input_count;

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "model/wire.h"
+#include "registry/attr_value.h"
 
 namespace opcompat {
 namespace {
@@ -60,6 +61,34 @@ const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name
       std::partition_point(node.attr().begin(), node.attr().end(),
                            [&](const pb::AttrEntry& attr) { return attr.key() < name; });
   return found != node.attr().end() && found->key() == name ? &found->value() : nullptr;
+}
+
+const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* attr) {
+  if (attr == nullptr) return nullptr;
+  const pb::AttrValue* value = FindNodeAttr(node, attr->name());
+  if (value == nullptr && attr->has_default_value()) value = &attr->default_value();
+  return value == nullptr || FindTypeFault(*value, attr->type()) ? nullptr : value;
+}
+
+std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDef& node,
+                                         const AttrIndex& attrs) {
+  const bool is_mixed = !arg.type_list_attr().empty();
+  if (!is_mixed && arg.number_attr().empty()) return 1;
+  const pb::AttrValue* value =
+      ValueOrDefault(node, attrs.Find(is_mixed ? arg.type_list_attr() : arg.number_attr()));
+  if (value == nullptr) return std::nullopt;
+  return is_mixed ? value->list().type_size() : std::clamp<std::int64_t>(value->i(), 0, INT32_MAX);
+}
+
+std::optional<std::int64_t> CountTensors(const ArgList& args, const pb::NodeDef& node,
+                                         const AttrIndex& attrs) {
+  std::int64_t total = 0;
+  for (const pb::ArgDef& arg : args) {
+    const std::optional<std::int64_t> count = CountTensors(arg, node, attrs);
+    if (!count) return std::nullopt;
+    total += *count;
+  }
+  return total;
 }
 
 }  // namespace opcompat

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "proto/graph.pb.h"
+#include "registry/op_def.h"
 
 namespace opcompat {
 
@@ -12,6 +15,16 @@ void ParseNode(std::string_view bytes, pb::NodeDef& node);
 
 // Null if there is none. The node must come from ParseNode.
 const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name);
+
+// The node's value of `attr`, or the default. Null if there is none, or none that can be relied on,
+// and for a null `attr`.
+const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* attr);
+
+// How many tensors args stand for on this node; nothing if its attrs do not tell.
+std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDef& node,
+                                         const AttrIndex& attrs);
+std::optional<std::int64_t> CountTensors(const ArgList& args, const pb::NodeDef& node,
+                                         const AttrIndex& attrs);
 
 // Internal ops and attrs, which no op list has.
 inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }

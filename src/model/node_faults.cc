@@ -202,28 +202,11 @@ class NodeJudge {
                          ShortValue(meant->default_value()), ShortValue(attr.default_value()))});
   }
 
-  // The node's value or the default. Null if there is none, or none that can be relied on.
-  const pb::AttrValue* ValueOf(const std::string& name) const {
-    const pb::AttrDef* attr = attrs_.Find(name);
-    if (attr == nullptr) return nullptr;
-    const pb::AttrValue* value = FindNodeAttr(use_->form->node, name);
-    const bool takes_default = attr->has_default_value() && !use_->form->is_binding;
-    if (value == nullptr && takes_default) value = &attr->default_value();
-    return value == nullptr || FindTypeFault(*value, attr->type()) ? nullptr : value;
-  }
-
   void CheckInputCount() {
-    std::int64_t expected = 0;
-    for (const pb::ArgDef& arg : op_.input_arg()) {
-      const std::string& length =
-          arg.number_attr().empty() ? arg.type_list_attr() : arg.number_attr();
-      const pb::AttrValue* value = length.empty() ? nullptr : ValueOf(length);
-      if (!length.empty() && value == nullptr) return;
-      expected += length.empty() ? 1
-                                 : std::clamp<std::int64_t>(value->i(), 0, INT32_MAX) +
-                                       value->list().type_size();
-    }
     const NodeForm& form = *use_->form;
+    const std::optional<std::int64_t> count = CountTensors(op_.input_arg(), form.node, attrs_);
+    if (!count) return;
+    const std::int64_t expected = *count;
     if (form.has_list_input ? form.input_count <= expected : form.input_count == expected) return;
     Add({.rule = &kInputCount,
          .problem =
@@ -243,7 +226,10 @@ class NodeJudge {
   DtypeChoice ChosenDtypes() const {
     DtypeChoice choice;
     for (const pb::AttrDef& attr : op_.attr()) {
-      const pb::AttrValue* value = IsTypeAttr(attr) ? ValueOf(attr.name()) : nullptr;
+      if (!IsTypeAttr(attr)) continue;
+      const NodeForm& form = *use_->form;
+      if (form.is_binding && FindNodeAttr(form.node, attr.name()) == nullptr) continue;
+      const pb::AttrValue* value = ValueOrDefault(form.node, &attr);
       if (value == nullptr) continue;
       const std::vector<pb::DataType> held = DtypesHeldBy(*value);
       for (const pb::DataType dtype : std::set(held.begin(), held.end())) {

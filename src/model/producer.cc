@@ -17,18 +17,29 @@ const pb::OpDef* Producer::StatedOp(const std::string& op) const {
   return entry == nullptr ? nullptr : entry->def.get();
 }
 
-const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) const {
-  if (const pb::OpDef* stated = StatedOp(op)) {
-    if (const pb::AttrDef* found = FindAttr(*stated, attr)) return found;
-  }
-  // From the graph's version upwards, then downwards.
+std::vector<const Release*> Producer::NearestReleases() const {
   std::vector<const Release*> nearest;
   for (const Release& release : targets_.releases()) nearest.push_back(&release);
   const auto older = std::stable_partition(nearest.begin(), nearest.end(), [&](const Release* one) {
     return one->graph_def_version >= graph_.versions.producer();
   });
   std::reverse(older, nearest.end());
-  for (const Release* release : nearest) {
+  return nearest;
+}
+
+const pb::OpDef* Producer::LikelyOp(const std::string& op) const {
+  if (const pb::OpDef* stated = StatedOp(op)) return stated;
+  for (const Release* release : NearestReleases()) {
+    if (const OpEntry* entry = targets_.OpsOf(*release).Find(op)) return entry->def.get();
+  }
+  return nullptr;
+}
+
+const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) const {
+  if (const pb::OpDef* stated = StatedOp(op)) {
+    if (const pb::AttrDef* found = FindAttr(*stated, attr)) return found;
+  }
+  for (const Release* release : NearestReleases()) {
     const OpEntry* entry = targets_.OpsOf(*release).Find(op);
     if (entry == nullptr) continue;
     if (const pb::AttrDef* found = FindAttr(*entry->def, attr)) return found;

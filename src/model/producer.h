@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "model/model.h"
 #include "model/target.h"
@@ -19,6 +20,9 @@ class Producer {
   // The op as the graph's own list or the named producer has it, or null.
   const pb::OpDef* StatedOp(const std::string& op) const;
 
+  // The stated op, or else that of the nearest release that has it. Null if none does.
+  const pb::OpDef* LikelyOp(const std::string& op) const;
+
   // The stated default, or else that of the nearest release that has the attr. Null if it has none.
   const pb::AttrValue* DefaultOf(const std::string& op, const std::string& attr);
 
@@ -28,6 +32,8 @@ class Producer {
   std::string Describe() const;
 
  private:
+  // From the graph's version upwards, then downwards.
+  std::vector<const Release*> NearestReleases() const;
   const pb::AttrDef* FindAttrDef(const std::string& op, const std::string& attr) const;
 
   const Graph& graph_;

@@ -109,4 +109,21 @@ TEST_CASE("real models: a fault in a function, and a custom op") {
   }
 }
 
+TEST_CASE("the report says where kernels are not known, and how to name a release") {
+  const TempFolder folder;
+  const std::string model = folder.Write("g.pbtxt", Node("NoOp"));
+  CHECK_CONTAINS(RunOpcompat({"model", model}).output,
+                 "Kernels were not checked for tf:1.1.0 to tf:1.10.0.");
+  CHECK_LACKS(RunOpcompat({"model", model, "--against", "tf:1.14"}).output, "Kernels");
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "1.10"}).errors, "write tf:1.10");
+}
+
+TEST_CASE("the advice names no older release that fails for another reason") {
+  const TempFolder folder;
+  const std::string model = folder.Write(
+      "g.pbtxt", Node("ArgMax", 2, TypeAttr("DT_COMPLEX64")) + Node("AddV2", 2, TypeAttr()));
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "tf:2.19"}).output,
+                 "Use a release that accepts it: tf:1.5.1 to ");
+}
+
 }  // namespace opcompat

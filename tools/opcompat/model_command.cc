@@ -132,8 +132,15 @@ class ModelCommand : public Command {
           fmt::format("Stripping defaults could not mend {}.", Count(blockers, "blocker")));
     }
     if (assessment.is_survey) report.notes.push_back(DescribeBundledReleases(loader.releases()));
+    std::vector<const Target*> without_kernels = assessment.UsableOn();
+    std::erase_if(without_kernels,
+                  [](const Target* target) { return target->kernels.has_value(); });
+    if (!without_kernels.empty()) {
+      report.notes.push_back(
+          fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
+    }
     report.notes.emplace_back(
-        "Shapes, tensor values and the edges between nodes were not checked.");
+        "Shapes and tensor values were not checked, nor that each input names a node.");
   }
 
   std::string path_, like_, producer_;

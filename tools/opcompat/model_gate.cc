@@ -43,6 +43,7 @@ void CheckModels(const std::vector<std::string>& paths, const GateResult& gate, 
     Append(report.findings, std::move(impact.findings));
   }
   report.sections.push_back(MakeGatedModelsSection(models));
+  report.notes.emplace_back("The models' shapes and tensor values were not checked.");
   if (other_ops.empty()) return;
   constexpr std::size_t kLongestList = 200;
   report.notes.push_back(

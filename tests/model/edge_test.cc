@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "model/judge.h"
+#include "models.h"
+#include "support/catch.h"
+#include "support/program.h"
+
+namespace opcompat {
+namespace {
+
+// "op: problem" for each obstacle, and whether the graph loads.
+std::string ProblemsOf(const std::string& graph) {
+  static Sources sources;
+  static Targets targets(sources);
+  const Model model = ReadModel(GraphFile(graph));
+  const Target target = targets.Load("tf:2.19");
+  const ModelVerdict verdict = ModelJudge(model, nullptr, targets).Against(target);
+  std::vector<std::string> parts{verdict.loads ? "loads" : "fails"};
+  for (const auto& [fault, obstacle] : verdict.obstacles) {
+    parts.push_back(fault.op + ": " + fault.problem);
+  }
+  return Join(parts, "; ");
+}
+
+std::string Named(std::string_view name, std::string_view op, std::string_view rest) {
+  return fmt::format("node {{ name: '{}' op: '{}' {} }}\n", name, op, rest);
+}
+
+std::string Fed(std::string_view name, std::string_view dtype = "DT_FLOAT") {
+  return Named(name, "Placeholder", Attr("dtype", fmt::format("type: {}", dtype)));
+}
+
+std::string Negating(std::string_view input) {
+  return Named("y", "Neg", fmt::format("input: '{}' {}", input, TypeAttr()));
+}
+
+// A call of F(a: float) -> (r: `result`), whose one node is n = Neg(`input`).
+std::string CallOfNeg(std::string_view input, std::string_view returned, std::string_view result) {
+  return Fed("x") + Named("call", "F", "input: 'x'") +
+         fmt::format(
+             "library {{ function {{ signature {{ name: 'F' input_arg {{ name: 'a' type: DT_FLOAT "
+             "}} output_arg {{ name: 'r' type: {} }} }} node_def {{ name: 'n' op: 'Neg' input: "
+             "'{}' {} }} ret {{ key: 'r' value: '{}' }} }} }}",
+             result, input, TypeAttr(), returned);
+}
+
+}  // namespace
+
+TEST_CASE("an edge must carry the dtype that its input takes, in any order of nodes") {
+  CHECK(ProblemsOf(Fed("x") + Negating("x")) == "loads");
+  const std::string expected =
+      "fails; Neg: input 'x' takes float, but Placeholder's output 'output' is int32";
+  CHECK(ProblemsOf(Fed("x", "DT_INT32") + Negating("x")) == expected);
+  CHECK(ProblemsOf(Negating("x:0") + Fed("x", "DT_INT32")) == expected);
+  CHECK(ProblemsOf(Fed("x") + Negating("x:1")) ==
+        "fails; Placeholder: output 1 is read, but does not exist");
+}
+
+TEST_CASE("an output is found through lists") {
+  const std::string list =
+      Fed("a", "DT_INT32") + Fed("b") +
+      Named("x", "IdentityN",
+            "input: ['a', 'b'] " + Attr("T", "list { type: [DT_INT32, DT_FLOAT] }"));
+  CHECK(ProblemsOf(list + Negating("x:1")) == "loads");
+  CHECK_CONTAINS(ProblemsOf(list + Negating("x:0")), "IdentityN's output 'output' is int32");
+  CHECK_CONTAINS(ProblemsOf(list + Negating("x:2")), "output 2 is read, but does not exist");
+}
+
+TEST_CASE("a ref can stand for a value, but a frozen variable not for a ref") {
+  const std::string variable =
+      Named("v", "VariableV2", Attr("dtype", "type: DT_FLOAT") + Attr("shape", "shape {}"));
+  const std::string assign = Named("set", "Assign", "input: ['v', 'v'] " + TypeAttr());
+  CHECK(ProblemsOf(variable + assign) == "loads");
+  CHECK(ProblemsOf(Fed("v") + assign) ==
+        "fails; Assign: input 'ref' takes float_ref, but Placeholder's output 'output' is float");
+}
+
+TEST_CASE("in a function, outputs go by name and the signature is an end too") {
+  CHECK(ProblemsOf(CallOfNeg("a", "n:y:0", "DT_FLOAT")) == "loads");
+  CHECK(ProblemsOf(CallOfNeg("a", "n:z:0", "DT_FLOAT")) ==
+        "fails; Neg: output 'z' is read, but does not exist");
+  CHECK(ProblemsOf(CallOfNeg("a", "n:y:0", "DT_HALF")) ==
+        "fails; Neg: output 'y' is float, but the function's output 'r' takes half");
+}
+
+TEST_CASE("a node's own fault is not told again of its edges") {
+  CHECK(ProblemsOf(Fed("x", "DT_INT32") + Named("y", "Neg", "input: ['x', 'x'] " + TypeAttr())) ==
+        "fails; Neg: is given 2 inputs, but takes 1");
+  CHECK(ProblemsOf(Named("x", "Mine", "") + Negating("x:7")) == "fails; Mine: is not registered");
+}
+
+TEST_CASE("check says that a model breaks when a custom op's input or output changes") {
+  const auto scale = [](std::string_view input, std::string_view output) {
+    return fmt::format(
+        "op {{ name: 'Scale' input_arg {{ name: 'x' type: {} }} {} }}", input,
+        output.empty() ? "" : fmt::format("output_arg {{ name: 'y' type: {} }}", output));
+  };
+  const TempFolder project;
+  project.Write("ops_history.v1.pbtxt", scale("DT_FLOAT", "DT_FLOAT"));
+  project.Write("m.pbtxt", Fed("x") + Named("s", "Scale", "input: 'x'") + Negating("s"));
+  const auto is_usable = [&](const std::string& ops) {
+    project.Write("ops.pbtxt", ops);
+    return RunForJson({"check", "--model", "m.pbtxt"}, project.path())["models"][0]["usable"] ==
+           true;
+  };
+  CHECK(is_usable(scale("DT_FLOAT", "DT_FLOAT")));
+  CHECK_FALSE(is_usable(scale("DT_INT32", "DT_FLOAT")));
+  CHECK_FALSE(is_usable(scale("DT_FLOAT", "DT_INT32")));
+  CHECK_FALSE(is_usable(scale("DT_FLOAT", "")));
+}
+
+}  // namespace opcompat
