@@ -115,17 +115,25 @@ ProjectState LoadBase(const Sources& sources, const FileTree& tree, const MaybeP
 
 GateResult CheckSinceBase(Sources& sources, const ProjectPaths& paths, const std::string& revision,
                           const ConfiguredPaths& configured_paths) {
+  MaybePath old_ops;
   // Git does most of this work, in its own process, while today's files are parsed.
   std::future<ProjectState> base = std::async(std::launch::async, [&] {
     const auto repository = std::make_shared<const GitRepository>(FolderInRepository(paths));
     const std::string commit = repository->MergeBaseWith(revision);
     const GitTree tree(repository, commit, commit.substr(0, 10));
     const BaseFinder finder(tree, paths, configured_paths(tree));
-    const MaybePath ops = finder.Ops();
-    return LoadBase(sources, tree, ops, finder.History(ops));
+    old_ops = finder.Ops();
+    return LoadBase(sources, tree, old_ops, finder.History(old_ops));
   });
   ProjectState today = LoadToday(sources, paths);
-  return CheckChange(base.get(), std::move(today), "the merge base with " + revision);
+  GateResult result = CheckChange(base.get(), std::move(today), "the merge base with " + revision);
+  // A change can point the config at a copy that nothing builds from.
+  const bool is_on_disk = Disk().KindOf(*paths.ops) != FileTree::Kind::kMissing;
+  if (result.base.ops && is_on_disk && NormalPath(*old_ops) != NormalPath(*paths.ops)) {
+    result.notes.push_back(
+        fmt::format("The ops have moved: they were in {}.", result.base.ops->label()));
+  }
+  return result;
 }
 
 }  // namespace opcompat

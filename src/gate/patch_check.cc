@@ -61,6 +61,37 @@ std::optional<std::string> RecoverTrees(const PatchTargets& targets, const Proje
   return std::nullopt;
 }
 
+// Why the patch's base may have had its ops or history elsewhere than today, or "". Only a
+// revision can tell where.
+std::string DoubtOnPlaces(const PatchTargets& targets, const ProjectPaths& paths,
+                          const ProjectState& base) {
+  for (const auto& [path, series] : targets.series) {
+    if (path == paths.ops || path == paths.history || !series.front()->is_rename) continue;
+    const std::optional<std::string>& place =
+        IsWithin(path, paths.history) ? paths.history : paths.ops;
+    const std::string from = WithoutSidePrefix(series.front()->old_path);
+    const std::string to = WithoutSidePrefix(series.back()->new_path);
+    const bool leaves =
+        NormalPath(path).ends_with("/" + from) && !NormalPath(path).ends_with("/" + to);
+    if (leaves ||
+        !NormalPath(OldPathOf(path, series)).starts_with(JoinPath(NormalPath(place.value()), ""))) {
+      return fmt::format("the patch moves {} to {}", from, to);
+    }
+  }
+  for (const FilePatch* file : targets.others) {
+    if (file->old_path.empty() || !IsOpListPatch(*file)) continue;
+    const bool is_history = IsNamedLikeHistory(file->old_path);
+    const bool is_new = is_history ? paths.history && !base.history
+                                   : !base.ops && base.ops_error.empty() && paths.ops;
+    if (is_new) {
+      return fmt::format("the patch adds {} and also changes {}",
+                         is_history ? *paths.history : *paths.ops,
+                         WithoutSidePrefix(file->old_path));
+    }
+  }
+  return "";
+}
+
 GateResult CheckHistoryAlone(ProjectState base, ProjectState today, const std::string& path) {
   GateResult result{.today = std::move(today), .base = std::move(base)};
   const History none(path, {});
@@ -120,7 +151,11 @@ GateResult CheckPatch(Sources& sources, const ProjectPaths& named_paths,
   const std::vector<FilePatch> patch = ParseUnifiedDiff(bytes, label);
   // Empty input is what a failed `git diff` leaves in a pipe, so it must not pass.
   if (patch.empty()) {
-    throw Error("{}: no unified diff here; give the output of 'git diff' or 'diff -u'", label);
+    throw Error("{}: no unified diff here{}; give the output of 'git diff' or 'diff -u'", label,
+                bytes.empty() ? ", since it is empty"
+                : bytes.find("\x1b[") != std::string::npos
+                    ? ", or only a coloured one (try --no-color)"
+                    : "");
   }
 
   const ProjectPaths paths = WithHistoryOfPatch(named_paths, patch);
@@ -153,6 +188,9 @@ GateResult CheckPatch(Sources& sources, const ProjectPaths& named_paths,
     return result;
   }
   GateResult result = CheckWithFiles(sources, paths, targets, trees);
+  if (const std::string doubt = DoubtOnPlaces(targets, paths, result.base); !doubt.empty()) {
+    throw Error("{}: {}, so its base is not known; use --base", label, doubt);
+  }
   if (targets.series.empty())
     result.notes.emplace_back("The patch changes neither the ops nor their history.");
   for (const FilePatch* file : targets.others) {

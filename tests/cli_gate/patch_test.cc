@@ -141,4 +141,39 @@ TEST_CASE("without the files a doubt is exit 2 and nothing is claimed") {
   }
 }
 
+TEST_CASE("a patch that moves the history folder does not pass for a first history") {
+  const Project project(kThreeOps, "");
+  REQUIRE(RunOpcompat({"update", "--history", "ops_history_v1"}, project.path()).status == 0);
+  project.CommitAll("history");
+  project.Git({"mv", "ops_history_v1", "ops_history_v2"});
+  project.Git({"rm", "-qf", "ops_history_v2/C.pbtxt"});
+  project.CommitAll("move, and lose C");
+  const std::string patch =
+      project.Git({"diff", GENERATE("--find-renames", "--no-renames"), "HEAD^"});
+  project.Git({"checkout", "-q", GENERATE("main", "main^")});
+  CHECK(project.Check({"--patch", "-"}, patch).status != 0);
+}
+
+TEST_CASE("a patch that adds a second list of ops does not pass for a first adoption") {
+  const Project project("", kThreeOps);
+  project.Git({"rm", "-q", kHistory});
+  project.Write("tensorflow/core/ops/ops.pbtxt", kThreeOps);
+  project.CommitAll("ops");
+  project.Write("tensorflow/core/ops/ops.pbtxt", SampleOp("A"));
+  project.Write("data/ops.pbtxt", SampleOp("Decoy"));
+  project.CommitAll("decoy");
+  const ProcessResult result = project.Check({"--patch", "-"}, project.Git({"diff", "HEAD^"}));
+  CHECK(result.status == 2);
+  CHECK_CONTAINS(result.errors,
+                 "adds data/ops.pbtxt and also changes tensorflow/core/ops/ops.pbtxt");
+}
+
+TEST_CASE("an empty or a coloured patch is refused with its cause") {
+  const Project project(kThreeOps, "");
+  CHECK_CONTAINS(project.Check({"--patch", "-"}, "").errors, "since it is empty");
+  project.Write(kOps, SampleOp("A"));
+  CHECK_CONTAINS(project.Check({"--patch", "-"}, project.Git({"diff", "--color"})).errors,
+                 "--no-color");
+}
+
 }  // namespace opcompat
