@@ -13,8 +13,9 @@ inline constexpr Rule kRegistrationUndecided{
     .example =
         "A REGISTER_OP stands inside `#if HAVE_GPU`, and only the build system defines HAVE_GPU.",
     .fix =
-        "Define the macro as your build does, with -D NAME=VALUE, or add the header's folder with "
-        "-I. Waive the finding for a macro that your build leaves undefined too.",
+        "Define the macro as your build does, with -D NAME=VALUE or the config's [cpp] define, or "
+        "add the header's folder with -I. Waive the finding for a macro that your build leaves "
+        "undefined too.",
 };
 
 inline constexpr Rule kKernelUnreadable{

@@ -68,12 +68,13 @@ std::vector<const OpEntry*> UnrecordedOps(const History& history, const Registry
 }
 
 UpdatePlan PlanUpdate(const History& history, const Registry& registry,
-                      const std::vector<std::string>& accepted) {
+                      const std::vector<std::string>& accepted,
+                      const std::set<const Rule*>& raised) {
   const std::set<std::string> may_break = MatchAccepted(history, registry, accepted);
   UpdatePlan plan;
   std::set<std::string> to_prune;
   for (Finding& finding : CheckAgainstHistory(history, registry)) {
-    if (finding.severity == Severity::kError) {
+    if (finding.severity == Severity::kError || raised.contains(finding.rule)) {
       // Dropping entries cannot mend an op that TensorFlow would not register.
       const bool is_acceptable = finding.rule != &kInvalidOp && finding.rule != &kOpDuplicated;
       if (is_acceptable && may_break.contains(finding.op)) {
@@ -85,6 +86,8 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
     } else if (finding.rule == &kHistoryConflict && std::ranges::count(accepted, finding.op) > 0) {
       // An op that passes loses entries only when it is named in full.
       to_prune.insert(finding.op);
+    } else if (finding.severity == Severity::kWarning && finding.rule != &kHistoryConflict) {
+      plan.warnings.push_back(std::move(finding));
     }
   }
 
@@ -109,6 +112,8 @@ Findings PassOverRefusedOps(UpdatePlan& plan) {
   std::erase_if(plan.dropped, [&](const DroppedEntry& dropped) {
     return refused.contains(dropped.entry->name());
   });
+  std::erase_if(plan.warnings,
+                [&](const Finding& warning) { return refused.contains(warning.op); });
   plan.acceptable.clear();
   return std::exchange(plan.refusals, {});
 }

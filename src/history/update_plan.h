@@ -25,14 +25,18 @@ struct UpdatePlan {
   Findings refusals{};
   // The refused ops that accepting would let through.
   std::set<std::string> acceptable{};
+  // On what is recorded. Once it is, no check reports its changes any more.
+  Findings warnings{};
 
   bool ChangesNothing() const { return appended.empty() && dropped.empty(); }
 };
 
 // `accepted` holds the names or globs of ops that may break: they lose the entries that they no
-// longer suit. Throws for one that matches no op.
+// longer suit. Throws for one that matches no op. A finding of a rule in `raised` counts as an
+// error.
 UpdatePlan PlanUpdate(const History& history, const Registry& registry,
-                      const std::vector<std::string>& accepted);
+                      const std::vector<std::string>& accepted,
+                      const std::set<const Rule*>& raised = {});
 
 // Makes the plan leave the refused ops as they are, so that it can be carried out for the rest.
 // Gives the refusals.

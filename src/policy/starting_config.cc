@@ -62,7 +62,9 @@ std::string CppTable(const Config& config) {
                          ListSetting("define", config.defines) +
                          ListSetting("exclude", config.excludes);
   if (!config.release.empty()) settings += "tf = " + TomlString(config.release) + "\n";
-  return settings.empty() ? "" : "\n# How the C++ is read.\n[cpp]\n" + settings;
+  if (settings.empty())
+    settings = "# include = [\"third_party/include\"]\n# define = [\"HAVE_GPU=1\"]\n";
+  return "\n# How C++ is read.\n[cpp]\n" + settings;
 }
 
 }  // namespace opcompat

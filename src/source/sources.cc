@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "compat/op_rules.h"
 #include "pbtxt/text_reader.h"
 #include "runtime/runtime.h"
@@ -58,7 +59,9 @@ TreePath Sources::Locate(const std::string& spelling) {
     place = LocateInRevision(*revision);
     if (place.tree->KindOf(place.path) != FileTree::Kind::kMissing) return place;
   }
-  throw Error("cannot read {}: No such file or directory", spelling);
+  throw Error(
+      "cannot read {}: No such file or directory{}", spelling,
+      GlobMatches("[12].[0-9]*", spelling) ? "; for the release, write tf:" + spelling : "");
 }
 
 BundledReleases& Sources::releases() {

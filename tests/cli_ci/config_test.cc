@@ -58,6 +58,8 @@ TEST_CASE("pointing the config at other files hides no break") {
   project.Write("b/past.pbtxt", kWithoutAxis);
   CHECK(FindingKeys(RunForJson({"check", "--base", "HEAD"}, project.path()))
             .contains("error attr-removed Foo axis"));
+  CHECK_CONTAINS(RunOpcompat({"check", "--base", "HEAD"}, project.path()).output,
+                 "The ops have moved");
 }
 
 TEST_CASE("a config outside the repository works with a base") {
@@ -144,6 +146,36 @@ TEST_CASE("init writes nothing for invalid ops, and no config that reads standar
   CHECK(std::filesystem::is_empty(project.path()));
   CHECK_CONTAINS(RunOpcompat(init, project.path(), kWithAxis).output, "opcompat check --ops -");
   CHECK_LACKS(ReadFile(project.path() + "/opcompat.toml"), "\nops =");
+}
+
+TEST_CASE("update shows the warnings that it records, and refuses those that the config raises") {
+  const TempFolder project;
+  const std::string history = project.Write("ops_history.v1.pbtxt", "op { name: 'Foo' }\n");
+  project.Write("ops.pbtxt", "op { name: 'Foo' deprecation { version: 30 } }\n");
+  const std::string before = ReadFile(history);
+  CHECK(FindingKeys(RunForJson({"update", "--check"}, project.path())) ==
+        std::set<std::string>{"warning deprecation-added Foo"});
+  project.Write("opcompat.toml", "[severity]\ndeprecation-added = 'error'\n");
+  CHECK(RunOpcompat({"update"}, project.path()).status == 1);
+  CHECK(ReadFile(history) == before);
+  CHECK(RunOpcompat({"update", "--accept-breaking", "Foo"}, project.path()).status == 0);
+  CHECK(RunOpcompat({"check"}, project.path()).status == 0);
+}
+
+TEST_CASE("a run below the config's folder says that it did without") {
+  const BrokenProject project;
+  const auto output = [&] { return RunOpcompat({"check"}, project.path() + "/sub").output; };
+  CHECK_LACKS(output(), "--config");
+  project.Write("opcompat.toml", kAxisWaiver);
+  CHECK_CONTAINS(output(), "give --config ../opcompat.toml");
+}
+
+TEST_CASE("a report never takes the place of a config, a list of ops or a model") {
+  const BrokenProject project;
+  const std::string name = GENERATE("opcompat.toml", "sub/ops.pbtxt", "frozen.pb");
+  const ProcessResult result = RunOpcompat({"check", "sub", "-o", name}, project.path());
+  CHECK(result.status == 2);
+  CHECK_CONTAINS(result.errors, "a report cannot go to " + name);
 }
 
 }  // namespace opcompat

@@ -31,16 +31,16 @@ std::string ManyOps(int count) {
   return ops;
 }
 
-const std::vector<std::string> kWritingCommands{
-    "update --history out.pbtxt", "export ops.pbtxt -o out.pbtxt",
-    "diff out.pbtxt ops.pbtxt --format json -o out.pbtxt"};
+const std::vector<std::string> kWritingCommands{"update --history out.txt",
+                                                "export ops.pbtxt -o out.txt",
+                                                "diff out.txt ops.pbtxt --format json -o out.txt"};
 
 }  // namespace
 
 TEST_CASE("a full disk or a read-only folder leaves the old file and nothing else") {
   const TempFolder folder;
   folder.Write("ops.pbtxt", ManyOps(50));
-  const std::string out = folder.Write("out.pbtxt", ManyOps(1));
+  const std::string out = folder.Write("out.txt", ManyOps(1));
   // Root ignores modes until it gives up that capability.
   const std::string as_user = ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override " : "";
   for (const std::string& command : kWritingCommands) {
@@ -49,9 +49,9 @@ TEST_CASE("a full disk or a read-only folder leaves the old file and nothing els
       const ProcessResult result = RunScript(fmt::format("{}\"$0\" {}", fault, command), folder);
       ::chmod(folder.path().c_str(), S_IRWXU);
       CHECK(result.status == 2);
-      CHECK_CONTAINS(result.errors, "cannot write out.pbtxt: ");
+      CHECK_CONTAINS(result.errors, "cannot write out.txt: ");
       CHECK(ReadFile(out) == ManyOps(1));
-      CHECK(NamesIn(folder) == std::set<std::string>{"ops.pbtxt", "out.pbtxt"});
+      CHECK(NamesIn(folder) == std::set<std::string>{"ops.pbtxt", "out.txt"});
     }
   }
 }
@@ -63,10 +63,10 @@ TEST_CASE("writing keeps the file's mode and follows a symlink") {
     folder.Write("ops.pbtxt", ManyOps(2));
     const std::string real = folder.Write("store/real.pbtxt", ManyOps(1));
     REQUIRE(
-        RunScript("chmod 640 store/real.pbtxt; ln -s store/real.pbtxt out.pbtxt; \"$0\" " + command,
+        RunScript("chmod 640 store/real.pbtxt; ln -s store/real.pbtxt out.txt; \"$0\" " + command,
                   folder)
             .status == 0);
-    CHECK(std::filesystem::is_symlink(folder.path() + "/out.pbtxt"));
+    CHECK(std::filesystem::is_symlink(folder.path() + "/out.txt"));
     CHECK_CONTAINS(ReadFile(real), "Op1001");
     CHECK(std::filesystem::status(real).permissions() == std::filesystem::perms(0640));
   }

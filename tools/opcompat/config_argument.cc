@@ -28,6 +28,24 @@ const Config& ConfigArgument::Get() {
   return config_.emplace(ReadConfig(path));
 }
 
+std::string ConfigArgument::FindAbove() {
+  if (!Get().label.empty()) return "";
+  const auto holds = [](const std::string& folder, std::string_view name) {
+    return Disk().KindOf(JoinPath(folder, name)) != FileTree::Kind::kMissing;
+  };
+  std::string nearest;
+  for (std::string folder = NormalPath(ParentOf(Path())); folder != "/";
+       folder = ParentOf(folder)) {
+    if (nearest.empty() && holds(folder, kConfigFileName))
+      nearest = JoinPath(folder, kConfigFileName);
+    if (!holds(folder, ".git")) continue;
+    return nearest.empty()
+               ? ""
+               : std::filesystem::path(nearest).lexically_relative(NormalPath(".")).string();
+  }
+  return "";
+}
+
 Config ConfigArgument::In(const FileTree& tree) {
   const std::string path = Path();
   try {

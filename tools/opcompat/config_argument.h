@@ -25,6 +25,9 @@ class ConfigArgument {
   // Where the config is, or would be.
   std::string Path() const;
 
+  // Where there is no config: the nearest one above, within the repository. Else "".
+  std::string FindAbove();
+
   // Read once. Empty if there is no file.
   const Config& Get();
   // As it is in another tree. Empty if it is missing or broken there.

@@ -47,7 +47,7 @@ class InitCommand : public Command {
     const std::string config_path = project_.config().Path();
     if (IsTaken(config_path)) {
       throw Error("{} exists already; to make or extend the history, run: {}", config_path,
-                  project_.UpdateCommandLine());
+                  project_.UpdateCommandLine() + sources_.AsTyped());
     }
     Sources sources = sources_.Open();
     const std::string ops = project_.Ops();

@@ -18,6 +18,10 @@ std::chrono::year_month_day TodayInUtc() {
 }
 
 void RefuseUnwritable(const std::string& path) {
+  if (path.ends_with(".pb") || path.ends_with(".pbtxt") || path.ends_with(".toml")) {
+    throw Error("a report cannot go to {}, which is named like a model, a list of ops or a config",
+                path);
+  }
   if (Disk().KindOf(path) == FileTree::Kind::kFolder) {
     throw Error("cannot write {}: it is a folder", path);
   }
@@ -116,6 +120,10 @@ bool ReportOptions::KeepsErrors(Findings findings) const {
 ExitCode ReportOptions::Publish(Report report, const WaiverScope& scope, ExitCode at_least) const {
   for (std::string& note : ApplyPolicy(config_->Get(), scope, TodayInUtc(), report.findings)) {
     report.notes.push_back(std::move(note));
+  }
+  if (const std::string above = config_->FindAbove(); !above.empty()) {
+    report.notes.push_back("No config was used. For the one above, give --config " +
+                           ShellQuote(above));
   }
   const RunOutcome threshold{.fail_on = fail_on_};
   const bool fails = std::ranges::any_of(

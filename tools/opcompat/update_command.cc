@@ -1,11 +1,11 @@
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "command.h"
-#include "compat/unknown_field_rules.h"
 #include "project_arguments.h"
 #include "report/update_section.h"
 #include "report_options.h"
@@ -48,7 +48,7 @@ class UpdateCommand : public Command {
       lock = LockFolder(ParentOf(real_path));
     }
     const StoredHistory stored = sources.LoadStoredHistory(path);
-    UpdatePlan plan = PlanUpdate(stored.history, registry, accepted_);
+    UpdatePlan plan = PlanUpdate(stored.history, registry, accepted_, RaisedRules());
     if (report_.KeepsErrors(plan.refusals)) return Refuse(plan, registry, path);
     const Findings excused = PassOverRefusedOps(plan);
 
@@ -60,7 +60,7 @@ class UpdateCommand : public Command {
     const bool is_behind = is_dry_run_ && !plan.ChangesNothing();
     Report report{
         .title = fmt::format("{} {} {}.", path, DescribeOutcome(plan, stored), registry.label()),
-        .findings = FindUnknownFieldsIn(registry),
+        .findings = plan.warnings,
         .sections = {MakeUpdateSection(plan, !is_dry_run_ && !plan.ChangesNothing())}};
     if (!excused.empty()) {
       Append(report.findings, excused);
@@ -73,6 +73,14 @@ class UpdateCommand : public Command {
   }
 
  private:
+  std::set<const Rule*> RaisedRules() const {
+    std::set<const Rule*> raised;
+    for (const auto& [rule, severity] : project_.config().Get().severities) {
+      if (severity == Severity::kError) raised.insert(rule);
+    }
+    return raised;
+  }
+
   std::string HistoryPath(const std::string& ops) const {
     std::string path =
         project_.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_.Folder(), ops));
