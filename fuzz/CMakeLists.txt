@@ -2,9 +2,10 @@
 foreach(library IN ITEMS pbtxt extract gate model)
   target_compile_options(opcompat_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/kernels/case_file.cc" TARGET_DIRECTORY opcompat_kernels
+  APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 
-# The rest of its library is Eigen, so the fuzzer has its own copy of the case reader.
-add_executable(fuzzer EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/src/kernels/case_file.cc")
+add_executable(fuzzer EXCLUDE_FROM_ALL)
 opcompat_sources(fuzzer "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(fuzzer PRIVATE -fsanitize=fuzzer)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
