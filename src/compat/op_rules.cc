@@ -98,14 +98,18 @@ class Predecessors {
       if (!op.def->has_deprecation() || added_.contains(&op)) continue;
       if (const OpEntry* successor = FindNamedSuccessor(op, after)) named_.emplace(successor, &op);
     }
+    // By rising version, so that each op's predecessor is settled before it.
+    for (const auto& [name, position] : after.versions()) {
+      const OpEntry& op = after.ops()[position];
+      const OpEntry* older = added_.contains(&op) ? FindPredecessor(op.name(), after) : nullptr;
+      if (older != nullptr && (!added_.contains(older) || followers_.contains(older)))
+        followers_.insert(&op);
+    }
   }
 
   // An op whose whole family is new succeeds nothing that users have.
   const OpEntry* Of(const OpEntry& op) const {
-    const OpEntry* nearest = FindPredecessor(op.name(), after_);
-    const OpEntry* older = nearest;
-    while (added_.contains(older)) older = FindPredecessor(older->name(), after_);
-    if (older != nullptr) return nearest;
+    if (followers_.contains(&op)) return FindPredecessor(op.name(), after_);
     if (const OpEntry* gone = FindPredecessor(op.name(), removed_)) return gone;
     const auto named = named_.find(&op);
     return named == named_.end() ? nullptr : named->second;
@@ -120,6 +124,8 @@ class Predecessors {
   }
 
   std::unordered_set<const OpEntry*> added_;
+  // The added ops whose family has an earlier member that is not new.
+  std::unordered_set<const OpEntry*> followers_;
   const Registry& after_;
   Registry removed_;
   std::map<const OpEntry*, const OpEntry*> named_;

@@ -17,6 +17,7 @@ Registry::Registry(std::string label, std::vector<OpEntry> entries) : label_(std
     const bool is_repeat = !ops_.empty() && ops_.back().name() == entry.name();
     (is_repeat ? duplicates_ : ops_).push_back(std::move(entry));
   }
+  versions_ = IndexVersions(ops_);
 }
 
 const OpEntry* Registry::Find(std::string_view name) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pbtxt/op_entry.h"
+#include "registry/version_index.h"
 
 namespace opcompat {
 
@@ -20,6 +21,7 @@ class Registry {
   const std::vector<OpEntry>& ops() const { return ops_; }
   // The entries that came after another of their name.
   const std::vector<OpEntry>& duplicates() const { return duplicates_; }
+  const VersionIndex& versions() const { return versions_; }
 
   // Null if there is none.
   const OpEntry* Find(std::string_view name) const;
@@ -30,6 +32,7 @@ class Registry {
  private:
   std::string label_;
   std::vector<OpEntry> ops_, duplicates_;
+  VersionIndex versions_;
 };
 
 }  // namespace opcompat

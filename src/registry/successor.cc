@@ -2,62 +2,30 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <map>
 #include <unordered_set>
 
 #include "base/text.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
-namespace {
-
-struct VersionedName {
-  std::string_view stem;
-  int version = 1;
-};
-
-// The "v" may be small, as in AdjustContrastv2.
-VersionedName SplitVersion(std::string_view name) {
-  const std::size_t mark = name.find_last_not_of("0123456789");
-  int version = 0;
-  if (mark == std::string_view::npos || mark == 0 || std::toupper(name[mark]) != 'V' ||
-      std::from_chars(name.data() + mark + 1, name.data() + name.size(), version).ec !=
-          std::errc()) {
-    return {name, 1};
-  }
-  return {name.substr(0, mark), version};
-}
-
-std::map<int, const OpEntry*> FamilyOf(std::string_view stem, const Registry& registry) {
-  std::map<int, const OpEntry*> family;
-  if (const OpEntry* first = registry.Find(stem)) family[1] = first;
-  for (const char* mark : {"v", "V"}) {
-    const std::string prefix = std::string(stem) + mark;
-    auto op = std::ranges::lower_bound(registry.ops(), prefix + "0", {}, &OpEntry::name);
-    for (; op != registry.ops().end() && op->name() < prefix + ":"; ++op) {
-      const VersionedName name = SplitVersion(op->name());
-      if (name.stem == stem) family[name.version] = &*op;
-    }
-  }
-  return family;
-}
-
-}  // namespace
 
 const OpEntry* FindPredecessor(std::string_view name, const Registry& registry) {
   const VersionedName own = SplitVersion(name);
   if (own.version <= 1) return nullptr;
-  const auto family = FamilyOf(own.stem, registry);
-  const auto at = family.lower_bound(own.version);
-  return at == family.begin() ? nullptr : std::prev(at)->second;
+  auto below = registry.versions().lower_bound(own);
+  const bool is_kin = below != registry.versions().begin() && (--below)->first.stem == own.stem;
+  const OpEntry* versioned = is_kin ? &registry.ops()[below->second] : nullptr;
+  if (is_kin && below->first.version >= 1) return versioned;
+  const OpEntry* first = registry.Find(own.stem);
+  return first != nullptr ? first : versioned;
 }
 
 const OpEntry* FindNextVersion(std::string_view name, const Registry& registry) {
   const VersionedName own = SplitVersion(name);
-  const auto family = FamilyOf(own.stem, registry);
-  const auto next = family.upper_bound(own.version);
-  return next == family.end() ? nullptr : next->second;
+  if (const OpEntry* first = own.version < 1 ? registry.Find(own.stem) : nullptr) return first;
+  const auto above = registry.versions().upper_bound(own);
+  const bool is_kin = above != registry.versions().end() && above->first.stem == own.stem;
+  return is_kin ? &registry.ops()[above->second] : nullptr;
 }
 
 const OpEntry* FindNamedSuccessor(const OpEntry& op, const Registry& registry) {

@@ -5,7 +5,7 @@
 
 #include "registry/registry.h"
 
-// Ops form families by name: Foo, FooV2, FooV3. A deprecation may also name any other op.
+// An op is succeeded within its family of names, or by any op that its deprecation names.
 namespace opcompat {
 
 // The member of the op's family with the highest version below its own, or null.

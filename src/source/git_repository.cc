@@ -157,8 +157,11 @@ void GitRepository::ReadObjects(const std::vector<std::string>& names,
   // If anything throws, the process goes, and with it the replies that nobody will read.
   std::unique_ptr<Subprocess> git = std::move(reader_);
   if (git == nullptr) {
+    // With its default cache git keeps every step of a file's chain of deltas, and getting that
+    // much fresh memory takes most of its time.
     git = std::make_unique<Subprocess>(
-        Invocation{.arguments = {"git", "-C", root_, "cat-file", "--batch", "--follow-symlinks"}});
+        Invocation{.arguments = {"git", "-C", root_, "-c", "core.deltaBaseCacheLimit=4m",
+                                 "cat-file", "--batch", "--follow-symlinks"}});
   }
   git->Send(requests);
   for (std::size_t index = 0; index < names.size(); ++index) {
