@@ -1,6 +1,7 @@
 #include "compat/compare_registries.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/parallel.h"
 #include "compat/compare_ops.h"
@@ -16,9 +17,10 @@ namespace {
 // The entries of each op of the old side, in the order of their names.
 using PastOps = std::vector<std::span<const OpEntry>>;
 
-enum class Validate { kAllOps, kChangedOps };
+// Whether to judge an op that stays or is new, given its entries.
+using OpFilter = std::function<bool(const OpEntry& op, std::span<const OpEntry> entries)>;
 
-Findings CompareWithPast(const PastOps& past, const Registry& registry, Validate validate) {
+Findings CompareWithPast(const PastOps& past, const Registry& registry, const OpFilter& judges) {
   struct Task {
     std::span<const OpEntry> entries;
     const OpEntry* op;
@@ -34,10 +36,7 @@ Findings CompareWithPast(const PastOps& past, const Registry& registry, Validate
     const bool is_new = old_op == past.end() || old_op->back().name() != op.name();
     if (is_new) added.push_back(&op);
     const Task task{is_new ? std::span<const OpEntry>() : *old_op++, &op};
-    if (validate == Validate::kAllOps || is_new ||
-        !SameSignature(*task.entries.back().def, *op.def)) {
-      tasks.push_back(task);
-    }
+    if (judges(op, task.entries)) tasks.push_back(task);
   }
   for (; old_op != past.end(); ++old_op) removed.push_back(&old_op->back());
 
@@ -60,11 +59,14 @@ Findings CompareWithPast(const PastOps& past, const Registry& registry, Validate
 
 void SortByOp(Findings& findings) { std::ranges::stable_sort(findings, {}, &Finding::op); }
 
-Findings CheckAgainstHistory(const History& history, const Registry& registry) {
+Findings CheckAgainstHistory(const History& history, const Registry& registry,
+                             const std::set<std::string_view>* only) {
   PastOps past;
   past.reserve(history.ops().size());
   for (const auto& [name, entries] : history.ops()) past.emplace_back(entries);
-  Findings findings = CompareWithPast(past, registry, Validate::kAllOps);
+  Findings findings = CompareWithPast(past, registry, [&](const OpEntry& op, auto) {
+    return only == nullptr || only->contains(op.name());
+  });
   for (const OpEntry& duplicate : registry.duplicates()) {
     findings.push_back(ReportDuplicate(duplicate, registry));
   }
@@ -77,7 +79,9 @@ Findings DiffRegistries(const Registry& before, const Registry& after) {
   PastOps past;
   past.reserve(before.ops().size());
   for (const OpEntry& op : before.ops()) past.emplace_back(&op, 1);
-  Findings findings = CompareWithPast(past, after, Validate::kChangedOps);
+  Findings findings = CompareWithPast(past, after, [](const OpEntry& op, auto entries) {
+    return entries.empty() || !SameSignature(*entries.back().def, *op.def);
+  });
   auto old_duplicate = before.duplicates().begin();
   for (const OpEntry& duplicate : after.duplicates()) {
     old_duplicate = std::ranges::lower_bound(old_duplicate, before.duplicates().end(),

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string_view>
+
 #include "registry/finding.h"
 #include "registry/history.h"
 #include "registry/registry.h"
@@ -8,7 +11,9 @@
 namespace opcompat {
 
 // The gate. An op has an error exactly when TensorFlow's own check refuses it.
-Findings CheckAgainstHistory(const History& history, const Registry& registry);
+// With `only`, findings on other ops may be left out.
+Findings CheckAgainstHistory(const History& history, const Registry& registry,
+                             const std::set<std::string_view>* only = nullptr);
 
 // Every change. What is the same on both sides is silent, even if it is invalid.
 Findings DiffRegistries(const Registry& before, const Registry& after);

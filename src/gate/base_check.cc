@@ -115,13 +115,14 @@ ProjectState LoadBase(const Sources& sources, const FileTree& tree, const MaybeP
 
 GateResult CheckSinceBase(Sources& sources, const ProjectPaths& paths, const std::string& revision,
                           const ConfiguredPaths& configured_paths) {
+  // These short steps would queue for a core behind the parsing, so they go first.
+  const auto repository = std::make_shared<const GitRepository>(FolderInRepository(paths));
+  const std::string commit = repository->MergeBaseWith(revision);
+  const GitTree tree(repository, commit, commit.substr(0, 10));
+  const BaseFinder finder(tree, paths, configured_paths(tree));
   MaybePath old_ops;
   // Git does most of this work, in its own process, while today's files are parsed.
   std::future<ProjectState> base = std::async(std::launch::async, [&] {
-    const auto repository = std::make_shared<const GitRepository>(FolderInRepository(paths));
-    const std::string commit = repository->MergeBaseWith(revision);
-    const GitTree tree(repository, commit, commit.substr(0, 10));
-    const BaseFinder finder(tree, paths, configured_paths(tree));
     old_ops = finder.Ops();
     return LoadBase(sources, tree, old_ops, finder.History(old_ops));
   });

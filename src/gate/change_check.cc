@@ -181,8 +181,9 @@ GateResult CheckChange(ProjectState base, ProjectState today, std::string_view b
   Findings& findings = result.findings = CheckAgainstHistory(standard, ops);
 
   if (result.base.ops) {
-    if (!findings.empty())
-      MarkPreexisting(findings, CheckAgainstHistory(standard, *result.base.ops));
+    std::set<std::string_view> named;
+    for (const Finding& finding : findings) named.insert(finding.op);
+    MarkPreexisting(findings, CheckAgainstHistory(standard, *result.base.ops, &named));
     if (result.base.history) AddUnrecordedChanges(findings, *result.base.ops, ops);
   } else if (!result.base.ops_error.empty()) {
     findings.push_back(MakeFinding(kBaseUnreadable, "", "",
