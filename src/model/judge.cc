@@ -105,6 +105,20 @@ const SignatureVerdict& ModelJudge::VerdictOf(std::size_t graph, const pb::OpDef
   return slot->second;
 }
 
+const std::vector<std::string>& ModelJudge::NamesToJudge(std::size_t graph) {
+  const auto [slot, is_new] = names_to_judge_.try_emplace(graph);
+  if (!is_new) return slot->second;
+  const Graph& judged = model_.graphs[graph];
+  for (const auto& [name, uses] : judged.uses) {
+    if (const auto function = judged.functions.find(name); function != judged.functions.end()) {
+      const SignatureVerdict& calls = VerdictOf(graph, function->second);
+      if (calls.faults.empty() && calls.dtypes.size() == calls.dtypes.count({})) continue;
+    }
+    slot->second.push_back(name);
+  }
+  return slot->second;
+}
+
 void ModelJudge::AddEdgeFaults(std::size_t graph, const Target& target, ModelVerdict& verdict) {
   const Graph& judged = model_.graphs[graph];
   for (const auto& [names, edges] : judged.edges) {
@@ -131,10 +145,10 @@ ModelVerdict ModelJudge::Against(const Target& target) {
     const Graph& graph = model_.graphs[index];
     AddGraphFaults(graph, target, verdict);
     AddEdgeFaults(index, target, verdict);
-    for (const auto& [name, uses] : graph.uses) {
+    for (const std::string& name : NamesToJudge(index)) {
       const pb::OpDef* op = SignatureOf(name, graph, target);
       if (op == nullptr) {
-        AddUnlistedOp(name, uses, target, verdict);
+        AddUnlistedOp(name, graph.uses.at(name), target, verdict);
         continue;
       }
       const SignatureVerdict& judged = VerdictOf(index, *op);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -47,10 +48,13 @@ class ModelJudge {
 
  private:
   const SignatureVerdict& VerdictOf(std::size_t graph, const pb::OpDef& op);
+  // What the graph's nodes name, without the functions whose calls suit every runtime.
+  const std::vector<std::string>& NamesToJudge(std::size_t graph);
   void AddEdgeFaults(std::size_t graph, const Target& target, ModelVerdict& verdict);
 
   const Model& model_;
   std::vector<Producer> producers_;
+  std::map<std::size_t, std::vector<std::string>> names_to_judge_;
   std::map<std::pair<std::size_t, const pb::OpDef*>, SignatureVerdict> verdicts_;
   std::map<std::pair<std::size_t, EdgeOps>, std::map<ModelFault, NodesBySite>> edge_verdicts_;
 };

@@ -157,11 +157,12 @@ void GitRepository::ReadObjects(const std::vector<std::string>& names,
   // If anything throws, the process goes, and with it the replies that nobody will read.
   std::unique_ptr<Subprocess> git = std::move(reader_);
   if (git == nullptr) {
-    // With its default cache git keeps every step of a file's chain of deltas, and getting that
-    // much fresh memory takes most of its time.
-    git = std::make_unique<Subprocess>(
-        Invocation{.arguments = {"git", "-C", root_, "-c", "core.deltaBaseCacheLimit=4m",
-                                 "cat-file", "--batch", "--follow-symlinks"}});
+    // By default git takes fresh memory for every step in a file's chain of deltas, which costs
+    // most of its time. A small cache and a heap that does not shrink make it reuse some.
+    git = std::make_unique<Subprocess>(Invocation{
+        .arguments = {"git", "-C", root_, "-c", "core.deltaBaseCacheLimit=4m", "cat-file",
+                      "--batch", "--follow-symlinks"},
+        .environment = {"MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=67108864"}});
   }
   git->Send(requests);
   for (std::size_t index = 0; index < names.size(); ++index) {
