@@ -49,12 +49,15 @@ bool IsNodeDef(std::string_view bytes) {
 
 }  // namespace
 
-void RefuseOtherTextKind(std::string_view text, std::string_view path) {
+void RefuseBinaryAsText(std::string_view text, std::string_view path) {
   const std::string_view start = text.substr(0, 64);
   const auto is_control = [](unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0; };
   if (std::ranges::any_of(start, is_control)) {
     throw Error("{}:1: this is not text; a binary OpList needs a name that ends in .pb", path);
   }
+}
+
+void RefuseOtherTextKind(std::string_view text, std::string_view path) {
   for (const std::string_view raw_line : Split(text, '\n')) {
     const std::string_view line = Trim(raw_line);
     if (line.empty() || line.starts_with('#')) continue;

@@ -14,4 +14,7 @@ void RefuseOtherBinaryKind(std::string_view bytes, std::string_view path);
 // An api_def file has `op` blocks too, so it shows only once it is parsed.
 void RefuseApiDef(const OpEntry& entry);
 
+// For text that does not parse: throws if it looks binary.
+void RefuseBinaryAsText(std::string_view text, std::string_view path);
+
 }  // namespace opcompat

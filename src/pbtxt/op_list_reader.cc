@@ -87,7 +87,12 @@ std::vector<OpEntry> OpListReader::ReadText(std::string_view bytes, const std::s
   // Errors, foreign names and rare spellings are all left to one parse of the whole text.
   RefuseOtherTextKind(text, path);
   pb::OpList list;
-  ParseText(text, path, list);
+  try {
+    ParseText(text, path, list);
+  } catch (const Error&) {
+    RefuseBinaryAsText(text, path);
+    throw;
+  }
   entries = EntriesOf(std::move(list), path);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     Place(entries[index], outline.ops.at(index), skipped);

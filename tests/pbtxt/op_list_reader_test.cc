@@ -215,4 +215,8 @@ TEST_CASE("the first error of a file is the same on any number of threads") {
   SetThreadCount(0);
 }
 
+TEST_CASE("a control byte in a comment does not make a file binary") {
+  CHECK(OpListReader().Read("op: [{ name: 'A' }]\n# \x19\n", "ops.pbtxt").size() == 1);
+}
+
 }  // namespace opcompat
