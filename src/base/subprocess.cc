@@ -35,13 +35,18 @@ std::vector<char*> CStrings(const std::vector<std::string>& strings) {
 }
 
 std::vector<std::string> EnvironmentWith(const std::vector<std::string>& settings) {
+  const auto name_of = [](std::string_view setting) {
+    return setting.substr(0, setting.find('='));
+  };
   std::vector<std::string> environment = settings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view inherited = *entry;
-    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
-    const auto sets_it = [&](const std::string& setting) { return setting.starts_with(name); };
+    const auto sets_it = [&](std::string_view setting) {
+      return name_of(setting) == name_of(inherited);
+    };
     if (std::ranges::none_of(settings, sets_it)) environment.emplace_back(inherited);
   }
+  std::erase_if(environment, [&](std::string_view setting) { return name_of(setting) == setting; });
   return environment;
 }
 

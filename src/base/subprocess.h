@@ -18,7 +18,7 @@ namespace opcompat {
 // A program to run. No shell is involved; `arguments[0]` is looked up on PATH.
 struct Invocation {
   std::vector<std::string> arguments{};
-  // "NAME=value" settings that go on top of our own environment.
+  // "NAME=value" settings that go on top of our own environment. A bare "NAME" takes one away.
   std::vector<std::string> environment{};
   // Empty for our own working folder.
   std::string folder{};

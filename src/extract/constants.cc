@@ -142,7 +142,8 @@ std::string Constants::Term(Tokens term, Context context) {
     return Named(name, context);
   // Beside a literal, a name can only be a macro.
   const auto macro = std::ranges::find_if(term, &Token::IsName);
-  if (macro != term.end() && (term.front().IsString() || term.back().IsString())) {
+  if (macro != term.end() && std::ranges::count(term, "?", &Token::text) == 0 &&
+      (term.front().IsString() || term.back().IsString())) {
     throw Error(
         "the macro {} is not defined; add its header's folder with -I, or define it with -D",
         macro->text);
@@ -157,6 +158,10 @@ std::string Constants::Named(const QualifiedName& name, Context context) {
     throw UnknownValue(name.back());
   }
   for (const Definition* definition : found) {
+    if (definition->kind == Definition::Kind::kCode) {
+      throw Error("cannot work out {}() without running the code; make its body one return",
+                  name.back());
+    }
     if (definition->kind != Definition::Kind::kValue) throw UnknownValue(name.back());
     if (!values_.contains(definition)) {
       std::string value = Sum(definition->value, {definition->scope, context.depth});

@@ -136,6 +136,8 @@ void Definitions::ScanBraces(Tokens head, Tokens body, const Block& block) {
   } else if (IsAt(head, call + 1, ")") && IsAt(body, 0, "return") &&
              IndexOutside(body, ";") + 1 == body.size()) {
     Add(Kind::kValue, head.first(call), body.subspan(1, body.size() - 2), block);
+  } else if (IsAt(head, call + 1, ")")) {
+    Add(Kind::kCode, head.first(call), {}, block);
   }
 }
 

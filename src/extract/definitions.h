@@ -15,6 +15,8 @@ struct Definition {
   enum class Kind {
     // A variable with an initialiser, or a function whose body is one `return`.
     kValue,
+    // A function with no parameters and any other body.
+    kCode,
     // A `using` or a `typedef`.
     kAlias,
     kClass,

@@ -161,10 +161,10 @@ void OpReader::ParseSpecs() {
            [&](std::string_view spec) { *op_.add_attr() = ParseAttrSpec(spec, classes_); });
   const AttrIndex attrs(op_);
   for_each("Input", inputs_, lines_.inputs, [&](std::string_view spec) {
-    ImplyFromArg(*op_.add_input_arg() = ParseArgSpec(spec, attrs), attrs);
+    ImplyFromArg(*op_.add_input_arg() = ParseArgSpec(spec, attrs, classes_), attrs);
   });
   for_each("Output", outputs_, lines_.outputs, [&](std::string_view spec) {
-    ImplyFromArg(*op_.add_output_arg() = ParseArgSpec(spec, attrs), attrs);
+    ImplyFromArg(*op_.add_output_arg() = ParseArgSpec(spec, attrs, classes_), attrs);
   });
 }
 

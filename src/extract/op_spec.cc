@@ -1,6 +1,8 @@
 #include "extract/op_spec.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <charconv>
 #include <set>
@@ -123,6 +125,26 @@ pb::AttrValue ParseSpecValue(std::string_view text, std::string_view element_typ
   return value;
 }
 
+std::string ForkDtypeKey(std::string_view short_name) {
+  return "DT_" + boost::to_upper_copy(std::string(short_name));
+}
+
+std::optional<pb::DataType> FindDtype(std::string_view name, const TypeClasses& classes) {
+  const auto declared = name == Lowercase(name) ? classes.find(ForkDtypeKey(name)) : classes.end();
+  return declared == classes.end() ? DtypeFromShortName(name) : declared->second.front();
+}
+
+// A default such as DT_POSIT16, with the number that stands in for each of a fork's dtypes.
+std::string WithForkDtypesAsNumbers(std::string_view text, const TypeClasses& classes) {
+  std::string replaced(text);
+  // Backwards, so that a name goes before those that it starts with.
+  for (auto named = classes.rbegin(); named != classes.rend(); ++named) {
+    if (!named->first.starts_with("DT_")) continue;
+    boost::replace_all(replaced, named->first, std::to_string(named->second.front()));
+  }
+  return replaced;
+}
+
 bool AllowTypeClass(std::string_view name, const TypeClasses& classes, pb::AttrDef& attr) {
   const auto found = classes.find(name);
   if (found == classes.end()) return false;
@@ -135,12 +157,15 @@ bool AllowTypeClass(std::string_view name, const TypeClasses& classes, pb::AttrD
 void AllowDtypes(SpecScanner& scanner, const TypeClasses& classes, pb::AttrDef& attr) {
   const std::string_view name = scanner.TakeWord();
   scanner.Require(!name.empty(), "a dtype");
-  if (const std::optional<pb::DataType> dtype = DtypeFromShortName(name)) {
+  if (const std::optional<pb::DataType> dtype = FindDtype(name, classes)) {
     attr.mutable_allowed_values()->mutable_list()->add_type(*dtype);
   } else if (!AllowTypeClass(name, classes, attr)) {
     std::vector<std::string> known;
     for (const pb::DataType other : AllDtypes()) known.push_back(DtypeShortName(other));
-    throw Error("'{}' is not a dtype{}", name, DidYouMean(name, known));
+    const std::string nearest = DidYouMean(name, known);
+    throw Error(
+        "'{}' is not a dtype{}", name,
+        nearest.empty() ? "; if your fork has it, say so with -D " + ForkDtypeKey(name) : nearest);
   }
 }
 
@@ -204,14 +229,17 @@ pb::AttrDef ParseAttrSpec(std::string_view spec, const TypeClasses& classes) {
     attr.set_minimum(scanner.TakeInteger());
   }
   if (scanner.Take("=")) {
-    *attr.mutable_default_value() = ParseSpecValue(scanner.rest(), element_type, is_list);
+    const std::string text = element_type == "type"
+                                 ? WithForkDtypesAsNumbers(scanner.rest(), classes)
+                                 : std::string(scanner.rest());
+    *attr.mutable_default_value() = ParseSpecValue(text, element_type, is_list);
   } else {
     scanner.Require(scanner.rest().empty(), "'=' or nothing more");
   }
   return attr;
 }
 
-pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs) {
+pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs, const TypeClasses& classes) {
   SpecScanner scanner(spec);
   pb::ArgDef arg;
   arg.set_name(std::string(scanner.TakeLabel()));
@@ -228,7 +256,7 @@ pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs) {
   scanner.Require(scanner.rest().empty(), "nothing more");
 
   const pb::AttrDef* attr = attrs.Find(type);
-  if (const std::optional<pb::DataType> dtype = DtypeFromShortName(type)) {
+  if (const std::optional<pb::DataType> dtype = FindDtype(type, classes)) {
     arg.set_type(*dtype);
   } else if (attr != nullptr && attr->type() == "list(type)") {
     arg.set_type_list_attr(type);

@@ -15,7 +15,8 @@ namespace opcompat {
 pb::AttrDef ParseAttrSpec(std::string_view spec, const TypeClasses& classes);
 
 // "x: Ref(N * T)". Throws likewise. A name that is no dtype is taken for one of `attrs`.
-pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs);
+pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs,
+                        const TypeClasses& classes = {});
 
 // Spreads the text of a Doc() over the op. Gives the names that it describes and the op lacks.
 std::vector<std::string> ApplyDoc(std::string_view text, pb::OpDef& op);

@@ -18,8 +18,7 @@ bool HasSuffixAmong(std::string_view path, std::initializer_list<std::string_vie
 }  // namespace
 
 bool IsCppUnit(std::string_view path) {
-  return HasSuffixAmong(path, {".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"}) ||
-         path.ends_with(".C");
+  return HasSuffixAmong(path, {".cc", ".cpp", ".cxx", ".c++", ".c", ".cu", ".hip", ".mm"});
 }
 
 bool IsCppHeader(std::string_view path) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "pbtxt/stand_ins.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -29,6 +30,15 @@ TypeClasses TypeClassesOf(const Registry& release) {
     classes.emplace(name, AllowedDtypes(*attr));
   }
   return classes;
+}
+
+void AddForkDtypes(const std::vector<std::string>& defines, TypeClasses& classes) {
+  for (const std::string& define : defines) {
+    if (!define.starts_with("DT_") || define.find('=') != std::string::npos ||
+        DtypeFromName(define))
+      continue;
+    classes[define] = {static_cast<pb::DataType>(StandInFor(define))};
+  }
 }
 
 }  // namespace opcompat

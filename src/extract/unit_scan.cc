@@ -27,6 +27,19 @@ std::string DescribeUnknowns(std::vector<std::string> macros) {
   return JoinWithAnd(parts);
 }
 
+// `OpDefBuilder("Name")` or `OpDefBuilder builder(name)`.
+bool IsBareOpBuilder(Tokens tokens) {
+  return tokens[0].text == "OpDefBuilder" &&
+         (IsAt(tokens, 1, "(") || (IsAt(tokens, 2, "(") && tokens[1].IsName()));
+}
+
+Finding ReportBareOpBuilder(const Location& location) {
+  Finding finding = MakeFinding(kRegistrationUndecided, "", "OpDefBuilder",
+                                "an op that is built with OpDefBuilder was not read", location);
+  finding.fix = "Register it with REGISTER_OP, or check the built library instead.";
+  return finding;
+}
+
 // A comment or a raw string that runs to the end of a file may have swallowed registrations.
 bool MayHideRegistrations(const SourceFile& file) {
   return file.lexed.unclosed_line > 0 && file.lexed.text.find("REGISTER") != std::string::npos;
@@ -121,6 +134,8 @@ void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) co
         IsBuilderMacro(rest[0].text) || (IsAt(rest, 1, "(") && !IsAt(rest, 2, "const"));
     if (is_call && std::ranges::find(macros, rest[0].text) != macros.end()) {
       visit(rest, sources_.LocationOf(rest[0]), constants);
+    } else if (kind_ == Registration::kOp && IsBareOpBuilder(rest)) {
+      notes.findings.push_back(ReportBareOpBuilder(sources_.LocationOf(rest[0])));
     } else if (names.IsUnexpandedCall(rest) || header_names_.IsUnexpandedCall(rest)) {
       notes.unreadable.push_back(
           {.location = sources_.LocationOf(rest[0]),

@@ -66,15 +66,16 @@ std::optional<std::string> RecoverTrees(const PatchTargets& targets, const Proje
 std::string DoubtOnPlaces(const PatchTargets& targets, const ProjectPaths& paths,
                           const ProjectState& base) {
   for (const auto& [path, series] : targets.series) {
-    if (path == paths.ops || path == paths.history || !series.front()->is_rename) continue;
     const std::optional<std::string>& place =
         IsWithin(path, paths.history) ? paths.history : paths.ops;
+    if (path == place || !IsWithin(path, place) || !series.front()->is_rename) continue;
     const std::string from = WithoutSidePrefix(series.front()->old_path);
     const std::string to = WithoutSidePrefix(series.back()->new_path);
-    const bool leaves =
-        NormalPath(path).ends_with("/" + from) && !NormalPath(path).ends_with("/" + to);
-    if (leaves ||
-        !NormalPath(OldPathOf(path, series)).starts_with(JoinPath(NormalPath(place.value()), ""))) {
+    const auto matched_length = [here = RealPath(path)](const std::string& name) {
+      return here.ends_with("/" + name) ? name.size() : 0;
+    };
+    const bool leaves = matched_length(from) > matched_length(to);
+    if (leaves || !IsWithin(RealPath(OldPathOf(path, series)), RealPath(*place))) {
       return fmt::format("the patch moves {} to {}", from, to);
     }
   }
@@ -130,9 +131,8 @@ ProjectPaths WithHistoryOfPatch(ProjectPaths paths, const std::vector<FilePatch>
 
 GateResult CheckWithFiles(Sources& sources, const ProjectPaths& paths, const PatchTargets& targets,
                           const PatchedTrees& trees) {
-  const bool touches_ops = std::ranges::any_of(targets.series, [&](const auto& file) {
-    return IsWithin(file.first, paths.ops) && !IsWithin(file.first, paths.history);
-  });
+  const bool touches_ops = std::ranges::any_of(
+      targets.series, [&](const auto& file) { return !IsWithin(file.first, paths.history); });
   ProjectState base = LoadBase(sources, trees.before, paths.ops, paths.history);
   ProjectState today = LoadBase(sources, trees.after, std::nullopt, paths.history);
   if (paths.ops) today.ops = sources.LoadRegistry(trees.after, *paths.ops);
@@ -168,7 +168,8 @@ GateResult CheckPatch(Sources& sources, const ProjectPaths& named_paths,
       throw Error("--patch works on files on disk, not on {}", *path);
     places.push_back(*path);
   }
-  const PatchTargets targets = FindPatchTargets(patch, places, paths.folder);
+  PatchTargets targets = FindPatchTargets(patch, places, paths.folder);
+  if (paths.ops && HoldsCpp(Disk(), *paths.ops)) AddCppFiles(paths.folder, targets);
   // An op file that the patch changes, and that is neither ours nor another one on disk.
   const bool lacks_a_file = std::ranges::any_of(targets.others, [&](const FilePatch* file) {
     const bool is_covered =

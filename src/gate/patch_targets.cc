@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "extract/source_tree.h"
 #include "source/file_tree.h"
 #include "source/project_files.h"
 
@@ -17,20 +18,29 @@ std::vector<std::string> Readings(const std::string& patch_path) {
   return {patch_path, patch_path.substr(slash + 1)};
 }
 
-// The file of `place` that a path names from the working folder, `folder`, or a folder above.
-std::optional<std::string> MatchByPath(const std::string& patch_path, const std::string& place,
-                                       const std::string& folder) {
-  const std::string wanted = NormalPath(place);
+// Where a patch may have been made: the working folder, `folder`, and the folders above them.
+std::vector<std::string> Bases(const std::string& folder) {
   std::vector<std::string> bases{NormalPath(".")};
   for (std::string base = NormalPath(folder); base != bases.back(); base = ParentOf(base)) {
     bases.push_back(base);
   }
   for (std::string base = ParentOf(bases[0]); base != "/"; base = ParentOf(base))
     bases.push_back(base);
+  return bases;
+}
+
+std::string Resolve(const std::string& base, const std::string& reading) {
+  return RealPath(reading.starts_with('/') ? reading : JoinPath(base, reading));
+}
+
+// The file of `place` that a path names from one of the bases.
+std::optional<std::string> MatchByPath(const std::string& patch_path, const std::string& place,
+                                       const std::string& folder) {
+  const std::string wanted = RealPath(place);
+  const std::vector<std::string> bases = Bases(folder);
   for (const std::string& reading : Readings(patch_path)) {
     for (const std::string& base : bases) {
-      const std::string path =
-          NormalPath(reading.starts_with('/') ? reading : JoinPath(base, reading));
+      const std::string path = Resolve(base, reading);
       if (path == wanted) return place;
       if (path.starts_with(wanted + "/")) return JoinPath(place, path.substr(wanted.size() + 1));
       // The nearest folder that has such a file is the one that the patch was made in.
@@ -50,6 +60,26 @@ std::optional<std::string> MatchByName(const std::string& patch_path, const std:
   return JoinPath(place, patch_path.substr(at + name.size() + 1));
 }
 
+bool Exists(const std::string& path) { return Disk().KindOf(path) != FileTree::Kind::kMissing; }
+
+// Where the file is or would be after the patch. One that is on neither side of the disk is taken
+// to be from the top of the repository if the patch adds or deletes it, and else to be foreign.
+std::optional<std::string> LocateOnDisk(const FilePatch& file, const std::string& folder) {
+  const std::vector<std::string> bases = Bases(folder);
+  const std::vector<std::string> now = Readings(file.path());
+  const std::vector<std::string> then = Readings(file.old_path);
+  for (const std::string& base : bases) {
+    for (std::size_t index = 0; index < now.size(); ++index) {
+      const std::string path = Resolve(base, now[index]);
+      if (Exists(path) || (index < then.size() && Exists(Resolve(base, then[index])))) return path;
+    }
+  }
+  if (!file.old_path.empty() && !file.new_path.empty()) return std::nullopt;
+  const auto top = std::ranges::find_if(
+      bases, [](const std::string& base) { return Exists(JoinPath(base, ".git")); });
+  return Resolve(top == bases.end() ? folder : *top, WithoutSidePrefix(file.path()));
+}
+
 // As `diff -u old.pbtxt new.pbtxt` does, whose names say nothing of the file that they stand for.
 bool ComparesTwoFiles(const FilePatch& file) {
   return !file.is_rename && !file.old_path.empty() && !file.new_path.empty() &&
@@ -65,8 +95,15 @@ std::string WithoutSidePrefix(const std::string& patch_path) {
 
 bool IsOnDisk(const std::string& patch_path, const std::string& folder) {
   const std::string path = WithoutSidePrefix(patch_path);
-  return !path.starts_with('/') &&
-         Disk().KindOf(JoinPath(folder, path)) != FileTree::Kind::kMissing;
+  return !path.starts_with('/') && (Exists(JoinPath(folder, path)) || Exists(path));
+}
+
+void AddCppFiles(const std::string& folder, PatchTargets& targets) {
+  std::erase_if(targets.others, [&](const FilePatch* file) {
+    const auto path = IsCppFile(file->path()) ? LocateOnDisk(*file, folder) : std::nullopt;
+    if (path) targets.series[*path].push_back(file);
+    return path.has_value();
+  });
 }
 
 PatchTargets FindPatchTargets(const std::vector<FilePatch>& patch,

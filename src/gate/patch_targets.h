@@ -24,6 +24,9 @@ struct PatchTargets {
 PatchTargets FindPatchTargets(const std::vector<FilePatch>& patch,
                               const std::vector<std::string>& places, const std::string& folder);
 
+// For ops in C++, which may include any file: makes targets of the other C++ files too.
+void AddCppFiles(const std::string& folder, PatchTargets& targets);
+
 // Whether a path of a patch leads to something on disk, from `folder` or the working folder.
 bool IsOnDisk(const std::string& patch_path, const std::string& folder);
 

@@ -41,8 +41,7 @@ bool MatchesPartOf(std::string glob, const std::string& path) {
 
 std::vector<SourceTree::Path> IncludeFolders(const CppOptions& options) {
   std::vector<SourceTree::Path> folders;
-  for (const std::string& folder : options.include_folders)
-    folders.push_back(CppTree::Absolute(folder));
+  for (const std::string& folder : options.include_folders) folders.emplace_back(RealPath(folder));
   return folders;
 }
 
@@ -55,10 +54,10 @@ class Selection {
       : view_(tree, path, IncludeFolders(options)),
         sources_{view_, {}, IncludeFolders(options), options.defines} {
     if (tree.KindOf(path) != FileTree::Kind::kFolder) {
-      Take(CppTree::Absolute(ParentOf(path)) / FileNameOf(path));
+      Take(JoinPath(RealPath(ParentOf(path)), FileNameOf(path)));
       return;
     }
-    const SourceTree::Path folder = CppTree::Absolute(path);
+    const SourceTree::Path folder = RealPath(path);
     std::vector<FileTree::Entry> entries;
     ListCpp(tree, path, entries);
     for (const FileTree::Entry& entry : entries) {
@@ -68,7 +67,8 @@ class Selection {
         return MatchesPartOf(glob, view_.FromRoot(whole));
       });
       if (entry.kind == FileTree::Kind::kFolder) {
-        if (!is_excluded) Skip(whole, "it is a link to a folder");
+        if (!is_excluded)
+          Skip(whole, "it is a link to a folder, or a submodule that is not checked out");
       } else if (!is_excluded && !IsTestFile(whole)) {
         Take(whole);
       } else if (Holds(whole, macro)) {
@@ -144,6 +144,7 @@ const TypeClasses& CppReader::Classes() {
     BundledReleases releases(BundledFile("releases.pb"));
     classes_ = TypeClassesOf(releases.OpsOf(
         options_.release.empty() ? releases.all().back() : releases.Find(options_.release)));
+    AddForkDtypes(options_.defines, *classes_);
   }
   return *classes_;
 }

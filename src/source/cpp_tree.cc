@@ -17,7 +17,7 @@ CppTree::CppTree(const FileTree& tree, const std::string& source,
                  const std::vector<Path>& include_folders)
     : tree_(tree),
       spelt_folder_(tree.KindOf(source) == FileTree::Kind::kFolder ? source : ParentOf(source)),
-      real_folder_(Absolute(spelt_folder_)) {
+      real_folder_(RealPath(spelt_folder_)) {
   if (const auto* revision = dynamic_cast<const GitTree*>(&tree))
     repository_ = revision->repository().root();
   root_ = real_folder_;
@@ -27,11 +27,6 @@ CppTree::CppTree(const FileTree& tree, const std::string& source,
     if (!IsOnDisk(folder) && tree.KindOf(folder) == FileTree::Kind::kMissing)
       disk_folders_.push_back(folder);
   }
-}
-
-CppTree::Path CppTree::Absolute(const std::string& path) {
-  const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-  return whole.has_filename() ? whole : whole.parent_path();
 }
 
 bool CppTree::IsOnDisk(const Path& path) const {

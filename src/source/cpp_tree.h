@@ -19,9 +19,6 @@ class CppTree final : public SourceTree {
   CppTree(const FileTree& tree, const std::string& source,
           const std::vector<Path>& include_folders);
 
-  // Without links, as far as the disk has it.
-  static Path Absolute(const std::string& path);
-
   // A path from the top of the source's repository; with none, from the folder above the source.
   std::string FromRoot(const Path& path) const { return path.lexically_relative(root_); }
 

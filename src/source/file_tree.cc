@@ -67,6 +67,10 @@ std::string NormalPath(const std::string& path) {
   return (std::filesystem::absolute(path) / "").lexically_normal().parent_path();
 }
 
+std::string RealPath(const std::string& path) {
+  return NormalPath(std::filesystem::weakly_canonical(std::filesystem::absolute(path)));
+}
+
 std::string FileNameOf(const std::string& path) { return WithoutTrailingSlash(path).filename(); }
 
 }  // namespace opcompat

@@ -41,6 +41,9 @@ std::string ParentOf(const std::string& path);
 // One spelling for all those of a path: absolute, with no "." or ".." and no last slash.
 std::string NormalPath(const std::string& path);
 
+// The same without links, as far as the disk has it.
+std::string RealPath(const std::string& path);
+
 // The last part of a path, whether or not a slash follows it.
 std::string FileNameOf(const std::string& path);
 

@@ -141,9 +141,14 @@ Changelog ChangelogOfCommits(const std::string& range_spelling, const OpsInCommi
   std::vector<std::string> from_root;
   from_root.reserve(paths.size());
   for (const std::string& path : paths) from_root.push_back(repository->PathFromRoot(path));
+  // C++ changes with the headers that it includes, wherever they are.
+  const GitTree last(repository, range.to_id, range.to);
+  const bool depends_on_other_paths =
+      HoldsLinks(*repository, range, from_root) ||
+      (!IsOneOpList(paths) &&
+       std::ranges::any_of(paths, [&](const std::string& path) { return HoldsCpp(last, path); }));
   std::vector<Commit> commits = ListCommits(
-      *repository, range,
-      HoldsLinks(*repository, range, from_root) ? std::vector<std::string>() : from_root);
+      *repository, range, depends_on_other_paths ? std::vector<std::string>() : from_root);
 
   Changelog changelog{.from = range.from, .to = range.to};
   if (commits.empty()) {

@@ -1,6 +1,7 @@
 #include "source/git_repository.h"
 
 #include <charconv>
+#include <cstdlib>
 #include <filesystem>
 #include <utility>
 
@@ -13,6 +14,13 @@ namespace {
 constexpr std::string_view kUnshallowAdvice =
     "this clone is shallow: run 'git fetch --unshallow' (in GitHub Actions, check out with "
     "'fetch-depth: 0'; in GitLab CI, set 'GIT_DEPTH: 0')";
+
+// Git sets GIT_DIR alone for the hooks of a linked work tree. It would then take any folder that it
+// is started in for the top.
+std::vector<std::string> GitEnvironment(std::vector<std::string> settings = {}) {
+  if (std::getenv("GIT_WORK_TREE") == nullptr) settings.emplace_back("GIT_DIR");
+  return settings;
+}
 
 void RefuseOptionLike(const std::string& revision) {
   if (revision.empty() || revision.starts_with('-')) {
@@ -87,7 +95,7 @@ GitRepository::GitRepository(std::string folder) : root_(std::move(folder)) {
 
 ProcessResult GitRepository::TryRun(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs", "-C", root_});
-  return RunProcess({.arguments = std::move(arguments)});
+  return RunProcess({.arguments = std::move(arguments), .environment = GitEnvironment()});
 }
 
 std::string GitRepository::Run(const std::vector<std::string>& arguments) const {
@@ -159,10 +167,11 @@ void GitRepository::ReadObjects(const std::vector<std::string>& names,
   if (git == nullptr) {
     // By default git takes fresh memory for every step in a file's chain of deltas, which costs
     // most of its time. A small cache and a heap that does not shrink make it reuse some.
-    git = std::make_unique<Subprocess>(Invocation{
-        .arguments = {"git", "-C", root_, "-c", "core.deltaBaseCacheLimit=4m", "cat-file",
-                      "--batch", "--follow-symlinks"},
-        .environment = {"MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=67108864"}});
+    git = std::make_unique<Subprocess>(
+        Invocation{.arguments = {"git", "-C", root_, "-c", "core.deltaBaseCacheLimit=4m",
+                                 "cat-file", "--batch", "--follow-symlinks"},
+                   .environment = GitEnvironment(
+                       {"MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=67108864"})});
   }
   git->Send(requests);
   for (std::size_t index = 0; index < names.size(); ++index) {

@@ -2,15 +2,45 @@
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
+#include <filesystem>
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace opcompat {
 
 GitTree::GitTree(std::shared_ptr<const GitRepository> repository, std::string commit,
                  std::string name)
     : repository_(std::move(repository)), commit_(std::move(commit)), name_(std::move(name)) {}
+
+std::unique_ptr<GitTree> GitTree::OpenSubmodule(const std::string& path_from_root) const {
+  const std::string folder = JoinPath(repository_->root(), path_from_root);
+  if (Disk().KindOf(JoinPath(folder, ".git")) == Kind::kMissing) return nullptr;
+  constexpr std::string_view kGitLink = "160000 commit ";
+  const std::string entry = repository_->Run({"ls-tree", commit_, "--", path_from_root});
+  if (!entry.starts_with(kGitLink)) return nullptr;
+  const auto inner = std::make_shared<const GitRepository>(folder);
+  const std::string commit = entry.substr(kGitLink.size(), commit_.size());
+  auto tree = std::make_unique<GitTree>(inner, commit, name_);
+  if (tree->ObjectAt(folder).type != "tree") {
+    throw Error(
+        "the submodule {} lacks the commit that {} has it at; run: git -C {} fetch origin {}",
+        path_from_root, name_, ShellQuote(folder), commit);
+  }
+  return tree;
+}
+
+const GitTree* GitTree::SubmoduleOf(const std::string& path) const {
+  if (listed_.contains(path) || !repository_->Holds(path)) return nullptr;
+  std::filesystem::path folder;
+  for (const auto& part : std::filesystem::path(repository_->PathFromRoot(path))) {
+    folder /= part;
+    if (!submodules_.contains(folder)) submodules_[folder] = OpenSubmodule(folder);
+    if (submodules_[folder] != nullptr) return submodules_[folder].get();
+  }
+  return nullptr;
+}
 
 GitTree::Listed GitTree::Locate(const std::string& path) const {
   const auto known = listed_.find(path);
@@ -29,6 +59,7 @@ const GitObject& GitTree::ObjectAt(const std::string& path) const {
 }
 
 FileTree::Kind GitTree::KindOf(const std::string& path) const {
+  if (const GitTree* submodule = SubmoduleOf(path)) return submodule->KindOf(path);
   if (!listed_.contains(path) && !repository_->Holds(path)) return Kind::kMissing;
   if (const Kind known = Locate(path).kind; known != Kind::kMissing) return known;
   const std::string& type = ObjectAt(path).type;
@@ -39,6 +70,7 @@ FileTree::Kind GitTree::KindOf(const std::string& path) const {
 
 // A tree object is a run of "MODE NAME", a NUL, and the entry's id in binary.
 std::vector<FileTree::Entry> GitTree::List(const std::string& folder) const {
+  if (const GitTree* submodule = SubmoduleOf(folder)) return submodule->List(folder);
   std::vector<Entry> entries;
   if (KindOf(folder) != Kind::kFolder) return entries;
   const std::string folder_from_root = Locate(folder).path_from_root;
@@ -52,7 +84,12 @@ std::vector<FileTree::Entry> GitTree::List(const std::string& folder) const {
 
     constexpr std::string_view kFolderMode = "40000", kLinkMode = "120000",
                                kSubmoduleMode = "160000";
-    if (mode == kSubmoduleMode) continue;
+    if (mode == kSubmoduleMode) {
+      const std::string path = JoinPath(folder, name);
+      entries.push_back(
+          {path, Kind::kFolder, Disk().KindOf(JoinPath(path, ".git")) == Kind::kMissing});
+      continue;
+    }
     Entry entry{JoinPath(folder, name), mode == kFolderMode ? Kind::kFolder : Kind::kFile,
                 mode == kLinkMode};
     if (mode != kLinkMode) {
@@ -76,7 +113,9 @@ std::vector<std::string> GitTree::Read(const std::vector<std::string>& paths) co
   std::vector<std::string> names;
   std::vector<std::size_t> indexes;
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    if (auto fetched = objects_.extract(paths[index])) {
+    if (const GitTree* submodule = SubmoduleOf(paths[index])) {
+      contents[index] = std::move(submodule->Read({paths[index]}).front());
+    } else if (auto fetched = objects_.extract(paths[index])) {
       keep(index, std::move(fetched.mapped()));
     } else {
       names.push_back(Locate(paths[index]).object_name);

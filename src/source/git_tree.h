@@ -10,7 +10,8 @@
 
 namespace opcompat {
 
-// The files of one commit, with no checkout. For one thread at a time.
+// The files of one commit, with no checkout. Those of a submodule come from its repository in the
+// work tree; one that has none there is listed as a link. For one thread at a time.
 class GitTree : public FileTree {
  public:
   // `name` is what reports call the commit.
@@ -32,6 +33,10 @@ class GitTree : public FileTree {
     std::string object_name{};
   };
 
+  // The tree of the checked-out submodule that `path` is, or is in, at this commit; or null.
+  const GitTree* SubmoduleOf(const std::string& path) const;
+  std::unique_ptr<GitTree> OpenSubmodule(const std::string& path_from_root) const;
+
   Listed Locate(const std::string& path) const;
   const GitObject& ObjectAt(const std::string& path) const;
 
@@ -39,6 +44,8 @@ class GitTree : public FileTree {
   std::string commit_, name_;
   mutable std::map<std::string, Listed> listed_;
   mutable std::map<std::string, GitObject> objects_;
+  // By path from the root. Null for a folder that is none.
+  mutable std::map<std::string, std::unique_ptr<GitTree>> submodules_;
 };
 
 }  // namespace opcompat

@@ -21,7 +21,7 @@ class OverlayTree : public FileTree {
   std::string Label(const std::string& path) const override { return Disk().Label(path); }
 
  private:
-  // By NormalPath.
+  // By RealPath.
   std::map<std::string, std::optional<std::string>> files_;
 };
 

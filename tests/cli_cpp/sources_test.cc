@@ -176,4 +176,79 @@ TEST_CASE("the config adds names for lists") {
   CHECK(FindingKeys(RunForJson({"coverage"}, folder.path())).empty());
 }
 
+TEST_CASE("a change to a header outside the ops counts in a patch and in a changelog") {
+  const TestRepository repository;
+  repository.Write("src/scale.cc", kScaleOp);
+  WriteFactor(repository, "factor: float = 1");
+  repository.CommitAll("Add Scale");
+  WriteFactor(repository, "factor: float");
+  repository.CommitAll("Drop the default");
+  CHECK_CONTAINS(
+      RunOpcompat({"changelog", "--git", "HEAD^..", "--ops", "src"}, repository.path()).output,
+      "Drop the default");
+  repository.Write("change.patch", repository.Git({"diff", "HEAD^"}));
+  repository.Git({"checkout", "-q", GENERATE("main", "main^")});
+  const nlohmann::json report =
+      RunForJson({"check", "--ops", GENERATE("src", "src/scale.cc"), "--patch", "change.patch"},
+                 repository.path());
+  REQUIRE(FindingKeys(report) == Keys{"error default-removed Scale factor"});
+  CHECK(report["findings"][0]["preexisting"] == false);
+}
+
+TEST_CASE("a patch that moves a file out of the ops does not pass") {
+  const TestRepository repository;
+  repository.Write("src/a.cc", "REGISTER_OP(\"A\");\n");
+  repository.Write("src/b.cc", "REGISTER_OP(\"B\");\n");
+  repository.CommitAll("Add A and B");
+  repository.Git({"mv", "src/b.cc", "b.cc"});
+  repository.CommitAll("Move B");
+  const std::string patch = repository.Git({"diff", "-M", "HEAD^"});
+  repository.Git({"checkout", "-q", GENERATE("main", "main^")});
+  CHECK(RunOpcompat({"check", "--ops", "src", "--patch", "-"}, repository.path(), patch).status ==
+        2);
+}
+
+TEST_CASE("a submodule is read at the commit that the revision has it at") {
+  const TestRepository repository;
+  repository.Write("src/a.cc", "REGISTER_OP(\"A\");\n");
+  const std::string inner = repository.path() + "/src/inner";
+  const auto commit = [&](const std::string& text) {
+    repository.Write("src/inner/b.cc", text);
+    RunGit({"init", "-q"}, inner);
+    RunGit({"add", "."}, inner);
+    RunGit({"commit", "-qm", "Change B"}, inner);
+    repository.CommitAll("Take B");
+  };
+  commit("REGISTER_OP(\"B\").Attr(\"k: int\");\n");
+  commit("REGISTER_OP(\"B\");\n");
+  CHECK(FindingKeys(RunForJson({"check", "--ops", "src", "--base", "HEAD^"}, repository.path())) ==
+        Keys{"error attr-removed B k"});
+  std::filesystem::remove_all(inner + "/.git");
+  CHECK(FindingKeys(RunForJson({"diff", "HEAD^:src", "HEAD:src"}, repository.path())) ==
+        Keys{"info source-skipped"});
+}
+
+TEST_CASE("a fork's dtype is read once it is declared") {
+  const TempFolder folder;
+  folder.Write("a.cc",
+               R"(REGISTER_OP("A").Input("x: posit16").Attr("T: {float, posit16} = DT_POSIT16");)");
+  folder.Write(
+      "a.pbtxt",
+      "op { name: 'A' input_arg { name: 'x' type: DT_POSIT16 } attr { name: 'T' type: 'type' "
+      "default_value { type: DT_POSIT16 } allowed_values { list { type: [DT_FLOAT, DT_POSIT16] } } "
+      "} }");
+  CHECK_CONTAINS(RunOpcompat({"export", "a.cc"}, folder.path()).errors, "-D DT_POSIT16");
+  CHECK(RunForJson({"diff", "a.pbtxt", "a.cc", "-D", "DT_POSIT16"}, folder.path())["findings"]
+            .empty());
+}
+
+TEST_CASE("C and HIP files are read too") {
+  const TempFolder folder;
+  folder.Write("src/a.c",
+               "void f() { b = TF_NewOpDefinitionBuilder(\"A\"); TF_RegisterOpDefinition(b, s); }");
+  folder.Write("src/b.hip", "REGISTER_OP(\"B\");");
+  CHECK(RunOpcompat({"export", "src"}, folder.path()).output ==
+        "op {\n  name: \"A\"\n}\nop {\n  name: \"B\"\n}\n");
+}
+
 }  // namespace opcompat

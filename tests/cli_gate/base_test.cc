@@ -1,3 +1,4 @@
+#include "base/installation.h"
 #include "project.h"
 
 namespace opcompat {
@@ -131,6 +132,17 @@ TEST_CASE("the path of a revision is from the root unless it starts with a dot")
   CHECK(RunOpcompat({"export", "HEAD:ops.pbtxt"}, sub).output == SampleOp("A"));
   CHECK(RunOpcompat({"export", "HEAD:./ops.pbtxt"}, sub).output == SampleOp("B"));
   CHECK_CONTAINS(RunOpcompat({"export", "HEAD^:sub"}, sub).errors, "cannot read HEAD^:sub");
+}
+
+TEST_CASE("the GIT_DIR of a hook does not hide the base") {
+  const TestRepository repository;
+  repository.Write("data/ops.pbtxt", SampleOp("A") + SampleOp("B"));
+  repository.CommitAll("base");
+  repository.Write("data/ops.pbtxt", SampleOp("A"));
+  CHECK(RunProcess({.arguments = {SiblingProgram("opcompat"), "check", "--base", "HEAD"},
+                    .environment = {"GIT_DIR=" + repository.path() + "/.git"},
+                    .folder = repository.path()})
+            .status == 1);
 }
 
 }  // namespace opcompat

@@ -176,4 +176,16 @@ TEST_CASE("an empty or a coloured patch is refused with its cause") {
                  "--no-color");
 }
 
+TEST_CASE("a patch reaches ops behind a symlink, and not another project's") {
+  const TestRepository repository;
+  repository.Write("a/ops.pbtxt", kThreeOps);
+  repository.Write("b/ops.pbtxt", kThreeOps);
+  std::filesystem::create_symlink("b/ops.pbtxt", repository.path() + "/ops.pbtxt");
+  repository.CommitAll("base");
+  repository.Write("b/ops.pbtxt", SampleOp("A") + SampleOp("C"));
+  const std::string patch = repository.Git({"diff"});
+  CHECK(RunOpcompat({"check", "--patch", "-"}, repository.path(), patch).status == 1);
+  CHECK(RunOpcompat({"check", "a", "--patch", "-"}, repository.path(), patch).status == 0);
+}
+
 }  // namespace opcompat

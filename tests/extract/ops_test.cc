@@ -239,4 +239,17 @@ TEST_CASE("what may hide a registration is an error too") {
             .empty());
 }
 
+TEST_CASE("a project's own helper that computes its string is not taken for TensorFlow's") {
+  const CppProject project(R"(
+    std::string GetPaddingAttrString() { std::string s = "padding: {'SAME'"; return s += "}"; }
+    REGISTER_OP("A").Attr(GetPaddingAttrString());)");
+  CHECK_CONTAINS(ErrorOf([&] { project.Ops(); }), "cannot work out GetPaddingAttrString() without");
+}
+
+TEST_CASE("an op that is built without the macro is reported") {
+  const CppProject project(
+      R"(Status Make(Data* d) { return OpDefBuilder("A").Attr("k: int").Finalize(d); })");
+  CHECK(Outline(project.Ops().findings) == "ops.cc:1 registration-undecided  OpDefBuilder\n");
+}
+
 }  // namespace opcompat
