@@ -198,8 +198,14 @@ std::string_view KernelFamily(std::string_view op) {
 DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::DataType dtype) {
   try {
     const kernels::OpSpec& spec = kernels::SpecOf(op.name());
-    for (const kernels::ArgRole& arg : kernels::MatchArgs(spec, op)) {
-      if (arg.arg->type_attr() != attr) continue;
+    // Outputs that the kernel does not give are a fault of the op, whatever the dtype.
+    pb::OpDef matched = op;
+    const auto outputs = static_cast<int>(Split(spec.roles, '>')[1].size());
+    while (matched.output_arg_size() > outputs) matched.mutable_output_arg()->RemoveLast();
+    for (const kernels::ArgRole& arg : kernels::MatchArgs(spec, matched)) {
+      const bool is_bool_output =
+          arg.role == 'B' && FindArg(matched.output_arg(), arg.arg->name()) == arg.arg;
+      if (arg.arg->type_attr() != attr || is_bool_output) continue;
       DtypeSupport support = kernels::SupportOfArg(spec, arg, dtype);
       if (support.status != DtypeSupport::Status::kRuns) return support;
     }

@@ -130,6 +130,10 @@ std::optional<Fault> FindFalseClaim(const Specimen& specimen, std::span<const in
     OpCall swapped = given.call;
     if (swapped.inputs.size() < 2) continue;
     if (swapped.inputs.size() == 2) pair = &given.call.node;
+    // Swapped, a long row and a long column would give a huge product.
+    constexpr std::int64_t kLargestOuterProduct = 1 << 16;
+    const Tensor &x = swapped.inputs[0], &y = swapped.inputs[1];
+    if (x.shape != y.shape && x.size() * y.size() > kLargestOuterProduct) continue;
     std::swap(swapped.inputs[0], swapped.inputs[1]);
     if (!inputs::FitsOpDef(swapped)) continue;
     KeepSmaller(kept,

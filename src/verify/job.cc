@@ -1,8 +1,11 @@
 #include "verify/job.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "registry/op_def.h"
 #include "verify/agreement.h"
 #include "verify/inputs/cases.h"
 #include "verify/trial.h"
@@ -12,6 +15,26 @@ namespace {
 
 bool StoppedTheBackend(const std::optional<Fault>& fault) {
   return fault && (fault->kind == Fault::Kind::kCrash || fault->kind == Fault::Kind::kHang);
+}
+
+std::string FindUntriedValue(const pb::OpDef& op, const Registry* before,
+                             const std::vector<inputs::Case>& cases) {
+  const OpEntry* old = before == nullptr ? nullptr : before->Find(op.name());
+  if (old == nullptr || cases.empty()) return "";
+  for (const pb::AttrDef& attr : op.attr()) {
+    const pb::AttrDef* earlier = FindAttr(*old->def, attr.name());
+    if (earlier == nullptr || !earlier->has_allowed_values()) continue;
+    for (const std::string& value : attr.allowed_values().list().s()) {
+      const auto has_it = [&](const inputs::Case& given) {
+        return given.call.node.Find(attr.name())->s() == value;
+      };
+      if (std::ranges::count(earlier->allowed_values().list().s(), value) == 0 &&
+          std::ranges::none_of(cases, has_it)) {
+        return fmt::format("{} = '{}'", attr.name(), value);
+      }
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -31,7 +54,8 @@ void Record(JobResult& result, std::optional<Fault> fault) {
 JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Backend& backend,
                  const VerifyOptions& options) {
   const std::vector<inputs::Case> cases = inputs::MakeCases(plan.reference, job.node, options.seed);
-  JobResult result{.case_count = cases.size()};
+  JobResult result{.case_count = cases.size(),
+                   .untried = FindUntriedValue(*plan.op->def, options.before, cases)};
   for (const inputs::Case& given : cases) {
     Trial trial = RunTrial(plan.reference, given.call, backend, options.baseline);
     if (trial.comparison.compared > 0) ++result.answered;

@@ -20,6 +20,8 @@ struct JobResult {
   // The worst of each kind, and apart from it the worst that is pre-existing.
   std::vector<Fault> faults{};
   std::optional<std::string> no_kernel{};
+  // A value that an attr newly allows and that no case has, as "mode = 'WRAP'"; or empty.
+  std::string untried{};
 
   bool Works() const { return answered > 0 && answered >= refused; }
 };

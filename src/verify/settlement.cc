@@ -18,6 +18,7 @@ struct Evidence {
   std::optional<double> max_ulp{};
   std::set<judge::Excuse> excuses{};
   std::optional<std::string> no_kernel{};
+  std::string untried{};
   const Fault *failure = nullptr, *refusal = nullptr;
 
   void Add(const JobResult& result, bool is_strict) {
@@ -26,6 +27,7 @@ struct Evidence {
     if (result.answered > 0) max_ulp = std::max(max_ulp.value_or(0), result.max_ulp);
     excuses.insert(result.excuses.begin(), result.excuses.end());
     if (!no_kernel) no_kernel = result.no_kernel;
+    if (untried.empty()) untried = result.untried;
     for (const Fault& fault : result.faults) {
       if (fault.kind == Fault::Kind::kChangedResult) continue;
       const Fault*& worst = fault.kind == Fault::Kind::kRefusal && !is_strict ? refusal : failure;
@@ -49,6 +51,8 @@ std::string RemarksOn(const Evidence& evidence) {
 
 std::pair<CellStatus, std::string> StatusOf(const Evidence& evidence, bool may_be_retired) {
   if (evidence.failure != nullptr) return {CellStatus::kFail, evidence.failure->what};
+  if (!evidence.untried.empty())
+    return {CellStatus::kUntested, "no case has the new " + evidence.untried};
   if (evidence.works) return {CellStatus::kPass, RemarksOn(evidence)};
   if (evidence.refusal != nullptr) {
     if (!may_be_retired) return {CellStatus::kFail, evidence.refusal->what};

@@ -195,4 +195,18 @@ TEST_CASE("check --verify leaves the stateful ops of a TensorFlow commit unteste
 }
 
 }  // namespace
+TEST_CASE("check --verify does not pass a newly allowed string that it never ran") {
+  const auto negation = [](std::string_view modes) {
+    return UnaryOp("Neg", "DT_FLOAT",
+                   fmt::format("attr {{ name: 'mode' type: 'string' default_value {{ s: 'A' }} "
+                               "allowed_values {{ list {{ s: [{}] }} }} }}",
+                               modes));
+  };
+  const TempFolder folder;
+  folder.Write("ops_history.v1.pbtxt", negation("'A'"));
+  folder.Write("ops.pbtxt", negation("'A', 'B'"));
+  CHECK_CONTAINS(RunOpcompat({"check", "--verify"}, folder.path()).output,
+                 "Untested in Neg: no case has the new mode = 'B'.");
+}
+
 }  // namespace opcompat

@@ -32,6 +32,8 @@ TEST_CASE("division truncates or floors") {
   CHECK(RunOp("FloorDiv", {"int32[3] -7 7 -6", "int32[3] 2 -2 2"}) == "int32[3] -4 -4 -3");
   CHECK(RunOp("Mod", {"float[2] -7 7", "float[2] 2 -2"}) == "float[2] -1 1");
   CHECK(RunOp("FloorMod", {"float[2] -7 7", "float[2] 2 -2"}) == "float[2] 1 -1");
+  CHECK(RunOp("FloorDiv", {"float[1] 3", "float[1] 0.1"}) == "float[1] 30");
+  CHECK(RunOp("TruncateDiv", {"float[1] -1", "float[1] 0.1"}) == "float[1] -10");
   CHECK(RunOp("TruncateDiv", {"half[1] -7", "half[1] 2"}) == "half[1] -3");
   CHECK(RunOp("Div", {"complex128[1] 1e300 1e300", "complex128[1] 1e300 -1e300"}) ==
         "complex128[1] 0 1");

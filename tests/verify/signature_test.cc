@@ -73,6 +73,32 @@ TEST_CASE("an output of another dtype than the op computes is a finding") {
   CHECK_CONTAINS(verification.findings[0].message, "gives bool where the op declares float");
 }
 
+TEST_CASE("a further output, or a comparison's of type T, is a finding too") {
+  const Registry further = SomeOps({"Sqrt"}, [](pb::OpDef& op) {
+    *op.add_output_arg() = op.output_arg(0);
+    op.mutable_output_arg(1)->set_name("more");
+  });
+  CHECK(KeysOf(VerifyOwn(further)) == Lines{"error output-mismatch Sqrt"});
+  const Registry typed = SomeOps({"Less"}, [](pb::OpDef& op) {
+    op.mutable_output_arg(0)->clear_type();
+    op.mutable_output_arg(0)->set_type_attr("T");
+  });
+  CHECK(KeysOf(VerifyOwn(typed)) == Lines{"error output-mismatch Less"});
+}
+
+TEST_CASE("a matrix product does not commute") {
+  CHECK(KeysOf(VerifyOwn(SomeOps({"MatMul"}, [](pb::OpDef& op) {
+          op.set_is_commutative(true);
+        }))) == Lines{"error claim-false MatMul"});
+}
+
+TEST_CASE("a changed default of a mask is caught in any of its first bits") {
+  const char* mask = GENERATE("begin_mask", "end_mask", "new_axis_mask", "shrink_axis_mask");
+  CHECK(KeysOf(VerifyAgainst(WithDefault("StridedSlice", mask, IntAttr(16)),
+                             SomeOps({"StridedSlice"}))) ==
+        Lines{"error old-graph-differs StridedSlice"});
+}
+
 TEST_CASE("is_commutative is tried in each dtype") {
   const Verification verification = VerifyOwn(
       SomeOps({"Add", "Maximum", "Sub"}, [](pb::OpDef& op) { op.set_is_commutative(true); }));

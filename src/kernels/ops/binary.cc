@@ -46,6 +46,21 @@ Tensors RunAdd(const KernelContext& context) {
   return {joined};
 }
 
+// As in TensorFlow, a float quotient is rounded to the dtype before it is made whole, so that
+// 3 / 0.1f is 30.
+template <typename ToWhole, typename OfIntegers>
+Tensors RunWholeQuotient(const KernelContext& context) {
+  if (IsPlainInteger(context.dtype())) return RunBinary<Types<Int, Unsigned>, OfIntegers>(context);
+  const Tensor quotient = RunBinary<Types<double>, std::divides<>>(context).front();
+  return {Store(ToWhole{}(Load<double>(quotient)), quotient.dtype, quotient.shape)};
+}
+
+template <typename ToWhole, typename OfIntegers>
+OpSpec WholeQuotient(std::string_view name, ToWhole /*to_whole*/, OfIntegers /*of_integers*/) {
+  return {name, "TT>T", kRealArithmetic, ShapeOfBroadcastInputs,
+          RunWholeQuotient<PerElement<ToWhole>, PerElement<OfIntegers>>};
+}
+
 // The gradient of an op from its output `y` and the gradient `dy` that comes back to it.
 template <typename Formula>
 OpSpec Gradient(std::string_view name, Formula formula) {
@@ -60,7 +75,6 @@ OpSpecs BinaryOps() {
   using Additive = Types<Unsigned, float, double, Complex>;
   using Multiplicative = Types<Unsigned, float, double, WideComplex>;
   using Divisible = Types<Int, Unsigned, double, WideComplex>;
-  using Rounded = Types<Int, Unsigned, Wide>;
   const PerElement divide([](auto x, auto y) { return Quotient(x, y); });
   const PerElement remainder([](auto x, auto y) { return Remainder(x, y); });
   const auto reciprocal_gradient = [](auto y, auto dy) { return -dy * conj(y * y); };
@@ -74,8 +88,8 @@ OpSpecs BinaryOps() {
 
       Binary<Divisible>("Div", kArithmetic, divide),
       Binary<Divisible>("RealDiv", kArithmetic, divide),
-      Binary<Rounded>("TruncateDiv", kRealArithmetic, PerElement([](auto x, auto y) { return TruncatedQuotient(x, y); })),
-      Binary<Rounded>("FloorDiv", kRealArithmetic, PerElement([](auto x, auto y) { return FlooredQuotient(x, y); })),
+      WholeQuotient("TruncateDiv", [](double q) { return std::trunc(q); }, [](auto x, auto y) { return Quotient(x, y); }),
+      WholeQuotient("FloorDiv", [](double q) { return std::floor(q); }, [](auto x, auto y) { return FlooredQuotient(x, y); }),
       Binary<OrderedTypes>("Mod", kRealArithmetic, remainder),
       Binary<OrderedTypes>("TruncateMod", kRealArithmetic, remainder),
       Binary<OrderedTypes>("FloorMod", kRealArithmetic, PerElement([](auto x, auto y) { return FlooredRemainder(x, y); })),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <type_traits>
 
 #include "kernels/core/arrays.h"
@@ -42,22 +43,9 @@ bool OpposesDivisor(T remainder, T y) {
   }
 }
 
-template <typename T>
-T TruncatedQuotient(T x, T y) {
-  if constexpr (std::is_integral_v<T>) {
-    return Quotient(x, y);
-  } else {
-    return std::trunc(x / y);
-  }
-}
-
-template <typename T>
+template <std::integral T>
 T FlooredQuotient(T x, T y) {
-  if constexpr (std::is_integral_v<T>) {
-    return Quotient(x, y) - (OpposesDivisor(Remainder(x, y), y) ? 1 : 0);
-  } else {
-    return std::floor(x / y);
-  }
+  return Quotient(x, y) - (OpposesDivisor(Remainder(x, y), y) ? 1 : 0);
 }
 
 // Has the sign of `y`.

@@ -26,8 +26,9 @@ Tensor MatrixProducts(const Tensor& a, const Tensor& b, pb::DataType dtype, bool
     using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     const Array<T> left = LoadOperand<T>(a, conjugate_a);
     const Array<T> right = LoadOperand<T>(b, conjugate_b);
-    Array<T> products(NumElements(shape));
-    for (Int i = 0; i < shape[0]; ++i) {
+    Array<T> products = Array<T>::Zero(NumElements(shape));
+    // Eigen would step from the null pointer of an empty operand.
+    for (Int i = 0; k > 0 && i < shape[0]; ++i) {
       const Eigen::Map<const Matrix> x(left.data() + i * m * k, m, k);
       const Eigen::Map<const Matrix> y(right.data() + i * k * n, k, n);
       // Eigen's blocked product scales by one, which turns a complex infinity into NaN.

@@ -46,6 +46,9 @@ void StridedSliceCases(CaseSet& cases) {
             {{"end_mask", 2}, {"shrink_axis_mask", 1}});
   cases.Add({Data({2, 3, 4}), Vector({0, 0, 3}), Vector({0, 0, 0}), Vector({1, 1, -2})},
             {{"ellipsis_mask", 1}, {"new_axis_mask", 2}});
+  // Any of the first five bits of any mask changes this one.
+  cases.Add({Data({3, 3, 3, 3, 3}), Vector({1, 1, 1, 1, 1}), Vector({2, 2, 2, 2, 2}),
+             Vector({1, 1, 1, 1, 1})});
   cases.Add({Data({4}), Vector({3}), Vector({1}), Vector({1})});
   cases.Add({Data({4}), Vector({0}), Vector({4}), Vector({0})});
 }
