@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "model/model_rules.h"
+#include "model/node.h"
 #include "registry/kernel_rules.h"
 #include "registry/successor.h"
 
@@ -44,7 +45,7 @@ std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_
   } else if (const OpEntry* op = FindReplacement(fault, *last.registries.front())) {
     ways.push_back(fmt::format("export the model with {} instead", op->name()));
   }
-  if (fault.rule == &kKernelMissing) {
+  if (fault.rule == &kKernelMissing && !IsInternalName(fault.op)) {
     ways.emplace_back(fault.subject.empty() ? "run it on a device that has a kernel"
                                             : "cast to a dtype that has a kernel");
   }
@@ -62,8 +63,8 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) 
       verdicts_.push_back(judge_.Against(releases_.back()));
     }
   }
-  const bool is_about_op =
-      !fault.op.empty() && fault.rule != &kFunctionNameTaken && fault.rule != &kFunctionRecursive;
+  const bool is_about_op = !fault.op.empty() && !IsInternalName(fault.op) &&
+                           fault.rule != &kFunctionNameTaken && fault.rule != &kFunctionRecursive;
   std::vector<const Target*> accepting;
   for (std::size_t index = 0; index < releases_.size(); ++index) {
     const Target& release = releases_[index];

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "model/node.h"
+
 namespace opcompat {
 namespace {
 
@@ -42,7 +44,7 @@ std::vector<Reference> ReferencesIn(const Body& body, const Graph& graph) {
   for (const Use& use : body.uses) {
     const pb::NodeDef& node = use.form->node;
     const bool infers_shapes = !use.form->skips_call_shape_inference;
-    const bool calls_f = node.op() == "PartitionedCall" || node.op() == "StatefulPartitionedCall";
+    const bool calls_f = IsPartitionedCall(node);
     for (const pb::AttrEntry& attr : node.attr()) {
       CollectReferences(attr.value(), infers_shapes && calls_f && attr.key() == "f", use,
                         references);

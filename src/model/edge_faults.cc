@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -131,6 +132,28 @@ std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, con
                           : Mismatch(reader, *taken, source, *given));
   }
   return faults;
+}
+
+std::optional<ModelFault> FindCallFault(const pb::NodeDef& node, const Graph& graph) {
+  const pb::AttrValue* callee = IsPartitionedCall(node) ? FindNodeAttr(node, "f") : nullptr;
+  const auto function = graph.functions.find(callee == nullptr ? "" : callee->func().name());
+  if (callee == nullptr || function == graph.functions.end()) return std::nullopt;
+  const pb::OpDef& signature = function->second;
+  for (const auto& [attr, args] :
+       {std::pair{"Tin", &signature.input_arg()}, {"Tout", &signature.output_arg()}}) {
+    const pb::AttrValue* given = FindNodeAttr(node, attr);
+    const bool is_fixed = std::ranges::all_of(*args, IsFixedTensor);
+    if (given == nullptr || !given->placeholder().empty() || !is_fixed ||
+        std::ranges::equal(DtypesIn(*given), *args, {}, {}, &pb::ArgDef::type)) {
+      continue;
+    }
+    return ModelFault{
+        .rule = &kEdgeMismatch,
+        .subject = attr,
+        .problem = fmt::format("attr '{}' does not match the function that is called", attr),
+        .passes_import = true};
+  }
+  return std::nullopt;
 }
 
 }  // namespace opcompat

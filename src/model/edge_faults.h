@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "model/model.h"
@@ -21,5 +22,8 @@ struct EdgeOps {
 // Edges whose source has no such output, or one that does not suit the input. A node with a fault
 // that hides its dtypes is passed over.
 std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops);
+
+// For a PartitionedCall that passes or expects other dtypes than its function has.
+std::optional<ModelFault> FindCallFault(const pb::NodeDef& node, const Graph& graph);
 
 }  // namespace opcompat

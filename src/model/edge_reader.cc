@@ -5,17 +5,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "model/node.h"
 
 namespace opcompat {
 namespace {
-
-bool IsListArg(const pb::ArgDef& arg) {
-  return !arg.number_attr().empty() || !arg.type_list_attr().empty();
-}
-
-bool IsFixedTensor(const pb::ArgDef& arg) {
-  return arg.type() != pb::DT_INVALID && !IsListArg(arg) && !arg.is_ref();
-}
 
 bool ParseIndex(std::string_view text, int& index) {
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);

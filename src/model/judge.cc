@@ -6,6 +6,7 @@
 #include "model/kernel_faults.h"
 #include "model/model_rules.h"
 #include "model/node.h"
+#include "registry/kernel_rules.h"
 
 namespace opcompat {
 
@@ -41,6 +42,7 @@ const pb::OpDef* SignatureOf(const std::string& name, const Graph& graph, const 
 
 Effect EffectAt(Site site, const ModelFault& fault, const Target& target) {
   if (site == Site::kUnreached) return Effect::kOnlyUnreached;
+  if (fault.passes_import) return Effect::kStopsUse;
   const bool is_instantiated =
       site == Site::kCalled && target.rules.functions == FunctionSupport::kInstantiated;
   return site == Site::kGraph || (is_instantiated && fault.stops_instantiation)
@@ -75,6 +77,11 @@ void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Ta
   }
   if (!IsInternalName(op)) return AddNodeFault(unknown, sites, target, verdict);
   for (const auto& [site, nodes] : sites) verdict.Add(unchecked, Effect::kUnchecked, nodes);
+  if (!target.kernels || !target.kernels->Find(op).empty()) return;
+  AddNodeFault({.rule = &kKernelMissing,
+                .op = op,
+                .problem = "has no kernel, so it is probably not registered"},
+               sites, target, verdict);
 }
 
 }  // namespace

@@ -26,6 +26,20 @@ std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDe
 std::optional<std::int64_t> CountTensors(const ArgList& args, const pb::NodeDef& node,
                                          const AttrIndex& attrs);
 
+inline bool IsListArg(const pb::ArgDef& arg) {
+  return !arg.number_attr().empty() || !arg.type_list_attr().empty();
+}
+
+// One tensor, no ref, of a dtype that no attr decides.
+inline bool IsFixedTensor(const pb::ArgDef& arg) {
+  return arg.type() != pb::DT_INVALID && !IsListArg(arg) && !arg.is_ref();
+}
+
+// Whether the node calls the function in its attr `f`.
+inline bool IsPartitionedCall(const pb::NodeDef& node) {
+  return node.op() == "PartitionedCall" || node.op() == "StatefulPartitionedCall";
+}
+
 // Internal ops and attrs, which no op list has.
 inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "model/edge_faults.h"
 #include "model/import_rules.h"
 #include "model/model_rules.h"
 #include "model/node.h"
@@ -100,6 +101,7 @@ class NodeJudge {
         attrs_(op),
         stated_(producer.StatedOp(op.name())),
         is_function_(graph.functions.contains(op.name())),
+        graph_(graph),
         graph_version_(graph.versions.producer()),
         producer_(producer) {
     for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
@@ -125,6 +127,7 @@ class NodeJudge {
       }
       CheckInputCount();
       CheckDeprecation();
+      if (auto fault = FindCallFault(use.form->node, graph_)) Add(*std::move(fault));
     }
     if (has_sound_values_) verdict_.dtypes[ChosenDtypes()][use.site].Add(use.nodes);
   }
@@ -156,7 +159,7 @@ class NodeJudge {
   }
 
   void CheckValue(const pb::AttrValue& value, const pb::AttrDef& attr) {
-    if (IsPlaceholder(value)) return;
+    if (IsPlaceholder(value) && use_->site != Site::kGraph) return;
     const std::optional<ValueFault> fault = FindValueFault(value, attr);
     if (!fault) return;
     has_sound_values_ = false;
@@ -243,6 +246,7 @@ class NodeJudge {
   const AttrIndex attrs_;
   const pb::OpDef* stated_;
   const bool is_function_;
+  const Graph& graph_;
   const int graph_version_;
   Producer& producer_;
   std::set<std::string_view> attrs_of_args_;

@@ -24,6 +24,8 @@ struct ModelFault {
   bool is_at_default = false;
   // It keeps shape inference from building a function that has the node.
   bool stops_instantiation = false;
+  // It shows only when the node runs, wherever that is.
+  bool passes_import = false;
 
   auto Key() const { return std::tie(op, rule->id, subject, problem); }
   bool operator<(const ModelFault& other) const { return Key() < other.Key(); }

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
+#include "model/model_rules.h"
 #include "report/escape.h"
 
 namespace opcompat {
@@ -89,6 +91,13 @@ std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
   if (!only_loading.empty())
     section->AddLine("Loads, but is not usable on", DescribeTargets(only_loading));
   if (!failing.empty()) section->AddLine("Does not load on", DescribeTargets(failing));
+  std::set<std::string> unchecked;
+  for (const Hindrance& hindrance : assessment.hindrances) {
+    if (hindrance.fault.rule == &kOpUnchecked) unchecked.insert(hindrance.fault.op);
+  }
+  if (!unchecked.empty())
+    section->AddLine("Not judged, being internal",
+                     JoinWithAnd({unchecked.begin(), unchecked.end()}));
   section->AddLine("Producer", producer);
   section->json()["producer"] = producer;
   auto& blockers = section->json()["blockers"] = nlohmann::ordered_json::array();
@@ -117,13 +126,15 @@ std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
 std::shared_ptr<const Section> MakeGatedModelsSection(const std::vector<GatedModel>& models) {
   auto section = std::make_shared<HeadedLines>();
   for (const GatedModel& model : models) {
-    section->AddLine(model.usable       ? "Model not broken"
+    section->AddLine(model.can_differ   ? "Model can compute something else"
+                     : model.usable     ? "Model not broken"
                      : model.was_broken ? "Model broken before"
                                         : "Model broken",
                      model.path);
     section->json()["models"].push_back({{"path", model.path},
                                          {"loads", model.loads},
                                          {"usable", model.usable},
+                                         {"can_differ", model.can_differ},
                                          {"preexisting", model.was_broken}});
   }
   return section;

@@ -26,6 +26,8 @@ struct GatedModel {
   bool loads = true, usable = true;
   // It has no blocker that it did not have before the change.
   bool was_broken = false;
+  // The change leaves it usable, but can alter what it computes.
+  bool can_differ = false;
 };
 
 std::shared_ptr<const Section> MakeGatedModelsSection(const std::vector<GatedModel>& models);

@@ -126,4 +126,19 @@ TEST_CASE("the advice names no older release that fails for another reason") {
                  "Use a release that accepts it: tf:1.5.1 to ");
 }
 
+TEST_CASE("a model that relies on a changed default is not called unbroken") {
+  const TempFolder project;
+  const auto scale = [](const std::string& factor) {
+    return "op { name: 'Scale' attr { name: 'k' type: 'int' default_value { i: " + factor +
+           " } } }";
+  };
+  project.Write("ops_history.v1.pbtxt", scale("1"));
+  project.Write("ops.pbtxt", scale("2"));
+  project.Write("bare.pbtxt", Node("Scale"));
+  project.Write("set.pbtxt", Node("Scale", 0, Attr("k", "i: 1")));
+  CHECK_CONTAINS(
+      RunOpcompat({"check", "--model", "bare.pbtxt", "set.pbtxt"}, project.path()).output,
+      "Model can compute something else: bare.pbtxt\nModel not broken: set.pbtxt\n");
+}
+
 }  // namespace opcompat

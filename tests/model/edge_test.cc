@@ -112,4 +112,15 @@ TEST_CASE("check says that a model breaks when a custom op's input or output cha
   CHECK_FALSE(is_usable(scale("DT_FLOAT", "")));
 }
 
+TEST_CASE("a call must pass what its function takes, which shows only when it runs") {
+  const auto call = [](const std::string& passed) {
+    return Named("call", "PartitionedCall",
+                 Attr("Tin", "list {}") + Attr("Tout", passed) + FuncAttr("f", "F")) +
+           Function("F", NodeFields("NoOp", 0, ""), "output_arg { name: 'r' type: DT_FLOAT }");
+  };
+  CHECK(ProblemsOf(call("list { type: DT_FLOAT }")) == "loads");
+  CHECK(ProblemsOf(call("list { type: DT_HALF }")) ==
+        "loads; PartitionedCall: attr 'Tout' does not match the function that is called");
+}
+
 }  // namespace opcompat

@@ -224,4 +224,13 @@ TEST_CASE("loads is what the real releases said") {
   }
 }
 
+TEST_CASE("a placeholder stands only in a function") {
+  CHECK(Outcome(Node("Neg", 1, Attr("T", "placeholder: 'T'"))) == "fails attr-value");
+}
+
+TEST_CASE("an internal op is a risk in a release that has no kernel for it") {
+  CHECK(Outcome(Node("_SwitchN"), "tf:1.14") == "risky kernel-missing, unchecked op-unchecked");
+  CHECK(Outcome(Node("_SwitchN"), "tf:2.4") == "unchecked op-unchecked");
+}
+
 }  // namespace opcompat

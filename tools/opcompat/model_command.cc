@@ -140,7 +140,8 @@ class ModelCommand : public Command {
           fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
     }
     report.notes.emplace_back(
-        "Shapes and tensor values were not checked, nor that each input names a node.");
+        "Shapes and tensor values were not checked, nor the graph's structure (node names, cycles, "
+        "colocation).");
   }
 
   std::string path_, like_, producer_;

@@ -38,12 +38,16 @@ void CheckModels(const std::vector<std::string>& paths, const GateResult& gate, 
     const bool is_newly_broken = std::ranges::any_of(impact.findings, [](const Finding& finding) {
       return finding.severity == Severity::kError && !finding.preexisting;
     });
-    models.push_back({path, impact.loads, impact.usable, !impact.usable && !is_newly_broken});
+    const bool is_newly_risky = std::ranges::any_of(impact.findings, [](const Finding& finding) {
+      return !finding.backward && !finding.preexisting;
+    });
+    models.push_back({path, impact.loads, impact.usable, !impact.usable && !is_newly_broken,
+                      impact.usable && is_newly_risky});
     other_ops.merge(impact.other_ops);
     Append(report.findings, std::move(impact.findings));
   }
   report.sections.push_back(MakeGatedModelsSection(models));
-  report.notes.emplace_back("The models' shapes and tensor values were not checked.");
+  report.notes.emplace_back("The models' shapes, tensor values and structure were not checked.");
   if (other_ops.empty()) return;
   constexpr std::size_t kLongestList = 200;
   report.notes.push_back(
