@@ -45,8 +45,12 @@ RecordedCase CaseFromJson(const nlohmann::json& object) {
 
 // `line` is a part of `text`.
 RecordedCase ParseCaseLine(std::string_view line, std::string_view text, const Location& location) {
+  const auto limit_depth = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+    if (depth > kMaxNesting) throw Error("nested deeper than the limit of {} levels", kMaxNesting);
+    return true;
+  };
   try {
-    return CaseFromJson(nlohmann::json::parse(line));
+    return CaseFromJson(nlohmann::json::parse(line, limit_depth));
   } catch (const nlohmann::json::parse_error& error) {
     const std::size_t column = std::min(error.byte - 1, line.size());
     throw ErrorAt(location.path, text, line.data() - text.data() + column,

@@ -57,7 +57,8 @@ TEST_CASE("a bad case is refused with its line") {
   CHECK(ErrorInCases("1e999") == "c.jsonl:1: a number is too large");
   CHECK(ErrorInCases(R"({"op":"Neg","inputs":[]})") ==
         "c.jsonl:1: a case must have either 'outputs' or 'error'");
-  CHECK_CONTAINS(ErrorInCases(std::string(100000, '[') + std::string(100000, ']')), "c.jsonl:1");
+  CHECK_CONTAINS(ErrorInCases(std::string(100000, '[') + std::string(100000, ']')),
+                 "c.jsonl:1: nested deeper than the limit of 100");
   CHECK(ErrorInTensor(R"({"dtype":"DT_INT8","shape":[2],"hex":"00"})") ==
         "c.jsonl:1: inputs[0]: a tensor of int8 [2] needs 2 bytes, not 1");
   CHECK_CONTAINS(ErrorInTensor(R"({"dtype":"DT_INT8","shape":[1],"hex":"0g"})"),
