@@ -51,6 +51,17 @@ TEST_CASE("a written case holds the defaults and reads back") {
   CHECK(read.error == "wrong");
 }
 
+TEST_CASE("a list of floats keeps its order, and no number becomes another") {
+  const auto with_list = [](const std::string& list) {
+    return R"({"op":"A","attrs":{"k":)" + list + R"(},"inputs":[],"error":"no"})" + "\n";
+  };
+  const RecordedCase mixed = ParseCases(with_list(R"([1,"-inf",2])"), "c.jsonl").at(0);
+  CHECK(FormatCase(mixed) == with_list(R"([1.0,"-inf",2.0])"));
+  CHECK_CONTAINS(ErrorInCases(with_list("[1,5e94]")), "c.jsonl:1: an attr's number is too large");
+  CHECK(ErrorInCases(with_list("[1,true]")) ==
+        "c.jsonl:1: an attr's list must hold values of one kind");
+}
+
 TEST_CASE("a bad case is refused with its line") {
   CHECK_CONTAINS(ErrorInCases("\n{\"op\": oops}"), "c.jsonl:2:8: this is not JSON");
   CHECK(ErrorInCases("[]") == "c.jsonl:1: expected an object with 'op', not array");

@@ -1,5 +1,6 @@
 #include "kernels/core/case_json.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "base/text.h"
 #include "kernels/call.h"
@@ -53,17 +55,32 @@ ordered_json FloatToJson(float value) {
   return std::isnan(value) ? "nan" : (value > 0 ? "inf" : "-inf");
 }
 
+std::optional<float> FloatNamed(std::string_view name) {
+  if (name == "nan") return std::numeric_limits<float>::quiet_NaN();
+  if (name == "inf") return std::numeric_limits<float>::infinity();
+  if (name == "-inf") return -std::numeric_limits<float>::infinity();
+  return std::nullopt;
+}
+
+bool IsFloatName(const json& item) {
+  return item.is_string() && FloatNamed(item.get<std::string>());
+}
+
 void AppendItem(const json& item, bool as_float, pb::AttrValue::ListValue& list) {
   if (item.is_boolean()) {
     list.add_b(item.get<bool>());
+  } else if (as_float && IsFloatName(item)) {
+    list.add_f(FloatNamed(item.get<std::string>()).value_or(0));
   } else if (item.is_string()) {
     list.add_s(item.get<std::string>());
   } else if (!item.is_number()) {
     throw Error("an attr must be a bool, a number, a string or a list of them");
   } else if (IsInt64(item) && !as_float) {
     list.add_i(item.get<std::int64_t>());
+  } else if (const auto number = item.get<float>(); std::isfinite(number)) {
+    list.add_f(number);
   } else {
-    list.add_f(item.get<float>());
+    throw Error("an attr's number is too large for a float; write \"inf\" for infinity");
   }
 }
 
@@ -73,10 +90,7 @@ pb::DataType DtypeOfCase(std::string_view name) {
 
 std::optional<float> FloatOfCase(const pb::AttrValue& value) {
   if (value.has_i()) return static_cast<float>(value.i());
-  if (value.s() == "nan") return std::numeric_limits<float>::quiet_NaN();
-  if (value.s() == "inf") return std::numeric_limits<float>::infinity();
-  if (value.s() == "-inf") return -std::numeric_limits<float>::infinity();
-  return std::nullopt;
+  return FloatNamed(value.s());
 }
 
 }  // namespace
@@ -128,9 +142,14 @@ pb::AttrValue AttrFromJson(const json& value) {
   pb::AttrValue attr;
   if (value.is_array()) {
     pb::AttrValue::ListValue& list = *attr.mutable_list();
-    bool has_float = false;
-    for (const json& item : value) has_float = has_float || item.is_number_float();
+    const bool has_float = std::any_of(value.begin(), value.end(),
+                                       [](const json& item) { return item.is_number(); }) &&
+                           !std::all_of(value.begin(), value.end(), IsInt64);
     for (const json& item : value) AppendItem(item, has_float, list);
+    if (std::cmp_less(std::max({list.b_size(), list.s_size(), list.i_size(), list.f_size()}),
+                      value.size())) {
+      throw Error("an attr's list must hold values of one kind");
+    }
     return attr;
   }
   pb::AttrValue::ListValue items;
@@ -153,6 +172,11 @@ pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type) {
   } else if (type == "list(float)") {
     for (const std::int64_t whole : list.i()) list.add_f(static_cast<float>(whole));
     list.clear_i();
+    if (std::ranges::all_of(list.s(),
+                            [](std::string_view name) { return FloatNamed(name).has_value(); })) {
+      for (const auto& name : list.s()) list.add_f(FloatNamed(name).value_or(0));
+      list.clear_s();
+    }
   }
   return value;
 }
