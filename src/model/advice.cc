@@ -88,7 +88,7 @@ Advice Adviser::For(const Hindrance& hindrance) {
   const ModelFault& fault = hindrance.fault;
   // These are faults of the model alone, whatever an early release lets pass.
   if (hindrance.obstacle.effect == Effect::kUnchecked || fault.rule == &kFunctionRecursive ||
-      fault.rule == &kFunctionNameTaken) {
+      fault.rule == &kFunctionNameTaken || fault.rule == &kGraphMalformed) {
     return {};
   }
   const std::vector<const Target*> accepting = ReleasesThatAccept(fault);

@@ -169,6 +169,15 @@ class CallGraph {
     }
   }
 
+  void AddFlawsTo(Graph& graph) const {
+    for (std::size_t index = 0; index < bodies_.size(); ++index) {
+      for (Flaw flaw : bodies_[index].flaws) {
+        flaw.site = SiteOf(index);
+        AddFlaw(std::move(flaw), graph.flaws);
+      }
+    }
+  }
+
  private:
   // A function, and one of its attrs.
   using Placeholder = std::pair<std::string_view, std::string_view>;
@@ -223,6 +232,7 @@ void LinkBodies(const std::vector<Body>& bodies, const std::vector<std::string>&
   calls.BindPlaceholders(graph);
   calls.AddUsesTo(graph);
   calls.AddEdgesTo(graph);
+  calls.AddFlawsTo(graph);
   graph.recursive_function = calls.FindRecursiveFunction();
 }
 

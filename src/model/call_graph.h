@@ -13,11 +13,12 @@ struct Body {
   std::string function{};
   std::vector<Use> uses{};
   std::vector<Edge> edges{};
+  std::vector<Flaw> flaws{};
 };
 
 // Follows calls and func attrs from the first body, which is the graph's own, and from the
-// functions named in `entry_points`. Fills in the uses, the edges, the dangling references and the
-// recursive function of `graph`, whose functions must be there.
+// functions named in `entry_points`. Fills in the uses, the edges, the flaws, the dangling
+// references and the recursive function of `graph`, whose functions must be there.
 void LinkBodies(const std::vector<Body>& bodies, const std::vector<std::string>& entry_points,
                 Graph& graph);
 

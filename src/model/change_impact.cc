@@ -19,7 +19,7 @@ ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& target
     }
     // No change to an op has a part in these.
     if (fault.rule == &kVersionUnchecked || fault.rule == &kFieldUnchecked ||
-        fault.rule == &kFunctionRecursive ||
+        fault.rule == &kFunctionRecursive || fault.rule == &kGraphMalformed ||
         (fault.rule == &kFunctionMissing && ops.recorded.FindOp(fault.subject) == nullptr)) {
       continue;
     }

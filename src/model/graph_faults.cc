@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "model/model_rules.h"
 
 namespace opcompat {
@@ -16,6 +17,17 @@ const Rule kGraphVersion{
         "bad_consumers lists it, or the producer is below its minimum.",
     .example = "A graph with min_consumer 561 is given to 1.14, whose GraphDef version is 38.",
     .fix = "Upgrade the runtime, or export the model again with the release that must load it.",
+};
+
+const Rule kGraphMalformed{
+    .id = "graph-malformed",
+    .severity = Severity::kError,
+    .why =
+        "The nodes do not form a graph, whatever their ops: a name is ill-formed or repeated, an "
+        "input, a colocation or a function's result names no node, a control input comes before a "
+        "data input, or there is a cycle other than a loop's.",
+    .example = "A script deleted a node and left the inputs that name it.",
+    .fix = "Export the model again, or mend the step that edits its nodes.",
 };
 
 const Rule kFunctionUnsupported{
@@ -129,6 +141,14 @@ void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& ve
 }
 
 }  // namespace
+
+ModelFault FaultOf(const Flaw& flaw) {
+  const std::string example =
+      flaw.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(flaw.example, 200));
+  return {.rule = &kGraphMalformed,
+          .problem = fmt::format("{}{} is refused", flaw.kind, example),
+          .stops_instantiation = true};
+}
 
 void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verdict) {
   AddVersionFaults(graph.versions, target.release, verdict);

@@ -151,6 +151,9 @@ ModelVerdict ModelJudge::Against(const Target& target) {
   for (std::size_t index = 0; index < model_.graphs.size(); ++index) {
     const Graph& graph = model_.graphs[index];
     AddGraphFaults(graph, target, verdict);
+    for (const Flaw& flaw : graph.flaws) {
+      AddNodeFault(FaultOf(flaw), {{flaw.site, flaw.nodes}}, target, verdict);
+    }
     AddEdgeFaults(index, target, verdict);
     for (const std::string& name : NamesToJudge(index)) {
       const pb::OpDef* op = SignatureOf(name, graph, target);

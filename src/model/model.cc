@@ -22,6 +22,13 @@ std::string NodeTally::Describe() const {
       function.empty() ? "" : fmt::format(" in function '{}'", Abbreviate(function, kLongestName)));
 }
 
+void AddFlaw(Flaw flaw, std::vector<Flaw>& flaws) {
+  for (Flaw& known : flaws) {
+    if (known.kind == flaw.kind && known.site == flaw.site) return known.nodes.Add(flaw.nodes);
+  }
+  flaws.push_back(std::move(flaw));
+}
+
 std::string Model::Describe() const {
   std::size_t nodes = 0;
   std::size_t functions = 0;

@@ -82,6 +82,16 @@ struct Edge {
   NodeTally nodes{};
 };
 
+// One kind of fault in the structure of the nodes at one site.
+struct Flaw {
+  // A literal, such as "a cycle of nodes".
+  std::string_view kind{};
+  // A name that is referred to, or "".
+  std::string example{};
+  Site site = Site::kGraph;
+  NodeTally nodes{};
+};
+
 // A func attr that names no function of the library.
 struct DanglingReference {
   std::string function{};
@@ -99,6 +109,7 @@ struct Graph {
   std::map<std::string, std::vector<Use>> uses{};
   // By the ops at their two ends.
   std::map<std::pair<std::string, std::string>, std::vector<Edge>> edges{};
+  std::vector<Flaw> flaws{};
   std::vector<DanglingReference> dangling_references{};
   // A function that the graph calls and that ends up calling itself, or "".
   std::string recursive_function{};
@@ -119,6 +130,9 @@ struct Model {
   // What its nodes name, other than its own functions.
   std::set<std::string> Ops() const;
 };
+
+// Merges it into the flaw of its kind and site, if there is one.
+void AddFlaw(Flaw flaw, std::vector<Flaw>& flaws);
 
 // The nodes among `uses` that can run.
 NodeTally ReachableNodes(const std::vector<Use>& uses);

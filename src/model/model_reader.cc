@@ -8,6 +8,7 @@
 #include "model/edge_reader.h"
 #include "model/model.h"
 #include "model/node.h"
+#include "model/structure_reader.h"
 #include "model/wire.h"
 
 namespace opcompat {
@@ -67,10 +68,12 @@ class GraphReader {
   struct Scope {
     Body body{};
     EdgeReader edges{};
+    StructureReader structure{};
     std::unordered_map<const NodeForm*, std::size_t> positions{};
 
     Body Close() && {
       body.edges = std::move(edges).Finish();
+      body.flaws = std::move(structure).Finish();
       return std::move(body);
     }
   };
@@ -94,7 +97,9 @@ class GraphReader {
     for (WireFields fields(bytes); const std::optional<WireField> field = fields.Next();) {
       if (field->Is(pb::FunctionDef::kSignatureFieldNumber)) MergeWire(field->payload, signature);
     }
-    Scope scope{.body = {.function = signature.name()}, .edges = EdgeReader(signature)};
+    Scope scope{.body = {.function = signature.name()},
+                .edges = EdgeReader(signature),
+                .structure = StructureReader(signature)};
     for (WireFields fields(bytes); const std::optional<WireField> field = fields.Next();) {
       if (field->Is(pb::FunctionDef::kNodeDefFieldNumber)) {
         ReadNode(field->payload, TakeLine(lines_.body_nodes), scope);
@@ -102,6 +107,7 @@ class GraphReader {
         pb::FunctionDef::NameEntry result;
         MergeWire(field->payload, result);
         scope.edges.AddResult(result.key(), result.value());
+        scope.structure.AddResult(result.key(), result.value());
       }
     }
     graph_.functions.emplace(scope.body.function, std::move(signature));
@@ -113,6 +119,7 @@ class GraphReader {
     ++graph_.node_count;
     const NodeTally one{1, node_.name(), scope.body.function, line};
     NoteForeign(node_.opcompat_foreign(), one);
+    scope.structure.AddNode(node_, line);
     const std::shared_ptr<const NodeForm>& form = FormOfNode(scope);
     std::vector<Use>& uses = scope.body.uses;
     const auto [position, is_new] = scope.positions.try_emplace(form.get(), uses.size());

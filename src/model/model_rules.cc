@@ -5,12 +5,12 @@
 namespace opcompat {
 
 RuleList ModelRules() {
-  static constexpr std::array kRules{&kUnknownOp,        &kUnknownAttr,         &kMissingAttr,
-                                     &kDtypeNotAllowed,  &kAttrValue,           &kInputCount,
-                                     &kEdgeMismatch,     &kDeprecatedOp,        &kGraphVersion,
-                                     &kDefaultDiffers,   &kFunctionUnsupported, &kFunctionNameTaken,
-                                     &kFunctionMissing,  &kFunctionRecursive,   &kOpUnchecked,
-                                     &kVersionUnchecked, &kFieldUnchecked,      &kListLacksOp};
+  static constexpr std::array kRules{
+      &kUnknownOp,         &kUnknownAttr,     &kMissingAttr,       &kDtypeNotAllowed,
+      &kAttrValue,         &kInputCount,      &kEdgeMismatch,      &kGraphMalformed,
+      &kDeprecatedOp,      &kGraphVersion,    &kDefaultDiffers,    &kFunctionUnsupported,
+      &kFunctionNameTaken, &kFunctionMissing, &kFunctionRecursive, &kOpUnchecked,
+      &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp};
   return kRules;
 }
 

@@ -10,7 +10,7 @@ extern const Rule kUnknownAttr, kMissingAttr, kDtypeNotAllowed, kAttrValue, kInp
 // What a whole runtime says about a graph.
 extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionNameTaken,
     kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
-extern const Rule kEdgeMismatch, kListLacksOp;
+extern const Rule kEdgeMismatch, kGraphMalformed, kListLacksOp;
 
 RuleList ModelRules();
 

@@ -19,7 +19,7 @@ std::string ScaleOp(const std::string& dtypes) {
 
 TEST_CASE("a survey passes if some release can use the model, and a named target must") {
   const TempFolder folder;
-  const std::string model = folder.Write("g.pbtxt", Node("AddV2", 2, TypeAttr()));
+  const std::string model = folder.Write("g.pbtxt", Fed("x") + Node("AddV2", 2, TypeAttr()));
   const ProcessResult survey = RunOpcompat({"model", model});
   CHECK(survey.status == 0);
   CHECK_CONTAINS(survey.output, "Usable on: tf:1.5.1 to tf:2.19.1\n");
@@ -46,6 +46,7 @@ TEST_CASE("a plain list has no versions and no mercy, unless a release lends the
 TEST_CASE("stripping reports on what it wrote, and never writes over the model") {
   const TempFolder folder;
   const std::string text =
+      Fed("x") +
       Node("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false") + Attr("grad_b", "b: true"));
   const std::string model = folder.Write("g.pbtxt", text);
   const nlohmann::json report = RunForJson(
@@ -121,7 +122,9 @@ TEST_CASE("the report says where kernels are not known, and how to name a releas
 TEST_CASE("the advice names no older release that fails for another reason") {
   const TempFolder folder;
   const std::string model = folder.Write(
-      "g.pbtxt", Node("ArgMax", 2, TypeAttr("DT_COMPLEX64")) + Node("AddV2", 2, TypeAttr()));
+      "g.pbtxt", Fed("x") + Fed("z", "DT_COMPLEX64") + Fed("axis", "DT_INT32") +
+                     Named("best", "ArgMax", "input: ['z', 'axis'] " + TypeAttr("DT_COMPLEX64")) +
+                     Node("AddV2", 2, TypeAttr()));
   CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "tf:2.19"}).output,
                  "Use a release that accepts it: tf:1.5.1 to ");
 }

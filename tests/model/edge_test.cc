@@ -2,52 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/text.h"
-#include "model/judge.h"
 #include "models.h"
 #include "support/catch.h"
 #include "support/program.h"
 
 namespace opcompat {
-namespace {
-
-// "op: problem" for each obstacle, and whether the graph loads.
-std::string ProblemsOf(const std::string& graph) {
-  static Sources sources;
-  static Targets targets(sources);
-  const Model model = ReadModel(GraphFile(graph));
-  const Target target = targets.Load("tf:2.19");
-  const ModelVerdict verdict = ModelJudge(model, nullptr, targets).Against(target);
-  std::vector<std::string> parts{verdict.loads ? "loads" : "fails"};
-  for (const auto& [fault, obstacle] : verdict.obstacles) {
-    parts.push_back(fault.op + ": " + fault.problem);
-  }
-  return Join(parts, "; ");
-}
-
-std::string Named(std::string_view name, std::string_view op, std::string_view rest) {
-  return fmt::format("node {{ name: '{}' op: '{}' {} }}\n", name, op, rest);
-}
-
-std::string Fed(std::string_view name, std::string_view dtype = "DT_FLOAT") {
-  return Named(name, "Placeholder", Attr("dtype", fmt::format("type: {}", dtype)));
-}
-
-std::string Negating(std::string_view input) {
-  return Named("y", "Neg", fmt::format("input: '{}' {}", input, TypeAttr()));
-}
-
-// A call of F(a: float) -> (r: `result`), whose one node is n = Neg(`input`).
-std::string CallOfNeg(std::string_view input, std::string_view returned, std::string_view result) {
-  return Fed("x") + Named("call", "F", "input: 'x'") +
-         fmt::format(
-             "library {{ function {{ signature {{ name: 'F' input_arg {{ name: 'a' type: DT_FLOAT "
-             "}} output_arg {{ name: 'r' type: {} }} }} node_def {{ name: 'n' op: 'Neg' input: "
-             "'{}' {} }} ret {{ key: 'r' value: '{}' }} }} }}",
-             result, input, TypeAttr(), returned);
-}
-
-}  // namespace
 
 TEST_CASE("an edge must carry the dtype that its input takes, in any order of nodes") {
   CHECK(ProblemsOf(Fed("x") + Negating("x")) == "loads");
@@ -115,8 +74,9 @@ TEST_CASE("check says that a model breaks when a custom op's input or output cha
 TEST_CASE("a call must pass what its function takes, which shows only when it runs") {
   const auto call = [](const std::string& passed) {
     return Named("call", "PartitionedCall",
-                 Attr("Tin", "list {}") + Attr("Tout", passed) + FuncAttr("f", "F")) +
-           Function("F", NodeFields("NoOp", 0, ""), "output_arg { name: 'r' type: DT_FLOAT }");
+                 "input: 'x' " + Attr("Tin", "list { type: DT_FLOAT }") + Attr("Tout", passed) +
+                     FuncAttr("f", "F")) +
+           FunctionOfNeg("a", "n:y:0", "DT_FLOAT") + Fed("x");
   };
   CHECK(ProblemsOf(call("list { type: DT_FLOAT }")) == "loads");
   CHECK(ProblemsOf(call("list { type: DT_HALF }")) ==

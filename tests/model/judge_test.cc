@@ -6,13 +6,15 @@
 #include <map>
 
 #include "base/text.h"
+#include "model/model_rules.h"
 #include "models.h"
 #include "support/catch.h"
 
 namespace opcompat {
 namespace {
 
-// "<effect> <rule>" for each obstacle, joined by commas.
+// "<effect> <rule>" for each obstacle, joined by commas. The graphs here are fragments whose inputs
+// name no node, so their structure is left out.
 std::string Outcome(const Model& model, const std::string& against = "tf:2.19") {
   static Sources sources;
   static Targets targets(sources);
@@ -22,6 +24,7 @@ std::string Outcome(const Model& model, const std::string& against = "tf:2.19") 
   std::vector<std::string> parts;
   for (const auto& [fault, obstacle] :
        ModelJudge(model, nullptr, targets).Against(target).obstacles) {
+    if (fault.rule == &kGraphMalformed) continue;
     parts.push_back(
         fmt::format("{} {}", kEffects.at(static_cast<int>(obstacle.effect)), fault.rule->id));
   }

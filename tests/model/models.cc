@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "model/judge.h"
 
 namespace opcompat {
 
@@ -41,6 +42,44 @@ ModelFile GraphFile(std::string_view text) {
 
 std::string BinaryOf(std::string_view text) {
   return ParseModelFile(std::string(text), "piece.pbtxt").bytes;
+}
+
+std::string ProblemsOf(const std::string& graph) {
+  static Sources sources;
+  static Targets targets(sources);
+  const Model model = ReadModel(GraphFile(graph));
+  const Target target = targets.Load("tf:2.19");
+  const ModelVerdict verdict = ModelJudge(model, nullptr, targets).Against(target);
+  std::vector<std::string> parts{verdict.loads ? "loads" : "fails"};
+  for (const auto& [fault, obstacle] : verdict.obstacles) {
+    parts.push_back(fault.op.empty() ? fault.problem : fault.op + ": " + fault.problem);
+  }
+  return Join(parts, "; ");
+}
+
+std::string Named(std::string_view name, std::string_view op, std::string_view rest) {
+  return fmt::format("node {{ name: '{}' op: '{}' {} }}\n", name, op, rest);
+}
+
+std::string Fed(std::string_view name, std::string_view dtype) {
+  return Named(name, "Placeholder", Attr("dtype", fmt::format("type: {}", dtype)));
+}
+
+std::string Negating(std::string_view input) {
+  return Named("y", "Neg", fmt::format("input: '{}' {}", input, TypeAttr()));
+}
+
+std::string FunctionOfNeg(std::string_view input, std::string_view returned,
+                          std::string_view result) {
+  return fmt::format(
+      "library {{ function {{ signature {{ name: 'F' input_arg {{ name: 'a' type: DT_FLOAT "
+      "}} output_arg {{ name: 'r' type: {} }} }} node_def {{ name: 'n' op: 'Neg' input: "
+      "'{}' {} }} ret {{ key: 'r' value: '{}' }} }} }}\n",
+      result, input, TypeAttr(), returned);
+}
+
+std::string CallOfNeg(std::string_view input, std::string_view returned, std::string_view result) {
+  return Fed("x") + Named("call", "F", "input: 'x'") + FunctionOfNeg(input, returned, result);
 }
 
 }  // namespace opcompat

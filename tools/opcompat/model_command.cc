@@ -139,9 +139,7 @@ class ModelCommand : public Command {
       report.notes.push_back(
           fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
     }
-    report.notes.emplace_back(
-        "Shapes and tensor values were not checked, nor the graph's structure (node names, cycles, "
-        "colocation).");
+    report.notes.emplace_back("Shapes and tensor values were not checked.");
   }
 
   std::string path_, like_, producer_;
