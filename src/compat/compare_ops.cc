@@ -1,6 +1,6 @@
 #include "compat/compare_ops.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>

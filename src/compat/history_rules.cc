@@ -1,6 +1,6 @@
 #include "compat/history_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "compat/op_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

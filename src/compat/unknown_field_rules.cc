@@ -1,6 +1,6 @@
 #include "compat/unknown_field_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #include "coverage/list_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "extract/safe_copy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

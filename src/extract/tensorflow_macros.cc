@@ -1,6 +1,6 @@
 #include "extract/tensorflow_macros.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "extract/unit_scan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "gate/hunk_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<Tensor> CaseTensors(const nlohmann::json& object, const char* key) {
   std::vector<Tensor> tensors;
-  for (const nlohmann::json& tensor : kernels::Member(object, key, nlohmann::json::array())) {
+  for (const nlohmann::json& tensor : kernels::Member(object, key, "array")) {
     try {
       tensors.push_back(kernels::TensorFromJson(tensor));
     } catch (const Error& error) {
@@ -25,9 +25,9 @@ std::vector<Tensor> CaseTensors(const nlohmann::json& object, const char* key) {
 }
 
 RecordedCase CaseFromJson(const nlohmann::json& object) {
-  RecordedCase recorded{.op = kernels::Member(object, "op", "").get<std::string>()};
+  RecordedCase recorded{.op = kernels::Member(object, "op", "string").get<std::string>()};
   if (object.contains("attrs")) {
-    for (const auto& attr : kernels::Member(object, "attrs", nlohmann::json::object()).items()) {
+    for (const auto& attr : kernels::Member(object, "attrs", "object").items()) {
       recorded.attrs.emplace(attr.key(), kernels::AttrFromJson(attr.value()));
     }
   }
@@ -36,7 +36,7 @@ RecordedCase CaseFromJson(const nlohmann::json& object) {
     throw Error("a case must have either 'outputs' or 'error'");
   }
   if (object.contains("error")) {
-    recorded.error = kernels::Member(object, "error", "").get<std::string>();
+    recorded.error = kernels::Member(object, "error", "string").get<std::string>();
   } else {
     recorded.outputs = CaseTensors(object, "outputs");
   }

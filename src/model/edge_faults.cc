@@ -1,6 +1,6 @@
 #include "model/edge_faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "model/graph_faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

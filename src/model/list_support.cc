@@ -1,6 +1,6 @@
 #include "model/list_support.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

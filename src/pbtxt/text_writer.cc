@@ -60,7 +60,7 @@ std::string Print(const Message& message, bool one_line) {
   printer.SetDefaultFieldValuePrinter(new ForeignNamePrinter);
   printer.SetSingleLineMode(one_line);
   std::string text;
-  printer.PrintToString(message, &text);
+  if (!printer.PrintToString(message, &text)) throw Error("cannot print a message as text");
   return text;
 }
 

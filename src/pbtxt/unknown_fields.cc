@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "pbtxt/stand_ins.h"
 #include "proto/values.pb.h"
@@ -62,7 +63,9 @@ std::vector<UnknownField> FindUnknownFields(const Message& message) {
       google::protobuf::UnknownFieldSet one;
       one.AddField(numbered.field(i));
       std::string text;
-      google::protobuf::TextFormat::PrintUnknownFieldsToString(one, &text);
+      if (!google::protobuf::TextFormat::PrintUnknownFieldsToString(one, &text)) {
+        throw Error("cannot print an unknown field as text");
+      }
       found.push_back({path + std::to_string(numbered.field(i).number()), FoldLines(text), true});
     }
   });

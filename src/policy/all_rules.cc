@@ -1,6 +1,6 @@
 #include "policy/all_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "policy/starting_config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iomanip>
 #include <sstream>

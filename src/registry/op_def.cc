@@ -1,6 +1,6 @@
 #include "registry/op_def.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

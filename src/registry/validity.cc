@@ -1,6 +1,6 @@
 #include "registry/validity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "report/annotation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/nil_generator.hpp>

@@ -1,6 +1,6 @@
 #include "report/junit_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "report/rule_reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

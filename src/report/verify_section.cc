@@ -1,6 +1,6 @@
 #include "report/verify_section.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

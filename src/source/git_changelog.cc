@@ -1,6 +1,6 @@
 #include "source/git_changelog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

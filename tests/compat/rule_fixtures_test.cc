@@ -1,7 +1,7 @@
 // Each rule has a folder in fixtures/: old.pbtxt is a history, new.pbtxt fires the rule and gives
 // expected.txt, and near_miss.pbtxt does not fire it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

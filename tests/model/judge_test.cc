@@ -1,6 +1,6 @@
 #include "model/judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #include "models.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "model/judge.h"

@@ -1,6 +1,6 @@
 #include "verify/fixtures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/file.h"
 #include "registry/op_def.h"

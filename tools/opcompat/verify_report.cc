@@ -1,6 +1,6 @@
 #include "verify_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

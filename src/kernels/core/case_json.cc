@@ -95,34 +95,34 @@ std::optional<float> FloatOfCase(const pb::AttrValue& value) {
 
 }  // namespace
 
-const json& Member(const json& object, const char* key, const json& example) {
+const json& Member(const json& object, const char* key, std::string_view type) {
   if (!object.is_object())
     throw Error("expected an object with '{}', not {}", key, object.type_name());
   const auto found = object.find(key);
   if (found == object.end()) throw Error("'{}' is missing", key);
-  if (found->type() != example.type()) {
-    throw Error("'{}' must be a JSON {}, not {}", key, example.type_name(), found->type_name());
+  if (found->type_name() != type) {
+    throw Error("'{}' must be a JSON {}, not {}", key, type, found->type_name());
   }
   return *found;
 }
 
 Tensor TensorFromJson(const json& object) {
-  const auto name = Member(object, "dtype", "").get<std::string>();
+  const auto name = Member(object, "dtype", "string").get<std::string>();
   if (!name.starts_with("DT_")) {
     throw Error("'{}' is not a dtype such as DT_FLOAT", Printable(Abbreviate(name, 60)));
   }
   Tensor tensor{.dtype = DtypeFromName(name).value_or(pb::DT_INVALID)};
-  for (const json& size : Member(object, "shape", json::array())) {
+  for (const json& size : Member(object, "shape", "array")) {
     if (!IsInt64(size)) throw Error("'shape' must hold integers");
     tensor.shape.push_back(size.get<std::int64_t>());
   }
   if (tensor.dtype == pb::DT_STRING) {
-    for (const json& text : Member(object, "strings", json::array())) {
+    for (const json& text : Member(object, "strings", "array")) {
       if (!text.is_string()) throw Error("'strings' must hold strings");
       tensor.strings.push_back(text.get<std::string>());
     }
   } else if (IsStorable(tensor.dtype)) {
-    tensor.bytes = BytesFromHex(Member(object, "hex", "").get_ref<const std::string&>());
+    tensor.bytes = BytesFromHex(Member(object, "hex", "string").get_ref<const std::string&>());
   }
   tensor.CheckWellFormed();
   return tensor;

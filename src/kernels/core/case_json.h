@@ -17,8 +17,7 @@ pb::AttrValue AttrFromJson(const nlohmann::json& value);
 pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type);
 nlohmann::ordered_json AttrToJson(const pb::AttrValue& value);
 
-// The member `key` of an object, which must be of the JSON type of `example`.
-const nlohmann::json& Member(const nlohmann::json& object, const char* key,
-                             const nlohmann::json& example);
+// The member `key` of an object, which must be a "string", an "array" or an "object".
+const nlohmann::json& Member(const nlohmann::json& object, const char* key, std::string_view type);
 
 }  // namespace opcompat::kernels
