@@ -101,6 +101,18 @@ TEST_CASE("a cast rounds once, and saturates floats") {
         "undefined: Cast is not defined from string to int32");
 }
 
+TEST_CASE("64-bit integers that differ in bit 31 keep their order") {
+  const std::string high = "int64[4] 3391999505 3391999505 3391999505 3391999505";
+  const std::string low = "int64[4] 1 1 1 1";
+  CHECK(RunOp("Relu", {high}) == high);
+  CHECK(RunOp("Maximum", {low, high}) == high);
+  CHECK(RunOp("Minimum", {low, high}) == low);
+  CHECK(RunOp("Less", {low, high}) == "bool[4] 1 1 1 1");
+  const std::string mixed = "int64[6] 1 1 3391999505 1 1 1";
+  CHECK(RunOp("Max", {mixed, "int32[] 0"}) == "int64[] 3391999505");
+  CHECK(RunOp("ArgMax", {mixed, "int32[] 0"}) == "int64[] 2");
+}
+
 TEST_CASE("a bitcast adds or drops a last axis") {
   CHECK(RunOp("Bitcast", {"float[] 1"}, {{"type", TypeAttr(pb::DT_UINT16)}}) ==
         "uint16[2] 0 16256");

@@ -7,15 +7,15 @@
 namespace opcompat::kernels {
 namespace {
 
-// These pass NaN on.
+// These pass NaN on. They take one element, since Eigen 5's SSE2 code misorders 64-bit integers.
 template <typename T>
-Array<T> Rectified(const Array<T>& x) {
-  return (x <= T{0}).select(T{0}, x);
+T Rectified(T x) {
+  return x <= T{0} ? T{0} : x;
 }
 
 template <typename T>
-Array<T> RectifiedToSix(const Array<T>& x) {
-  return (x >= T{6}).select(T{6}, Rectified(x));
+T RectifiedToSix(T x) {
+  return x >= T{6} ? T{6} : Rectified(x);
 }
 
 Tensors RunLeakyRelu(const KernelContext& context) {
@@ -106,9 +106,9 @@ Tensors RunLrn(const KernelContext& context) {
 
 OpSpecs ActivationOps() {
   return {
-      Unary<OrderedTypes>("Relu", kAnyReal, [](const auto& x) { return Rectified(x); }),
+      Unary<OrderedTypes>("Relu", kAnyReal, PerElement([](auto x) { return Rectified(x); })),
       Unary<OrderedTypes>("Relu6", kRealArithmetic,
-                          [](const auto& x) { return RectifiedToSix(x); }),
+                          PerElement([](auto x) { return RectifiedToSix(x); })),
       Unary<Types<double>>("Elu", kRealFloat,
                            PerElement([](double x) { return x < 0 ? std::expm1(x) : x; })),
       {"LeakyRelu", "T>T", kRealFloat, ShapeOfFirstInput, RunLeakyRelu},

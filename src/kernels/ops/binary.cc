@@ -96,8 +96,8 @@ OpSpecs BinaryOps() {
 
       Binary<Divisible>("Pow", kArithmetic, PerElement([](auto x, auto y) { return Power(x, y); })),
       Binary<Types<double>>("Atan2", kRealFloat, PerElement([](double y, double x) { return std::atan2(y, x); })),
-      Binary<OrderedTypes>("Maximum", kOrdered, [](const auto& x, const auto& y) { return (x.isNaN() || x > y).select(x, y); }),
-      Binary<OrderedTypes>("Minimum", kOrdered, [](const auto& x, const auto& y) { return (x.isNaN() || x < y).select(x, y); }),
+      Binary<OrderedTypes>("Maximum", kOrdered, PerElement([](auto x, auto y) { return Eigen::numext::isnan(x) || x > y ? x : y; })),
+      Binary<OrderedTypes>("Minimum", kOrdered, PerElement([](auto x, auto y) { return Eigen::numext::isnan(x) || x < y ? x : y; })),
 
       Gradient("InvGrad", reciprocal_gradient),
       Gradient("ReciprocalGrad", reciprocal_gradient),

@@ -47,8 +47,9 @@ Int ExtremeColumn(const RowView<T>& row, Extreme extreme) {
   const T* const end = row.data() + row.size();
   const T* found = std::find_if(row.data(), end, [](T x) { return Eigen::numext::isnan(x); });
   if (found == end) {
-    found =
-        std::find(row.data(), end, extreme == Extreme::kLeast ? row.minCoeff() : row.maxCoeff());
+    // Eigen 5's SSE2 code misorders 64-bit integers.
+    found = extreme == Extreme::kLeast ? std::min_element(row.data(), end)
+                                       : std::max_element(row.data(), end);
   }
   return found - row.data();
 }

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <unsupported/Eigen/SpecialFunctions>
 
 #include "kernels/core/elementwise.h"
@@ -14,7 +15,8 @@ OpSpecs SpecialOps() {
   using Extended = Types<Wide>;
   // clang-format off
   return {
-      Unary<Double>("Erf", kDomain, [](const auto& x) { return x.erf(); }),
+      // Eigen 5's gives NaN at the infinities.
+      Unary<Double>("Erf", kDomain, PerElement([](double x) { return std::erf(x); })),
       Unary<Double>("Erfc", kDomain, [](const auto& x) { return x.erfc(); }),
       Unary<Double>("Lgamma", kDomain, [](const auto& x) { return x.lgamma(); }),
       Unary<Extended>("Digamma", kDomain, PerElement([](Wide x) { return Digamma(x); })),

@@ -113,14 +113,14 @@ OpSpecs UnaryOps() {
       Unary<Analytic>("Asinh", kFloatOrComplex, [](const auto& x) { return x.asinh(); }),
       Unary<Analytic>("Atan", kFloatOrComplex, [](const auto& x) { return x.atan(); }),
       Unary<Analytic>("Atanh", kFloatOrComplex, [](const auto& x) { return x.atanh(); }),
-      Unary<Analytic>("Cos", kFloatOrComplex, [](const auto& x) { return x.cos(); }),
       Unary<Analytic>("Cosh", kFloatOrComplex, [](const auto& x) { return x.cosh(); }),
-      Unary<Analytic>("Sin", kFloatOrComplex, [](const auto& x) { return x.sin(); }),
       Unary<Analytic>("Sinh", kFloatOrComplex, [](const auto& x) { return x.sinh(); }),
       Unary<Analytic>("Tan", kFloatOrComplex, [](const auto& x) { return x.tan(); }),
       Unary<Analytic>("Tanh", kFloatOrComplex, [](const auto& x) { return x.tanh(); }),
 
-      // Eigen's vector forms of these miss at infinities and on subnormal numbers.
+      // Eigen's vector forms of these miss at infinities, on subnormal numbers or near a zero.
+      Unary<Analytic>("Cos", kFloatOrComplex, PerElement([](auto x) { return std::cos(x); })),
+      Unary<Analytic>("Sin", kFloatOrComplex, PerElement([](auto x) { return std::sin(x); })),
       Unary<Analytic>("Exp", kFloatOrComplex, PerElement([](auto x) { return std::exp(x); })),
       Unary<Analytic>("Log", kFloatOrComplex, PerElement([](auto x) { return std::log(x); })),
       Unary<Analytic>("Sqrt", kFloatOrComplex, PerElement([](auto x) { return std::sqrt(x); })),
