@@ -20,6 +20,12 @@ TEST_CASE("show --infer prints shapes, a refusal or an error, each with its exit
   CHECK(error.status == 2);
 }
 
+TEST_CASE("an argument in brackets stays one argument, whatever takes it") {
+  CHECK_CONTAINS(RunOpcompat({"export", "[a,b]"}).errors, "[a,b]");
+  CHECK_CONTAINS(RunOpcompat({"show", "Abs", "--ops=[a,b]"}).errors, "[a,b]");
+  CHECK_CONTAINS(RunOpcompat({"show", "Abs", "[a,b]"}).errors, "unexpected argument '[a,b]'");
+}
+
 TEST_CASE("show --infer names the items of a list in JSON") {
   const nlohmann::json answer =
       RunForJson({"show", "Split", "--infer", "split_dim=-1", "[?,6]", "--attr", "num_split=2"});

@@ -14,6 +14,22 @@
 namespace opcompat {
 namespace {
 
+// CLI11 takes a word such as "[?,3]" for a list of two. Such a word passes through it with a NUL at
+// its end, which no argument can hold.
+std::vector<std::string> GuardedWords(int argc, char** argv) {
+  std::vector<std::string> last_to_first;
+  for (int index = argc - 1; index > 0; --index) {
+    std::string& word = last_to_first.emplace_back(argv[index]);
+    if (word.ends_with(']')) word += '\0';
+  }
+  return last_to_first;
+}
+
+std::string Unguarded(std::string word) {
+  if (word.ends_with('\0')) word.pop_back();
+  return word;
+}
+
 std::string ExamplesFooter(std::string_view examples) {
   std::string footer = "Examples:";
   for (const std::string_view line : Split(examples, '\n')) footer += fmt::format("\n  {}", line);
@@ -29,8 +45,8 @@ std::string SuggestSpelling(const CLI::App& app) {
   std::vector<std::string> names;
   for (const CLI::App* command : context.get_subcommands({})) names.push_back(command->get_name());
   for (const CLI::Option* option : context.get_options()) names.push_back(option->get_name());
-  return fmt::format("unexpected argument '{}'{}", unknown.front(),
-                     DidYouMean(unknown.front(), names));
+  const std::string word = Unguarded(unknown.front());
+  return fmt::format("unexpected argument '{}'{}", word, DidYouMean(word, names));
 }
 
 Arguments AddCommand(CLI::App& app, Command& command, int& thread_count) {
@@ -82,9 +98,12 @@ void Arguments::Flag(const std::string& names, bool& value, const std::string& h
 void Arguments::Option(const std::string& names, const std::string& placeholder, std::string& value,
                        const std::string& help) {
   // An unset shell variable must not quietly turn `--base "$BASE"` into another check.
-  app_.add_option(names, value, help)->type_name(placeholder)->check([](const std::string& given) {
-    return std::string(given.empty() ? "the value is empty" : "");
-  });
+  app_.add_option(names, value, help)
+      ->type_name(placeholder)
+      ->transform(Unguarded)
+      ->check([](const std::string& given) {
+        return std::string(given.empty() ? "the value is empty" : "");
+      });
 }
 
 void Arguments::Option(const std::string& names, const std::string& placeholder, long& value,
@@ -94,16 +113,17 @@ void Arguments::Option(const std::string& names, const std::string& placeholder,
 
 void Arguments::Repeated(const std::string& names, const std::string& placeholder,
                          std::vector<std::string>& values, const std::string& help) {
-  app_.add_option(names, values, help)->type_name(placeholder)->allow_extra_args(false);
+  app_.add_option(names, values, help)
+      ->type_name(placeholder)
+      ->transform(Unguarded)
+      ->allow_extra_args(false);
 }
 
 void Arguments::List(const std::string& names, const std::string& placeholder,
                      std::vector<std::string>& values, const std::string& help) {
-  CLI::Option* option = app_.add_option(names, values, help)->type_name(placeholder);
-  if (option->get_positional()) return;
-  // Asked for any number of values, CLI11 would split one such as "[?,3]" into two.
-  constexpr int kMostValues = 1 << 20;
-  option->expected(1, kMostValues)->allow_extra_args(false)->option_text(placeholder + "...");
+  CLI::Option* option =
+      app_.add_option(names, values, help)->type_name(placeholder)->transform(Unguarded);
+  if (!option->get_positional()) option->option_text(placeholder + "...");
 }
 
 void Arguments::Require(const std::string& name) { app_.get_option(name)->required(); }
@@ -141,7 +161,7 @@ ExitCode RunCommandLine(int argc, char** argv) {
   for (const auto& command : commands) declared.push_back(AddCommand(app, *command, thread_count));
 
   try {
-    app.parse(argc, argv);
+    app.parse(GuardedWords(argc, argv));
   } catch (const CLI::Success& request) {
     std::ostringstream help;
     app.exit(request, help);
