@@ -1,11 +1,11 @@
 #include "extract/constants.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "extract/tensorflow_macros.h"
 
 namespace opcompat {
@@ -69,13 +69,9 @@ std::string Constants::String(Tokens expression) {
 }
 
 std::int32_t Constants::Integer(Tokens expression) {
-  const std::string text = String(expression);
-  std::int32_t number = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure != std::errc() || end != text.data() + text.size()) {
-    throw Error("{} is not a whole number", Excerpt(expression));
-  }
-  return number;
+  const auto number = ParseInteger<std::int32_t>(String(expression));
+  if (!number) throw Error("{} is not a whole number", Excerpt(expression));
+  return *number;
 }
 
 std::string Constants::Member(Tokens owner, std::string_view member) {

@@ -48,14 +48,12 @@ class BaseFinder {
   }
 
  private:
-  bool Exists(const MaybePath& path) const {
-    return path && tree_.KindOf(*path) != FileTree::Kind::kMissing;
-  }
+  bool Exists(const MaybePath& path) const { return path && tree_.Has(*path); }
 
   // The path in the repository that a spelling stands for, if it stands for one.
   MaybePath Tracked(const MaybePath& spelling) const {
     if (!spelling || *spelling == "-" || IsReleaseSpelling(*spelling)) return std::nullopt;
-    const bool is_on_disk = Disk().KindOf(*spelling) != FileTree::Kind::kMissing;
+    const bool is_on_disk = Disk().Has(*spelling);
     const auto revision = is_on_disk ? std::nullopt : SplitRevision(*spelling);
     const std::string path = revision ? tree_.repository().PathOnDisk(revision->path) : *spelling;
     return tree_.repository().Holds(path) ? MaybePath(path) : std::nullopt;
@@ -64,7 +62,7 @@ class BaseFinder {
   // Of a folder, by any one file that moved with it.
   MaybePath NameBeforeRename(const std::string& path) const {
     const GitRepository& repository = tree_.repository();
-    if (Disk().KindOf(path) == FileTree::Kind::kMissing) return std::nullopt;
+    if (!Disk().Has(path)) return std::nullopt;
     const std::string now = repository.PathFromRoot(path);
     const std::string renames = repository.Run(
         {"diff-index", "-M", "--diff-filter=R", "--name-status", "-z", tree_.commit(), "--"});
@@ -100,9 +98,7 @@ std::string FolderInRepository(const ProjectPaths& paths) {
 
 ProjectState LoadBase(const Sources& sources, const FileTree& tree, const MaybePath& ops,
                       const MaybePath& history) {
-  const auto exists = [&](const MaybePath& path) {
-    return path && tree.KindOf(*path) != FileTree::Kind::kMissing;
-  };
+  const auto exists = [&](const MaybePath& path) { return path && tree.Has(*path); };
   ProjectState base;
   if (exists(history)) base.history = sources.LoadHistory(tree, *history);
   try {
@@ -129,7 +125,7 @@ GateResult CheckSinceBase(Sources& sources, const ProjectPaths& paths, const std
   ProjectState today = LoadToday(sources, paths);
   GateResult result = CheckChange(base.get(), std::move(today), "the merge base with " + revision);
   // A change can point the config at a copy that nothing builds from.
-  const bool is_on_disk = Disk().KindOf(*paths.ops) != FileTree::Kind::kMissing;
+  const bool is_on_disk = Disk().Has(*paths.ops);
   if (result.base.ops && is_on_disk && NormalPath(*old_ops) != NormalPath(*paths.ops)) {
     result.notes.push_back(
         fmt::format("The ops have moved: they were in {}.", result.base.ops->label()));

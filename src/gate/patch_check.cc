@@ -162,8 +162,7 @@ GateResult CheckPatch(Sources& sources, const ProjectPaths& named_paths,
   std::vector<std::string> places;
   for (const auto& path : {paths.history, paths.ops}) {
     if (!path) continue;
-    const bool is_spelling =
-        path->find(':') != std::string::npos && Disk().KindOf(*path) == FileTree::Kind::kMissing;
+    const bool is_spelling = path->find(':') != std::string::npos && !Disk().Has(*path);
     if (*path == "-" || is_spelling)
       throw Error("--patch works on files on disk, not on {}", *path);
     places.push_back(*path);

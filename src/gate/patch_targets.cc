@@ -44,7 +44,7 @@ std::optional<std::string> MatchByPath(const std::string& patch_path, const std:
       if (path == wanted) return place;
       if (path.starts_with(wanted + "/")) return JoinPath(place, path.substr(wanted.size() + 1));
       // The nearest folder that has such a file is the one that the patch was made in.
-      if (Disk().KindOf(path) != FileTree::Kind::kMissing) break;
+      if (Disk().Has(path)) break;
     }
   }
   return std::nullopt;
@@ -60,8 +60,6 @@ std::optional<std::string> MatchByName(const std::string& patch_path, const std:
   return JoinPath(place, patch_path.substr(at + name.size() + 1));
 }
 
-bool Exists(const std::string& path) { return Disk().KindOf(path) != FileTree::Kind::kMissing; }
-
 // Where the file is or would be after the patch. One that is on neither side of the disk is taken
 // to be from the top of the repository if the patch adds or deletes it, and else to be foreign.
 std::optional<std::string> LocateOnDisk(const FilePatch& file, const std::string& folder) {
@@ -71,12 +69,13 @@ std::optional<std::string> LocateOnDisk(const FilePatch& file, const std::string
   for (const std::string& base : bases) {
     for (std::size_t index = 0; index < now.size(); ++index) {
       const std::string path = Resolve(base, now[index]);
-      if (Exists(path) || (index < then.size() && Exists(Resolve(base, then[index])))) return path;
+      if (Disk().Has(path) || (index < then.size() && Disk().Has(Resolve(base, then[index]))))
+        return path;
     }
   }
   if (!file.old_path.empty() && !file.new_path.empty()) return std::nullopt;
   const auto top = std::ranges::find_if(
-      bases, [](const std::string& base) { return Exists(JoinPath(base, ".git")); });
+      bases, [](const std::string& base) { return Disk().Has(JoinPath(base, ".git")); });
   return Resolve(top == bases.end() ? folder : *top, WithoutSidePrefix(file.path()));
 }
 
@@ -95,7 +94,7 @@ std::string WithoutSidePrefix(const std::string& patch_path) {
 
 bool IsOnDisk(const std::string& patch_path, const std::string& folder) {
   const std::string path = WithoutSidePrefix(patch_path);
-  return !path.starts_with('/') && (Exists(JoinPath(folder, path)) || Exists(path));
+  return !path.starts_with('/') && (Disk().Has(JoinPath(folder, path)) || Disk().Has(path));
 }
 
 void AddCppFiles(const std::string& folder, PatchTargets& targets) {

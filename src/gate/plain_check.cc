@@ -17,8 +17,7 @@ std::string Describe(const History& history) {
 ProjectState LoadToday(Sources& sources, const ProjectPaths& paths) {
   ProjectState today{.ops = sources.LoadRegistry(paths.ops.value())};
   const bool is_plain_path = paths.history && paths.history->find(':') == std::string::npos;
-  if (paths.history &&
-      !(is_plain_path && Disk().KindOf(*paths.history) == FileTree::Kind::kMissing)) {
+  if (paths.history && (!is_plain_path || Disk().Has(*paths.history))) {
     today.history = sources.LoadHistory(*paths.history);
   }
   return today;

@@ -1,6 +1,5 @@
 #include "kernels/partial_shape.h"
 
-#include <charconv>
 #include <vector>
 
 #include "base/text.h"
@@ -10,10 +9,8 @@ namespace {
 
 std::optional<std::int64_t> ParseSize(std::string_view word) {
   if (word == "?" || word == "None") return kUnknownSize;
-  std::int64_t size = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), size);
-  if (error != std::errc{} || end != word.data() + word.size() || size < kUnknownSize) return {};
-  return size;
+  const auto size = ParseInteger<std::int64_t>(word);
+  return size && *size >= kUnknownSize ? size : std::nullopt;
 }
 
 }  // namespace

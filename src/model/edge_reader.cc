@@ -1,6 +1,5 @@
 #include "model/edge_reader.h"
 
-#include <charconv>
 #include <string_view>
 #include <utility>
 
@@ -8,14 +7,6 @@
 #include "model/node.h"
 
 namespace opcompat {
-namespace {
-
-bool ParseIndex(std::string_view text, int& index) {
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);
-  return failure == std::errc() && end == text.data() + text.size() && index >= 0;
-}
-
-}  // namespace
 
 EdgeReader::EdgeReader(const pb::OpDef& signature) : function_(signature.name()) {
   for (const pb::ArgDef& arg : signature.input_arg()) {
@@ -41,7 +32,7 @@ void EdgeReader::AddNode(const pb::NodeDef& node, const std::shared_ptr<const No
   if (form->has_list_input) return;
   int position = 0;
   for (const std::string& input : node.input()) {
-    if (input.starts_with('^')) continue;
+    if (IsControlInput(input)) continue;
     inputs_.push_back({input, {.to = {.form = form, .index = position++}, .nodes = tally}});
   }
 }
@@ -55,7 +46,8 @@ void EdgeReader::AddResult(const std::string& output, const std::string& input) 
 bool EdgeReader::Connect(Input& input) const {
   const std::vector<std::string_view> parts = Split(input.name, ':');
   Port& from = input.edge.from;
-  if (parts.empty() || (parts.size() > 1 && !ParseIndex(parts.back(), from.index))) return false;
+  from.index = parts.size() > 1 ? ParseInteger<int>(parts.back()).value_or(-1) : 0;
+  if (parts.empty() || from.index < 0) return false;
   const std::string name(parts.front());
   if (const auto arg = args_.find(name); arg != args_.end() && parts.size() < 3) {
     from = {.dtype = arg->second, .arg = name};

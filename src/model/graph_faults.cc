@@ -144,7 +144,7 @@ void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& ve
 
 ModelFault FaultOf(const Flaw& flaw) {
   const std::string example =
-      flaw.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(flaw.example, 200));
+      flaw.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(flaw.example, kLongestName));
   return {.rule = &kGraphMalformed,
           .problem = fmt::format("{}{} is refused", flaw.kind, example),
           .stops_instantiation = true};

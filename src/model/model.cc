@@ -15,7 +15,6 @@ void NodeTally::Add(const NodeTally& more) {
 }
 
 std::string NodeTally::Describe() const {
-  constexpr std::size_t kLongestName = 200;
   return fmt::format(
       "{} '{}'{}", count == 1 ? "1 node," : fmt::format("{} nodes, such as", count),
       Abbreviate(name, kLongestName),

@@ -26,6 +26,9 @@ enum class Site {
   kUnreached,
 };
 
+// Of a node or a function, in a message.
+inline constexpr std::size_t kLongestName = 200;
+
 // Some nodes, by their number and one example.
 struct NodeTally {
   std::size_t count = 0;

@@ -131,7 +131,7 @@ class GraphReader {
   const std::shared_ptr<const NodeForm>& FormOfNode(const Scope& scope) {
     NodeForm form;
     for (const std::string& input : node_.input()) {
-      if (input.starts_with('^')) continue;
+      if (IsControlInput(input)) continue;
       if (scope.edges.StandsForList(input)) {
         form.has_list_input = true;
       } else {

@@ -72,8 +72,8 @@ const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* 
 
 std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDef& node,
                                          const AttrIndex& attrs) {
+  if (!IsListArg(arg)) return 1;
   const bool is_mixed = !arg.type_list_attr().empty();
-  if (!is_mixed && arg.number_attr().empty()) return 1;
   const pb::AttrValue* value =
       ValueOrDefault(node, attrs.Find(is_mixed ? arg.type_list_attr() : arg.number_attr()));
   if (value == nullptr) return std::nullopt;

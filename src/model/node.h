@@ -40,6 +40,8 @@ inline bool IsPartitionedCall(const pb::NodeDef& node) {
   return node.op() == "PartitionedCall" || node.op() == "StatefulPartitionedCall";
 }
 
+inline bool IsControlInput(std::string_view input) { return input.starts_with('^'); }
+
 // Internal ops and attrs, which no op list has.
 inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }
 

@@ -102,7 +102,6 @@ class NodeJudge {
         stated_(producer.StatedOp(op.name())),
         is_function_(graph.functions.contains(op.name())),
         graph_(graph),
-        graph_version_(graph.versions.producer()),
         producer_(producer) {
     for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
       for (const pb::ArgDef& arg : *args) {
@@ -219,11 +218,12 @@ class NodeJudge {
   }
 
   void CheckDeprecation() {
-    if (!op_.has_deprecation() || graph_version_ < op_.deprecation().version()) return;
+    const int graph_version = graph_.versions.producer();
+    if (!op_.has_deprecation() || graph_version < op_.deprecation().version()) return;
     Add({.rule = &kDeprecatedOp,
          .problem =
              fmt::format("is not available in GraphDef version {}, since version {} removed it,",
-                         graph_version_, op_.deprecation().version())});
+                         graph_version, op_.deprecation().version())});
   }
 
   DtypeChoice ChosenDtypes() const {
@@ -247,7 +247,6 @@ class NodeJudge {
   const pb::OpDef* stated_;
   const bool is_function_;
   const Graph& graph_;
-  const int graph_version_;
   Producer& producer_;
   std::set<std::string_view> attrs_of_args_;
   SignatureVerdict verdict_;

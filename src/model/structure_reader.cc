@@ -36,8 +36,6 @@ bool IsOutputName(std::string_view name) {
   });
 }
 
-bool IsControlInput(std::string_view input) { return input.starts_with('^'); }
-
 // "node" of "node:0", and all of any other text.
 std::string_view WithoutIndex(std::string_view input) {
   const std::size_t colon = input.find_last_not_of("0123456789");

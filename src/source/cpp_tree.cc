@@ -24,8 +24,7 @@ CppTree::CppTree(const FileTree& tree, const std::string& source,
   while (root_.has_relative_path() && !IsRoot(root_)) root_ = root_.parent_path();
   if (!root_.has_relative_path()) root_ = real_folder_.parent_path();
   for (const Path& folder : include_folders) {
-    if (!IsOnDisk(folder) && tree.KindOf(folder) == FileTree::Kind::kMissing)
-      disk_folders_.push_back(folder);
+    if (!IsOnDisk(folder) && !tree.Has(folder)) disk_folders_.push_back(folder);
   }
 }
 

@@ -21,6 +21,7 @@ class FileTree {
   virtual ~FileTree() = default;
 
   virtual Kind KindOf(const std::string& path) const = 0;
+  bool Has(const std::string& path) const { return KindOf(path) != Kind::kMissing; }
   // What is directly in a folder, sorted; nothing if it is no folder.
   virtual std::vector<Entry> List(const std::string& folder) const = 0;
   // The bytes of each file. Throws if one cannot be read.

@@ -30,10 +30,8 @@ std::vector<std::string> FindOpsPaths(const SharedRepository& repository, const 
     const auto found = ops.may_search ? FindOpsFile(*tree, ".") : std::nullopt;
     if (found && std::ranges::count(paths, *found) == 0) paths.push_back(*found);
   }
-  std::erase_if(paths, [&](const std::string& path) {
-    return last.KindOf(path) == FileTree::Kind::kMissing &&
-           first.KindOf(path) == FileTree::Kind::kMissing;
-  });
+  std::erase_if(paths,
+                [&](const std::string& path) { return !last.Has(path) && !first.Has(path); });
   if (!paths.empty()) return paths;
   throw Error("found no {} at {} or at {}; name the path of the ops with --ops",
               ops.path.value_or("ops.pbtxt"), range.from, range.to);
@@ -79,7 +77,7 @@ class CommitWalk {
       Visit(commit, &commit == commits.data(), [&]() -> std::optional<Registry> {
         const GitTree tree(repository, commit.id, commit.summary.short_id);
         for (const std::string& path : paths) {
-          if (tree.KindOf(path) != FileTree::Kind::kMissing) {
+          if (tree.Has(path)) {
             return sources_.LoadRegistry(tree, path);
           }
         }

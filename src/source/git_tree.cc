@@ -16,7 +16,7 @@ GitTree::GitTree(std::shared_ptr<const GitRepository> repository, std::string co
 
 std::unique_ptr<GitTree> GitTree::OpenSubmodule(const std::string& path_from_root) const {
   const std::string folder = JoinPath(repository_->root(), path_from_root);
-  if (Disk().KindOf(JoinPath(folder, ".git")) == Kind::kMissing) return nullptr;
+  if (!Disk().Has(JoinPath(folder, ".git"))) return nullptr;
   constexpr std::string_view kGitLink = "160000 commit ";
   const std::string entry = repository_->Run({"ls-tree", commit_, "--", path_from_root});
   if (!entry.starts_with(kGitLink)) return nullptr;
@@ -86,8 +86,7 @@ std::vector<FileTree::Entry> GitTree::List(const std::string& folder) const {
                                kSubmoduleMode = "160000";
     if (mode == kSubmoduleMode) {
       const std::string path = JoinPath(folder, name);
-      entries.push_back(
-          {path, Kind::kFolder, Disk().KindOf(JoinPath(path, ".git")) == Kind::kMissing});
+      entries.push_back({path, Kind::kFolder, !Disk().Has(JoinPath(path, ".git"))});
       continue;
     }
     Entry entry{JoinPath(folder, name), mode == kFolderMode ? Kind::kFolder : Kind::kFile,

@@ -1,8 +1,9 @@
 #include "source/project_files.h"
 
-#include <charconv>
 #include <utility>
 #include <vector>
+
+#include "base/text.h"
 
 namespace opcompat {
 namespace {
@@ -18,9 +19,7 @@ std::optional<int> HistoryVersionOf(const FileTree::Entry& entry) {
   name = name.substr(kHistoryStem.size(), name.size() - kHistoryStem.size() - suffix.size());
   if (name.empty()) return 0;
   if (!name.starts_with(".v") && !name.starts_with("_v")) return std::nullopt;
-  int version = 0;
-  const auto [end, failure] = std::from_chars(name.begin() + 2, name.end(), version);
-  return failure == std::errc() && end == name.end() ? std::optional(version) : std::nullopt;
+  return ParseInteger<int>(name.substr(2));
 }
 
 bool IsOpListFile(const std::string& path) {

@@ -54,10 +54,10 @@ TreePath Sources::Locate(const std::string& spelling) {
     throw Error("standard input can be read only once, so only one source can be '-'");
   }
   TreePath place{{std::shared_ptr<void>(), &Disk()}, spelling};
-  if (Disk().KindOf(spelling) != FileTree::Kind::kMissing) return place;
+  if (Disk().Has(spelling)) return place;
   if (const std::optional<RevisionPath> revision = SplitRevision(spelling)) {
     place = LocateInRevision(*revision);
-    if (place.tree->KindOf(place.path) != FileTree::Kind::kMissing) return place;
+    if (place.tree->Has(place.path)) return place;
   }
   throw Error(
       "cannot read {}: No such file or directory{}", spelling,

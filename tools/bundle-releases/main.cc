@@ -66,7 +66,7 @@ pb::ReleaseBundle Pack(const std::string& folder) {
       }
     }
     const std::string kernels_path = fmt::format("{}/kernels/{}.pbtxt", folder, release.version());
-    if (Disk().KindOf(kernels_path) == FileTree::Kind::kMissing) continue;
+    if (!Disk().Has(kernels_path)) continue;
     const pb::KernelList list = sources.LoadKernels(kernels_path);
     for (const pb::KernelDef& kernel : list.kernel())
       release.add_kernel(kernels.PositionOf(kernel));

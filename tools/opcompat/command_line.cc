@@ -30,6 +30,13 @@ std::string Unguarded(std::string word) {
   return word;
 }
 
+// `value` is a string or a vector of them.
+template <typename Value>
+CLI::Option* AddTextOption(CLI::App& app, const std::string& names, const std::string& placeholder,
+                           Value& value, const std::string& help) {
+  return app.add_option(names, value, help)->type_name(placeholder)->transform(Unguarded);
+}
+
 std::string ExamplesFooter(std::string_view examples) {
   std::string footer = "Examples:";
   for (const std::string_view line : Split(examples, '\n')) footer += fmt::format("\n  {}", line);
@@ -98,12 +105,9 @@ void Arguments::Flag(const std::string& names, bool& value, const std::string& h
 void Arguments::Option(const std::string& names, const std::string& placeholder, std::string& value,
                        const std::string& help) {
   // An unset shell variable must not quietly turn `--base "$BASE"` into another check.
-  app_.add_option(names, value, help)
-      ->type_name(placeholder)
-      ->transform(Unguarded)
-      ->check([](const std::string& given) {
-        return std::string(given.empty() ? "the value is empty" : "");
-      });
+  AddTextOption(app_, names, placeholder, value, help)->check([](const std::string& given) {
+    return std::string(given.empty() ? "the value is empty" : "");
+  });
 }
 
 void Arguments::Option(const std::string& names, const std::string& placeholder, long& value,
@@ -113,16 +117,12 @@ void Arguments::Option(const std::string& names, const std::string& placeholder,
 
 void Arguments::Repeated(const std::string& names, const std::string& placeholder,
                          std::vector<std::string>& values, const std::string& help) {
-  app_.add_option(names, values, help)
-      ->type_name(placeholder)
-      ->transform(Unguarded)
-      ->allow_extra_args(false);
+  AddTextOption(app_, names, placeholder, values, help)->allow_extra_args(false);
 }
 
 void Arguments::List(const std::string& names, const std::string& placeholder,
                      std::vector<std::string>& values, const std::string& help) {
-  CLI::Option* option =
-      app_.add_option(names, values, help)->type_name(placeholder)->transform(Unguarded);
+  CLI::Option* option = AddTextOption(app_, names, placeholder, values, help);
   if (!option->get_positional()) option->option_text(placeholder + "...");
 }
 

@@ -30,15 +30,12 @@ const Config& ConfigArgument::Get() {
 
 std::string ConfigArgument::FindAbove() {
   if (!Get().label.empty()) return "";
-  const auto holds = [](const std::string& folder, std::string_view name) {
-    return Disk().KindOf(JoinPath(folder, name)) != FileTree::Kind::kMissing;
-  };
   std::string nearest;
   for (std::string folder = NormalPath(ParentOf(Path())); folder != "/";
        folder = ParentOf(folder)) {
-    if (nearest.empty() && holds(folder, kConfigFileName))
-      nearest = JoinPath(folder, kConfigFileName);
-    if (!holds(folder, ".git")) continue;
+    const std::string config = JoinPath(folder, kConfigFileName);
+    if (nearest.empty() && Disk().Has(config)) nearest = config;
+    if (!Disk().Has(JoinPath(folder, ".git"))) continue;
     return nearest.empty()
                ? ""
                : std::filesystem::path(nearest).lexically_relative(NormalPath(".")).string();

@@ -40,8 +40,7 @@ class UpdateCommand : public Command {
     const std::string path = HistoryPath(ops);
 
     // The lock spans reading and writing, so that two updates at once lose nothing.
-    const std::filesystem::path real_path =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    const std::string real_path = RealPath(path);
     Descriptor lock;
     if (!is_dry_run_) {
       std::filesystem::create_directories(ParentOf(real_path));
@@ -84,7 +83,7 @@ class UpdateCommand : public Command {
   std::string HistoryPath(const std::string& ops) const {
     std::string path =
         project_.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_.Folder(), ops));
-    const bool is_missing = Disk().KindOf(path) == FileTree::Kind::kMissing;
+    const bool is_missing = !Disk().Has(path);
     if (path == "-" || (is_missing && path.find(':') != std::string::npos)) {
       throw Error("cannot update {}: the history must be a file or a folder on disk", path);
     }

@@ -62,15 +62,13 @@ std::optional<float> FloatNamed(std::string_view name) {
   return std::nullopt;
 }
 
-bool IsFloatName(const json& item) {
-  return item.is_string() && FloatNamed(item.get<std::string>());
-}
-
 void AppendItem(const json& item, bool as_float, pb::AttrValue::ListValue& list) {
-  if (item.is_boolean()) {
+  const auto named =
+      as_float && item.is_string() ? FloatNamed(item.get<std::string>()) : std::nullopt;
+  if (named) {
+    list.add_f(*named);
+  } else if (item.is_boolean()) {
     list.add_b(item.get<bool>());
-  } else if (as_float && IsFloatName(item)) {
-    list.add_f(FloatNamed(item.get<std::string>()).value_or(0));
   } else if (item.is_string()) {
     list.add_s(item.get<std::string>());
   } else if (!item.is_number()) {
