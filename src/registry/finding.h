@@ -28,6 +28,13 @@ struct Rule {
 
 using RuleList = std::span<const Rule* const>;
 
+// One labelled fact about a finding, such as {"got", "0.5"}.
+struct Detail {
+  std::string label{}, value{};
+
+  bool operator==(const Detail&) const = default;
+};
+
 // One thing that an analysis has to say. Its strings are raw; each format escapes them.
 struct Finding {
   const Rule* rule = nullptr;
@@ -46,6 +53,8 @@ struct Finding {
   std::string fix{};
   // What the message is about, for grouping: the DT_ names that came or went, a successor's name.
   std::vector<std::string> values{};
+  // What does not fit in the one-line message, in the order in which reports show it.
+  std::vector<Detail> details{};
   bool preexisting = false;
   bool waived = false;
   std::string waiver_reason{};

@@ -20,6 +20,10 @@ nlohmann::ordered_json ToJson(const Finding& finding) {
       {"location", {{"path", finding.location.path}, {"line", finding.location.line}}},
       {"fix", finding.Fix()},
   };
+  json["details"] = nlohmann::ordered_json::array();
+  for (const Detail& detail : finding.details) {
+    json["details"].push_back({{"label", detail.label}, {"value", detail.value}});
+  }
   if (!finding.values.empty()) json["values"] = finding.values;
   if (finding.waived) json["waiver_reason"] = finding.waiver_reason;
   return json;
