@@ -16,8 +16,16 @@ using judge::FloatFormat;
 using judge::Number;
 using judge::Real;
 
+bool IsRecorded(Bound bound) {
+  return bound == Bound::kRecorded || bound == Bound::kRecordedSpecial;
+}
+
 Real BoundInUlps(Bound bound, pb::DataType dtype) {
   if (bound == Bound::kMoved || bound == Bound::kExact) return 0;
+  if (IsRecorded(bound)) {
+    if (ElementSize(dtype) <= 2) return 2;
+    return bound == Bound::kRecordedSpecial ? 64 : 16;
+  }
   if (judge::IsComplex(dtype)) return 32;
   if (bound == Bound::kBasic) return 0.5L;
   if (ElementSize(dtype) <= 2) return 3;
@@ -29,6 +37,20 @@ double Saturated(Real value) {
 }
 
 bool IsSameValue(Real a, Real b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+
+// Sets a part to zero in both numbers if it is the same infinity in both, or NaN in both. That
+// leaves the other part of a complex number to be compared.
+void DropMatchingNonFiniteParts(Number& a, Number& b) {
+  const auto match = [](Real x, Real y) { return !std::isfinite(x) && IsSameValue(x, y); };
+  if (match(a.real(), b.real())) {
+    a.real(0);
+    b.real(0);
+  }
+  if (match(a.imag(), b.imag())) {
+    a.imag(0);
+    b.imag(0);
+  }
+}
 
 // An overflow counts as the first power of two that the format lacks, so it can be a near miss.
 Real Distance(Number got, Number want, const FloatFormat& format) {
@@ -53,20 +75,24 @@ class FloatGrader {
       }
       return std::nullopt;
     }
-    const Real error = Distance(got, want.value, format_);
-    if (std::isnan(error) || !judge::IsFinite(want.value)) return Miss{.is_gross = true};
+    Number value = want.value;
+    DropMatchingNonFiniteParts(got, value);
+    const Real error = Distance(got, value, format_);
+    const bool is_finite = judge::IsFinite(got);
+    if (std::isnan(error) || !judge::IsFinite(value) || (!is_finite && IsRecorded(want.bound))) {
+      return Miss{.is_gross = true};
+    }
 
-    const Real magnitude = judge::Magnitude(want.value), scale = std::max(magnitude, want.size);
+    const Real magnitude = judge::Magnitude(value), scale = std::max(magnitude, want.size);
     const Real own_ulp = format_.Ulp(magnitude);
     const Real ulp = scale == magnitude ? own_ulp : format_.Ulp(scale);
     const Real allowed =
-        std::max(BoundInUlps(want.bound, dtype_) * own_ulp,
+        std::max(BoundInUlps(want.bound, dtype_) * (IsRecorded(want.bound) ? ulp : own_ulp),
                  want.roundings * format_.epsilon() * std::max(want.size, format_.min_normal()));
     if (error > allowed && IsFlushed(got, want, allowed)) {
       comparison_.excuses.insert(Excuse::kSubnormal);
       return std::nullopt;
     }
-    const bool is_finite = judge::IsFinite(got);
     if (is_finite && (error <= allowed || want.excuse == Excuse::kNone)) {
       comparison_.max_ulp = std::max(comparison_.max_ulp, Saturated(error / ulp));
     }
@@ -87,7 +113,7 @@ class FloatGrader {
 
  private:
   bool IsFlushed(Number got, const Element& want, Real allowed) const {
-    if (want.bound == Bound::kMoved) return false;
+    if (want.bound == Bound::kMoved || IsRecorded(want.bound)) return false;
     const auto is_flushed = [&](Real got_part, Real want_part) {
       // What is left of a result whose steps were flushed need not be zero. Half has no such steps.
       const Real limit = dtype_ == pb::DT_HALF ? 0 : format_.min_normal();

@@ -47,8 +47,7 @@ class Planner {
  public:
   Planner(const OpEntry& op, const Backend& backend, const VerifyOptions& options)
       : op_(op), backend_(backend), options_(options), meaning_(op.def), plan_{.op = &op} {
-    const auto named = options.references.find(op.name());
-    const std::string& reference = named != options.references.end() ? named->second : op.name();
+    const std::string reference = options.ReferenceOf(op.name());
     if (judge::Knows(reference)) plan_.reference = reference;
     if (reference == op.name()) return;
     auto renamed = std::make_shared<pb::OpDef>(*op.def);

@@ -10,18 +10,20 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "kernels/case_comparison.h"
 #include "registry/op_def.h"
+#include "verify/fault.h"
 #include "verify/inputs/cases.h"
 #include "verify/judge/judge.h"
 #include "verify/plan.h"
+#include "verify/recorded_tolerance.h"
 #include "verify/rules.h"
 
 namespace opcompat {
 namespace {
 
 // With no op, attr or dtype yet.
-Cell RunRecorded(const RecordedCase& recorded, const OpCall& call, Backend& backend) {
+Cell RunRecorded(const RecordedCase& recorded, std::string_view reference, const OpCall& call,
+                 Backend& backend) {
   const Outcome outcome = backend.Run(call);
   const auto failed = [](std::string reason) {
     return Cell{.status = CellStatus::kFail, .reason = std::move(reason)};
@@ -34,11 +36,13 @@ Cell RunRecorded(const RecordedCase& recorded, const OpCall& call, Backend& back
   if (outcome.kind != Outcome::Kind::kOutputs) return failed(outcome.message);
   if (recorded.error)
     return failed("it gives a result where it must fail with: " + *recorded.error);
-  const CaseComparison comparison =
-      CompareWithRecorded(recorded.op, outcome.outputs, recorded.outputs);
+  // Equal results need no tolerance, and the judge is slow on large inputs.
+  if (outcome.outputs == recorded.outputs) return {.status = CellStatus::kPass, .max_ulp = 0};
+  const Examination examination =
+      Examine(call, outcome, ExpectRecorded(reference, call, recorded.outputs), "was recorded");
   Cell cell =
-      comparison.mismatch ? failed(*comparison.mismatch) : Cell{.status = CellStatus::kPass};
-  cell.max_ulp = comparison.max_ulp;
+      examination.fault ? failed(examination.fault->what) : Cell{.status = CellStatus::kPass};
+  cell.max_ulp = examination.comparison.max_ulp;
   return cell;
 }
 
@@ -53,7 +57,7 @@ std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry
   if (const auto reason = needs_vetting ? options.reason_not_to_run(*op) : std::nullopt) {
     cell.reason = "the op is not run: " + *reason;
   } else if (call) {
-    cell = RunRecorded(recorded, *call, backend);
+    cell = RunRecorded(recorded, options.ReferenceOf(recorded.op), *call, backend);
   }
   cell.op = recorded.op;
   if (!recorded.inputs.empty()) cell.dtype = recorded.inputs[0].dtype;
@@ -169,7 +173,8 @@ std::string EmitCases(const Registry& registry, const VerifyOptions& options) {
         const std::optional<RecordedCase> recorded = AsRecorded(plan.reference, std::move(given));
         if (!recorded) continue;
         // Where terms cancel, even kernels that keep our bounds can miss the rule's.
-        const Cell fair = RunRecorded(*recorded, CallOf(*recorded, *plan.op->def), kernels);
+        const Cell fair =
+            RunRecorded(*recorded, plan.reference, CallOf(*recorded, *plan.op->def), kernels);
         if (fair.status != CellStatus::kFail) texts[op] += FormatCase(*recorded);
       }
     }

@@ -39,6 +39,12 @@ struct VerifyOptions {
   std::string replay_arguments{};
   // Called from one thread at a time.
   std::function<void(std::size_t done, std::size_t total)> progress{};
+
+  // Returns the op whose meaning `op` has: the one in `references`, or else `op` itself.
+  std::string ReferenceOf(const std::string& op) const {
+    const auto named = references.find(op);
+    return named != references.end() ? named->second : op;
+  }
 };
 
 // Runs generated cases for each op and dtype of `registry` on `backend`, and judges the results.

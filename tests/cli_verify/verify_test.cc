@@ -84,6 +84,18 @@ TEST_CASE("a recorded case passes, fails at its line, or is untested") {
   CHECK(report.at("findings")[0].at("location").at("line") == 2);
 }
 
+TEST_CASE("a recorded result that is wrong in its small element fails") {
+  const TempFolder folder;
+  // Relu([1e8, 5]), recorded as [1e8, -7].
+  folder.Write("wrong.jsonl",
+               R"({"op":"Relu","attrs":{"T":"DT_FLOAT"},)"
+               R"("inputs":[{"dtype":"DT_FLOAT","shape":[2],"hex":"20bcbe4c0000a040"}],)"
+               R"("outputs":[{"dtype":"DT_FLOAT","shape":[2],"hex":"20bcbe4c0000e0c0"}]})");
+  const ProcessResult result = RunOpcompat({"verify", "--cases", "wrong.jsonl"}, folder.path());
+  CHECK(result.status == 1);
+  CHECK_CONTAINS(result.output, "5 at [1]");
+}
+
 TEST_CASE("the cases that we write are read back, and pass") {
   const TempFolder folder;
   const ProcessResult written = RunOpcompat({"verify", "--op", "Div", "--op", "Lgamma", "--op",

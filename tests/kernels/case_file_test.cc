@@ -3,7 +3,6 @@
 #include <limits>
 #include <string>
 
-#include "kernels/case_comparison.h"
 #include "run_op.h"
 #include "support/catch.h"
 
@@ -20,10 +19,6 @@ std::string ErrorInCases(const std::string& text) {
 
 std::string ErrorInTensor(const std::string& tensor) {
   return ErrorInCases(R"({"op":"Neg","error":"","inputs":[)" + tensor + "]}");
-}
-
-std::string MismatchOf(const char* op, const char* got, const char* want) {
-  return CompareWithRecorded(op, {TensorOf(got)}, {TensorOf(want)}).mismatch.value_or("match");
 }
 
 TEST_CASE("a case file reads the same however it was saved") {
@@ -88,24 +83,6 @@ TEST_CASE("a case in a fork's dtype has no kernel") {
           "c.jsonl")
           .at(0);
   CHECK_THROWS_AS(RunKernel(CallOf(recorded, BundledOp("Neg"))), NoKernel);
-}
-
-TEST_CASE("recorded results are compared by the family's rule") {
-  CHECK(MismatchOf("Neg", "half[1] 1026", "half[1] 1024") == "match");
-  CHECK(MismatchOf("Neg", "half[1] 1027", "half[1] 1024") ==
-        "output 0, element 0: got 1027, want 1024 (3 ULP; the bound is 2)");
-  CHECK(MismatchOf("Neg", "float[1] 8388624", "float[1] 8388608") == "match");
-  CHECK(MismatchOf("Neg", "float[1] 8388625", "float[1] 8388608") != "match");
-  CHECK(MismatchOf("Erf", "float[1] 8388672", "float[1] 8388608") == "match");
-  CHECK(MismatchOf("Sum", "half[2] 1024 1", "half[2] 1024 0") == "match");
-  CHECK(MismatchOf("Neg", "half[2] 1024 1", "half[2] 1024 0") != "match");
-  CHECK(MismatchOf("Neg", "complex64[1] 8388608 1", "complex64[1] 8388608 0") == "match");
-  CHECK(MismatchOf("Neg", "float[3] nan inf 0", "float[3] nan inf -0") == "match");
-  CHECK(MismatchOf("Neg", "half[1] inf", "half[1] 65504") != "match");
-  CHECK(MismatchOf("Neg", "float[1] nan", "float[1] 1") != "match");
-  CHECK(MismatchOf("Cast", "float8_e5m2[1] 5", "float8_e5m2[1] 4") != "match");
-  CHECK(MismatchOf("Neg", "int64[1] -9007199254740993", "int64[1] -9007199254740992") != "match");
-  CHECK(MismatchOf("Neg", "float[1] 1", "float[] 1") == "output 0: got float [1], want float []");
 }
 
 }  // namespace

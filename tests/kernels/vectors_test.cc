@@ -5,7 +5,6 @@
 #include <random>
 #include <set>
 
-#include "kernels/case_comparison.h"
 #include "kernels/case_file.h"
 #include "kernels/kernels.h"
 #include "run_op.h"
@@ -20,19 +19,6 @@ std::vector<RecordedCase> AllVectors() {
     for (RecordedCase& recorded : ReadCases(file.path())) all.push_back(std::move(recorded));
   }
   return all;
-}
-
-// Empty if the case passes.
-std::string FaultIn(const RecordedCase& recorded) {
-  try {
-    const std::vector<Tensor> outputs = RunKernel(CallOf(recorded, BundledOp(recorded.op)));
-    if (recorded.error) return "ran, but should fail with: " + *recorded.error;
-    return CompareWithRecorded(recorded.op, outputs, recorded.outputs).mismatch.value_or("");
-  } catch (const InvalidInput& error) {
-    return recorded.error ? "" : error.what();
-  } catch (const Error& error) {
-    return error.what();
-  }
 }
 
 bool Allows(const PartialShape& inferred, const Shape& actual) {
@@ -54,17 +40,6 @@ std::vector<PartialInput> Forget(const std::vector<Tensor>& inputs, unsigned cho
     if (kind == 4) known.back().shape.dims.reset();
   }
   return known;
-}
-
-TEST_CASE("the kernels give every result recorded from TensorFlow") {
-  SKIP_WITHOUT_SHARED();
-  const std::vector<RecordedCase> cases = AllVectors();
-  CHECK(cases.size() > 3000);
-  for (const RecordedCase& recorded : cases) {
-    const std::string fault = FaultIn(recorded);
-    if (!fault.empty())
-      FAIL_CHECK(ToString(recorded.location) << " " << recorded.op << ": " << fault);
-  }
 }
 
 TEST_CASE("shapes inferred from less knowledge still allow every recorded result") {

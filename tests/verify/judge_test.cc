@@ -1,10 +1,7 @@
 #include "verify/judge/judge.h"
 
 #include <cmath>
-#include <filesystem>
 
-#include "kernels/case_comparison.h"
-#include "kernels/case_file.h"
 #include "kernels/kernels.h"
 #include "support/catch.h"
 #include "verify/comparison.h"
@@ -27,39 +24,6 @@ judge::Element ResultOf(const std::string& op, pb::DataType dtype,
   return judge::Judge(op, MakeCall(*BundledOps().Get(op).def, attrs, tensors))
       .outputs.at(0)
       .elements.at(0);
-}
-
-TEST_CASE("the judge agrees with every result recorded from TensorFlow") {
-  SKIP_WITHOUT_SHARED();
-  std::size_t elements = 0, open = 0;
-  for (const auto& file : std::filesystem::directory_iterator(SharedPath("kernels/vectors"))) {
-    for (const RecordedCase& recorded : ReadCases(file.path())) {
-      CAPTURE(recorded.op, ToString(recorded.location), recorded.error.value_or(""));
-      const judge::Verdict verdict =
-          judge::Judge(recorded.op, CallOf(recorded, *BundledOps().Get(recorded.op).def));
-      CAPTURE(verdict.reason);
-      if (recorded.error) {
-        CHECK(verdict.kind != judge::Verdict::Kind::kOutputs);
-        continue;
-      }
-      CHECK(verdict.kind == judge::Verdict::Kind::kOutputs);
-      std::vector<Tensor> judged;
-      for (judge::Array output : verdict.outputs) {
-        const judge::Array theirs = judge::ArrayOf(recorded.outputs.at(judged.size()));
-        for (std::size_t n = 0; n < output.elements.size() && output.shape == theirs.shape; ++n) {
-          ++elements;
-          if (output.elements[n].IsSpecified()) continue;
-          ++open;
-          output.elements[n] = theirs.elements[n];
-        }
-        judged.push_back(judge::TensorOf(output));
-      }
-      const CaseComparison comparison = CompareWithRecorded(recorded.op, judged, recorded.outputs);
-      if (comparison.mismatch) FAIL_CHECK(*comparison.mismatch);
-    }
-  }
-  CHECK(elements > 20000);
-  CHECK(open < elements / 100);
 }
 
 TEST_CASE("the judge knows each op that has a reference kernel") {

@@ -72,6 +72,7 @@ Element Total::Sum() const {
           .bound = Bound::kBasic,
           .roundings = IsExact() ? 0 : static_cast<Real>(count_),
           .size = magnitudes_,
+          .is_sum = true,
           .excuse = has_subnormal_ ? Excuse::kSubnormal : Excuse::kNone};
 }
 

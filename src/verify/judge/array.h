@@ -16,8 +16,11 @@ enum class Bound : std::uint8_t {
   kBasic,     // correctly rounded, as + - * / are
   kOrdinary,  //
   kSpecial,   // special functions
-  kOpen,      // undefined or a matter of convention: any result will do
-  kInvalid,   // the whole call must fail, as for an integer division by zero
+  // The expected value was recorded from another kernel, so it has rounding errors of its own.
+  kRecorded,
+  kRecordedSpecial,
+  kOpen,     // undefined or a matter of convention: any result will do
+  kInvalid,  // the whole call must fail, as for an integer division by zero
 };
 
 // Why a result that misses its bound earns only a remark.
@@ -29,6 +32,8 @@ struct Element {
   Bound bound = Bound::kMoved;
   // An error of roundings * epsilon * size is allowed too: n and the sum of |terms| for a sum.
   Real roundings = 0, size = 0;
+  // True if the value is a sum and `size` is the size of its own terms.
+  bool is_sum = false;
   Excuse excuse = Excuse::kNone;
   // In place of `value`, in an array of strings.
   std::string text{};

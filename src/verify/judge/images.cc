@@ -61,29 +61,49 @@ Array ResizeNearest(const Call& call) {
   });
 }
 
+// A source pixel that a resized pixel depends on, along one axis.
+struct Neighbour {
+  std::int64_t pixel;
+  // Zero for a pixel that a kernel reaches only because it rounds the position.
+  Real weight;
+};
+
+std::vector<Neighbour> NeighboursOf(std::int64_t pixel, const Scale& scale) {
+  const Real position = scale.PositionOf(pixel) - (scale.has_half_pixel_centers ? 0.5L : 0);
+  const Real rounding = 2 * FloatFormatOf(pb::DT_FLOAT)->epsilon() * scale.PositionOf(pixel);
+  const Real reach = 1 + (scale.IsExactInFloat() ? 0 : rounding);
+  std::vector<Neighbour> neighbours;
+  for (const int step : {-1, 0, 1, 2}) {
+    const Real source = std::floor(position) + step, distance = std::abs(position - source);
+    if (distance >= reach) continue;
+    neighbours.push_back({scale.Clamped(source), std::max<Real>(1 - distance, 0)});
+  }
+  return neighbours;
+}
+
 Array ResizeBilinear(const Call& call) {
   const Array& images = call[0];
   const Resizing resizing = ResizingOf(call);
-  Real largest = 0;
-  for (const Element& pixel : images.elements) largest = std::max(largest, std::abs(pixel.real()));
-  // Positions are rounded too, and so the weights err by more in a larger image.
-  const auto roundings = static_cast<Real>(4 + images.shape[1] + images.shape[2]);
-  return Build(pb::DT_FLOAT, resizing.shape, [&](const Index& index) {
-    Real value = 0;
-    ForEachIndex({2, 2}, [&](const Index& corner) {
-      Index source = index;
-      Real weight = 1;
-      for (const int axis : {0, 1}) {
-        const Scale& scale = resizing.scales[axis];
-        const Real position =
-            scale.PositionOf(index[axis + 1]) - (scale.has_half_pixel_centers ? 0.5L : 0);
-        const Real pixel = std::floor(position) + corner[axis];
-        weight *= 1 - std::abs(position - pixel);
-        source[axis + 1] = scale.Clamped(pixel);
+  // Positions are rounded too, so the weights are less accurate in a larger image.
+  const auto roundings = static_cast<Real>(2 * (4 + images.shape[1] + images.shape[2]));
+  return Build(pb::DT_FLOAT, resizing.shape, [&](const Index& index) -> Element {
+    // Kernels compute a + (b - a) * weight, whose terms are as large as the pixels themselves.
+    Real value = 0, size = FloatFormatOf(pb::DT_FLOAT)->min_normal(), largest_in_reach = 0;
+    for (const Neighbour& row : NeighboursOf(index[1], resizing.scales[0])) {
+      for (const Neighbour& column : NeighboursOf(index[2], resizing.scales[1])) {
+        const Real pixel = images.At({index[0], row.pixel, column.pixel, index[3]}).real();
+        const Real weight = row.weight * column.weight;
+        value += weight * pixel;
+        largest_in_reach = std::max(largest_in_reach, std::abs(pixel));
+        if (weight > 0) size = std::max(size, std::abs(pixel));
       }
-      value += weight * images.At(source).real();
-    });
-    return std::isfinite(value) ? Element{value, Bound::kOrdinary, roundings, 2 * largest} : Open();
+    }
+    if (!std::isfinite(value)) return Open();
+    return {.value = value,
+            .bound = Bound::kOrdinary,
+            .roundings = roundings * largest_in_reach / size,
+            .size = size,
+            .is_sum = true};
   });
 }
 

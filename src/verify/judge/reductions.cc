@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "verify/judge/arithmetic.h"
 #include "verify/judge/definitions.h"
@@ -97,31 +98,48 @@ Array SegmentSum(const Call& call) {
   const Shape shape = Replaced(data.shape, 0, ids.empty() ? 0 : ids.back() + 1);
   return Build(data.dtype, shape, [&](const Index& index) {
     Total total(data.dtype);
-    for (std::int64_t row = 0; row < std::ssize(ids); ++row) {
-      if (ids[row] == index[0]) total.Add(data.At(Replaced(index, 0, row)).value);
+    const auto segment = std::ranges::equal_range(ids, index[0]);
+    for (auto id = segment.begin(); id != segment.end(); ++id) {
+      total.Add(data.At(Replaced(index, 0, id - ids.begin())).value);
     }
     return total.Sum();
   });
 }
 
+void AppendSoftmax(std::span<const Element> row, bool takes_log, std::vector<Element>& output) {
+  const Real top = std::ranges::max(row, {}, &Element::real).real();
+  Real sum = 0;
+  for (const Element& logit : row) sum += std::exp(logit.real() - top);
+  // The sum rounds, and so do the shift, the exponential and the last step.
+  const Real roundings = static_cast<Real>(row.size()) + 2;
+  for (const Element& logit : row) {
+    const Real shifted = logit.real() - top;
+    if (!std::isfinite(sum) || !std::isfinite(shifted)) {
+      output.push_back(Open());
+    } else if (takes_log) {
+      // The sum has a term of 1, whose rounding error the logarithm passes on unchanged.
+      const Real value = shifted - std::log(sum);
+      output.push_back({.value = value,
+                        .bound = Bound::kOrdinary,
+                        .roundings = roundings,
+                        .size = 1 - value,
+                        .is_sum = true});
+    } else {
+      const Real value = std::exp(shifted) / sum;
+      output.push_back({value, Bound::kOrdinary, roundings - shifted, value});
+    }
+  }
+}
+
 Definition Softmax(bool takes_log) {
   return Single([=](const Call& call) {
     const Array& logits = call[0];
-    const std::int64_t axis = Axis(-1, logits.rank()), count = logits.shape[axis];
-    return Build(logits.dtype, logits.shape, [&](const Index& index) -> Element {
-      std::vector<Real> row;
-      for (std::int64_t i = 0; i < count; ++i)
-        row.push_back(logits.At(Replaced(index, axis, i)).real());
-      const Real top = std::ranges::max(row), shifted = row[index[axis]] - top;
-      Real sum = 0;
-      for (const Real logit : row) sum += std::exp(logit - top);
-      if (!std::isfinite(sum) || !std::isfinite(shifted)) return Open();
-      // Besides the sum's, there are the roundings of the shift, the exponential and the last step.
-      const Real roundings = static_cast<Real>(count) + 2;
-      const Real value = takes_log ? shifted - std::log(sum) : std::exp(shifted) / sum;
-      return takes_log ? Element{value, Bound::kOrdinary, roundings, 1 - value}
-                       : Element{value, Bound::kOrdinary, roundings - shifted, value};
-    });
+    const std::size_t length = logits.shape[Axis(-1, logits.rank())];
+    Array output{logits.dtype, logits.shape};
+    for (std::size_t first = 0; first < logits.elements.size(); first += length) {
+      AppendSoftmax(std::span(logits.elements).subspan(first, length), takes_log, output.elements);
+    }
+    return output;
   });
 }
 
