@@ -53,7 +53,7 @@ Tensor ReadTensor(wire::Reader& reader) {
 }
 
 // Without the names of nodes and devices that TensorFlow puts around a kernel's own words.
-std::string KernelsOwnWords(std::string_view message) {
+std::string KernelMessageIn(std::string_view message) {
   constexpr std::string_view kEndOfTag = "}} ";
   while (message.starts_with("{{") && message.find(kEndOfTag) != std::string_view::npos) {
     message.remove_prefix(message.find(kEndOfTag) + kEndOfTag.size());
@@ -73,7 +73,7 @@ bool MeansNoKernel(int code, std::string_view message) {
 }
 
 RunResult ReadFailure(std::int64_t status, wire::Reader& reader) {
-  std::string message = KernelsOwnWords(reader.Bytes());
+  std::string message = KernelMessageIn(reader.Bytes());
   if (status == wire::kDeclined) {
     return {.kind = RunResult::Kind::kNotRun, .message = std::move(message)};
   }

@@ -23,7 +23,7 @@ std::string PathToLoad(const std::string& path) {
   return std::filesystem::absolute(path);
 }
 
-std::string DescribeGarbage(const wire::Malformed& fault) {
+std::string DescribeMalformedReply(const wire::Malformed& fault) {
   return fmt::format("the reply of the process was garbage ({})", fault.what());
 }
 
@@ -67,9 +67,9 @@ std::string Runtime::Ask(wire::Writer& request, std::string_view task) {
     reason = Printable(answer);
   } catch (const WorkerLost& lost) {
     reason = lost.what();
-    if (const std::string words = worker_->LastWords(); !words.empty()) reason += ": " + words;
+    if (const std::string words = worker_->LastLogLine(); !words.empty()) reason += ": " + words;
   } catch (const wire::Malformed& fault) {
-    reason = DescribeGarbage(fault);
+    reason = DescribeMalformedReply(fault);
   }
   worker_.reset();
   throw Error("cannot {}: {}", task, reason);
@@ -98,7 +98,7 @@ RunResult Runtime::RunOnce(std::string_view request) {
   } catch (const WorkerLost& lost) {
     failure = lost.result();
   } catch (const wire::Malformed& fault) {
-    failure = {.kind = RunResult::Kind::kCrashed, .message = DescribeGarbage(fault)};
+    failure = {.kind = RunResult::Kind::kCrashed, .message = DescribeMalformedReply(fault)};
   }
   worker_.reset();
   return failure;
@@ -108,8 +108,8 @@ RunResult Runtime::Run(const OpCall& call) {
   wire::Writer request(wire::kExecute);
   try {
     request = EncodeCall(call);
-  } catch (const Error& obstacle) {
-    return {.kind = RunResult::Kind::kNotRun, .message = obstacle.what()};
+  } catch (const Error& error) {
+    return {.kind = RunResult::Kind::kNotRun, .message = error.what()};
   }
   const bool is_first_call = !worker_ || !worker_has_run_;
   RunResult result = RunOnce(request.Frame());

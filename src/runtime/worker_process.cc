@@ -68,7 +68,7 @@ std::string WorkerProcess::Exchange(std::string_view frame, std::chrono::millise
   return std::exchange(process_.output(), {}).erase(0, wire::kHeaderBytes);
 }
 
-std::string WorkerProcess::LastWords() {
+std::string WorkerProcess::LastLogLine() {
   const std::vector<std::string_view> lines = Split(Trim(process_.errors()), '\n');
   return lines.empty() ? "" : Printable(lines.back());
 }

@@ -32,7 +32,7 @@ class WorkerProcess {
   std::string Exchange(std::string_view frame, std::chrono::milliseconds limit);
 
   // The last line that it logged or printed since the last request was sent, or "".
-  std::string LastWords();
+  std::string LastLogLine();
 
  private:
   void AwaitOutput(std::size_t size, Subprocess::Deadline deadline,

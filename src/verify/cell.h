@@ -16,7 +16,7 @@ enum class CellStatus { kPass, kFail, kNoKernel, kUntested };
 // "pass", "fail", "no-kernel" or "untested".
 std::string_view CellStatusName(CellStatus status);
 
-// The verdict on one op with one dtype for one of its type attrs.
+// The result for one op with one dtype for one of its type attrs.
 struct Cell {
   std::string op{};
   // Empty for an op with no type attr; `dtype` is then that of its first arg, if it has one.

@@ -11,11 +11,11 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "registry/op_def.h"
-#include "verify/fault.h"
+#include "verify/compare/fault.h"
+#include "verify/compare/recorded_tolerance.h"
+#include "verify/generated/plan.h"
 #include "verify/inputs/cases.h"
 #include "verify/judge/judge.h"
-#include "verify/plan.h"
-#include "verify/recorded_tolerance.h"
 #include "verify/rules.h"
 
 namespace opcompat {
@@ -38,11 +38,10 @@ Cell RunRecorded(const RecordedCase& recorded, std::string_view reference, const
     return failed("it gives a result where it must fail with: " + *recorded.error);
   // Equal results need no tolerance, and the judge is slow on large inputs.
   if (outcome.outputs == recorded.outputs) return {.status = CellStatus::kPass, .max_ulp = 0};
-  const Examination examination =
-      Examine(call, outcome, ExpectRecorded(reference, call, recorded.outputs), "was recorded");
-  Cell cell =
-      examination.fault ? failed(examination.fault->what) : Cell{.status = CellStatus::kPass};
-  cell.max_ulp = examination.comparison.max_ulp;
+  const OutcomeCheck check = CheckOutcome(
+      call, outcome, ExpectRecorded(reference, call, recorded.outputs), "was recorded");
+  Cell cell = check.fault ? failed(check.fault->what) : Cell{.status = CellStatus::kPass};
+  cell.max_ulp = check.comparison.max_ulp;
   return cell;
 }
 
@@ -81,43 +80,44 @@ void MergeInto(Cell& all, const Cell& one) {
   all.max_ulp = max_ulp;
 }
 
-// The rule knows neither excuses nor conditioning, and allows only 2 ULP in narrow dtypes.
-bool IsPlainlySpecified(const judge::Element& element) {
-  return element.IsSpecified() && element.excuse == judge::Excuse::kNone;
+// The rule knows neither deviations nor conditioning, and allows only 2 ULP in narrow dtypes.
+bool HasOneRightValue(const judge::Element& element) {
+  return element.IsSpecified() && element.tolerated == judge::ToleratedDeviation::kNone;
 }
 
 bool IsWellConditioned(const judge::Element& element) {
-  return IsPlainlySpecified(element) && element.size <= 4 * judge::Magnitude(element.value);
+  return HasOneRightValue(element) && element.size <= 4 * judge::Magnitude(element.value);
 }
 
 bool HasSubnormal(const judge::Array& output) {
   const judge::FloatFormat* format = judge::FloatFormatOf(output.dtype);
   return format != nullptr &&
          std::ranges::any_of(output.elements, [&](const judge::Element& element) {
-           return element.bound != judge::Bound::kMoved &&
+           return element.bound != judge::Bound::kCopied &&
                   format->IsSubnormal(format->Round(element.real()));
          });
 }
 
 std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case given) {
-  judge::Verdict verdict = judge::Judge(reference, given.call);
-  if (given.is_sweep || verdict.kind == judge::Verdict::Kind::kOpen) return std::nullopt;
-  if (given.is_vector_of_cases) {
-    judge::Array& output = verdict.outputs.at(0);
+  judge::Expectation expectation = judge::Judge(reference, given.call);
+  if (given.is_sweep || expectation.kind == judge::Expectation::Kind::kUnspecified)
+    return std::nullopt;
+  if (given.is_elementwise) {
+    judge::Array& output = expectation.outputs.at(0);
     for (judge::Element& element : output.elements) {
-      if (HasSubnormal({output.dtype, {}, {element}})) element = judge::Open();
+      if (HasSubnormal({output.dtype, {}, {element}})) element = judge::Unspecified();
     }
-    inputs::KeepPlaces(given.call, output, IsWellConditioned);
-    verdict = judge::Judge(reference, given.call);
-    if (verdict.outputs.at(0).elements.empty()) return std::nullopt;
+    inputs::KeepElements(given.call, output, IsWellConditioned);
+    expectation = judge::Judge(reference, given.call);
+    if (expectation.outputs.at(0).elements.empty()) return std::nullopt;
   }
   RecordedCase recorded = CaseOf(given.call);
-  if (verdict.kind == judge::Verdict::Kind::kInvalid) {
-    recorded.error = verdict.reason;
+  if (expectation.kind == judge::Expectation::Kind::kInvalid) {
+    recorded.error = expectation.reason;
     return recorded;
   }
-  for (const judge::Array& output : verdict.outputs) {
-    if (!std::ranges::all_of(output.elements, IsPlainlySpecified) || HasSubnormal(output)) {
+  for (const judge::Array& output : expectation.outputs) {
+    if (!std::ranges::all_of(output.elements, HasOneRightValue) || HasSubnormal(output)) {
       return std::nullopt;
     }
     recorded.outputs.push_back(judge::TensorOf(output));
@@ -172,7 +172,8 @@ std::string EmitCases(const Registry& registry, const VerifyOptions& options) {
       for (inputs::Case& given : inputs::MakeCases(plan.reference, job.node, options.seed)) {
         const std::optional<RecordedCase> recorded = AsRecorded(plan.reference, std::move(given));
         if (!recorded) continue;
-        // Where terms cancel, even kernels that keep our bounds can miss the rule's.
+        // Where terms cancel, a correct kernel can miss the tolerance for recorded cases. Our own
+        // kernels show which cases those are.
         const Cell fair =
             RunRecorded(*recorded, plan.reference, CallOf(*recorded, *plan.op->def), kernels);
         if (fair.status != CellStatus::kFail) texts[op] += FormatCase(*recorded);

@@ -8,9 +8,9 @@
 
 #include "base/parallel.h"
 #include "registry/kernel_rules.h"
-#include "verify/conclusion.h"
-#include "verify/job.h"
-#include "verify/plan.h"
+#include "verify/generated/fault_findings.h"
+#include "verify/generated/job.h"
+#include "verify/generated/plan.h"
 
 namespace opcompat {
 
@@ -30,8 +30,9 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
         results[n][job] = RunJob(plans[n], plans[n].jobs[job], registry, backend, options);
       });
     }
-    if (plan.reference.empty() && options.weaker_check) {
-      tasks.emplace_back([&, n] { options.weaker_check(*plans[n].op, plans[n].verification); });
+    if (plan.reference.empty() && options.cross_dtype_check) {
+      tasks.emplace_back(
+          [&, n] { options.cross_dtype_check(*plans[n].op, plans[n].verification); });
     }
   }
   std::mutex progress_mutex;
@@ -42,7 +43,7 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
     if (options.progress) options.progress(++done, tasks.size());
   });
   ParallelFor(plans.size(),
-              [&](std::size_t n) { Conclude(plans[n], results[n], backend, options); });
+              [&](std::size_t n) { ReportResults(plans[n], results[n], backend, options); });
 
   Verification all;
   for (Plan& plan : plans) {

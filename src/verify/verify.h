@@ -32,7 +32,7 @@ struct VerifyOptions {
   std::map<std::string, std::string> references{};
   // For an op that the judge does not know. It gets the op's cells, each `no-kernel` or `untested`,
   // may settle them and add findings, and is called from several threads.
-  std::function<void(const OpEntry&, Verification&)> weaker_check{};
+  std::function<void(const OpEntry&, Verification&)> cross_dtype_check{};
   // For such an op: why running it may do harm, or nothing.
   std::function<std::optional<std::string>(const OpEntry&)> reason_not_to_run{};
   // The arguments that a replay needs besides the op and the dtype, each after a blank.

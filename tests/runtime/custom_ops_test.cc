@@ -69,7 +69,8 @@ TEST_CASE("neither the config nor a case file can make an op write a file") {
                  "but it is not run");
 }
 
-TEST_CASE("the weaker check accuses none of TensorFlow's ops that have several right results") {
+TEST_CASE(
+    "the cross-dtype check accuses none of TensorFlow's ops that have several right results") {
   SKIP_WITHOUT_RUNTIME();
   std::vector<std::string> arguments = VerifyCustomOps("*Eig*");
   for (const char* op : {"Svd", "Qr", "Switch", "RaggedTensorToSparse", "Bessel*",

@@ -4,7 +4,7 @@
 
 #include "kernels/kernels.h"
 #include "support/catch.h"
-#include "verify/comparison.h"
+#include "verify/compare/comparison.h"
 #include "verify/fixtures.h"
 #include "verify/inputs/values.h"
 
@@ -87,26 +87,27 @@ TEST_CASE("what is undefined or a convention is left open") {
   CHECK(ResultOf("Sqrt", pb::DT_COMPLEX64, {4}).value == Number(2));
   CHECK_FALSE(ResultOf("Digamma", pb::DT_FLOAT, {-2}).IsSpecified());
   CHECK_FALSE(ResultOf("FloorDiv", pb::DT_DOUBLE, {1, 0.1L}).IsSpecified());
-  CHECK(ResultOf("Log", pb::DT_FLOAT, {1e-40L}).excuse == judge::Excuse::kSubnormal);
-  CHECK(ResultOf("Maximum", pb::DT_FLOAT, {judge::kNan, 1}).excuse ==
-        judge::Excuse::kNanConvention);
+  CHECK(ResultOf("Log", pb::DT_FLOAT, {1e-40L}).tolerated == judge::ToleratedDeviation::kSubnormal);
+  CHECK(ResultOf("Maximum", pb::DT_FLOAT, {judge::kNan, 1}).tolerated ==
+        judge::ToleratedDeviation::kNanConvention);
 }
 
-TEST_CASE("a result is held to the bound of its kind and dtype") {
-  const auto misses = [](pb::DataType dtype, judge::Bound bound, Real ulps) {
+TEST_CASE("a result is compared to the bound of its kind and dtype") {
+  const auto wrong_elements = [](pb::DataType dtype, judge::Bound bound, Real ulps) {
     const Real got = 1 + ulps * judge::FloatFormatOf(dtype)->epsilon();
     const judge::Array want{dtype, {}, {{1, bound}}};
-    return !CompareWithJudge({inputs::TensorWith(dtype, {}, {got}).value()}, {want}).misses.empty();
+    return !CompareOutputs({inputs::TensorWith(dtype, {}, {got}).value()}, {want})
+                .wrong_elements.empty();
   };
   using enum judge::Bound;
-  for (const auto& [dtype, bound, allowed] : {std::tuple(pb::DT_FLOAT, kBasic, 0),
-                                              {pb::DT_HALF, kOrdinary, 3},
-                                              {pb::DT_BFLOAT16, kSpecial, 3},
-                                              {pb::DT_FLOAT, kOrdinary, 8},
-                                              {pb::DT_DOUBLE, kSpecial, 64},
-                                              {pb::DT_COMPLEX64, kOrdinary, 32}}) {
-    CHECK_FALSE(misses(dtype, bound, allowed));
-    CHECK(misses(dtype, bound, allowed + 1));
+  for (const auto& [dtype, bound, allowed] : {std::tuple(pb::DT_FLOAT, kCorrectlyRounded, 0),
+                                              {pb::DT_HALF, kApproximate, 3},
+                                              {pb::DT_BFLOAT16, kSpecialFunction, 3},
+                                              {pb::DT_FLOAT, kApproximate, 8},
+                                              {pb::DT_DOUBLE, kSpecialFunction, 64},
+                                              {pb::DT_COMPLEX64, kApproximate, 32}}) {
+    CHECK_FALSE(wrong_elements(dtype, bound, allowed));
+    CHECK(wrong_elements(dtype, bound, allowed + 1));
   }
 }
 

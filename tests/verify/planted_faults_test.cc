@@ -187,7 +187,7 @@ TEST_CASE("a dtype with no kernel is missing, and never a pass") {
         Keys{"warning kernel-missing Mod (pre-existing)"});
 }
 
-TEST_CASE("a baseline excuses only the elements that it gets wrong too") {
+TEST_CASE("only the elements that the baseline gets wrong too are pre-existing") {
   PlantedBackend at_two = WithUnaryFault([](Real x, Real y) { return x == 2 ? 0 : y; });
   PlantedBackend at_two_and_three =
       WithUnaryFault([](Real x, Real y) { return x == 2 || x == 3 ? 0 : y; });
@@ -199,8 +199,8 @@ TEST_CASE("a baseline excuses only the elements that it gets wrong too") {
   REQUIRE(KeysOf(worse) == Keys{"error kernel-wrong Exp", "error kernel-wrong Exp (pre-existing)"});
   CHECK_CONTAINS(worse.findings[0].message, "x = [3] gives 0");
 
-  ReferenceBackend mended;
-  const Verification better = Verify(SomeOps({"Exp"}), mended, options);
+  ReferenceBackend fixed;
+  const Verification better = Verify(SomeOps({"Exp"}), fixed, options);
   REQUIRE(KeysOf(better) == Keys{"info result-changed Exp"});
   CHECK_CONTAINS(better.findings[0].message, "where 0 came from the baseline");
 }

@@ -6,9 +6,9 @@
 #include "kernels/kernels.h"
 #include "support/catch.h"
 #include "verify/fixtures.h"
+#include "verify/generated/plan.h"
 #include "verify/inputs/cases.h"
 #include "verify/inputs/values.h"
-#include "verify/plan.h"
 
 namespace opcompat {
 namespace {

@@ -35,13 +35,13 @@ TEST_CASE("the judge matches every result recorded from TensorFlow") {
   SKIP_WITHOUT_SHARED();
   std::size_t elements = 0, unanswered = 0;
   for (const RecordedCase& recorded : TensorFlowVectors()) {
-    const judge::Verdict verdict =
+    const judge::Expectation expectation =
         judge::Judge(recorded.op, CallOf(recorded, *BundledOps().Get(recorded.op).def));
-    CAPTURE(ToString(recorded.location), verdict.reason);
-    CHECK((verdict.kind == judge::Verdict::Kind::kOutputs) == !recorded.error);
+    CAPTURE(ToString(recorded.location), expectation.reason);
+    CHECK((expectation.kind == judge::Expectation::Kind::kOutputs) == !recorded.error);
     if (recorded.error) continue;
     Outcome judged;
-    for (judge::Array output : verdict.outputs) {
+    for (judge::Array output : expectation.outputs) {
       const judge::Array theirs = judge::ArrayOf(recorded.outputs.at(judged.outputs.size()));
       for (std::size_t n = 0; n < output.elements.size() && output.shape == theirs.shape; ++n) {
         ++elements;

@@ -13,10 +13,10 @@
 #include "project_arguments.h"
 #include "report_options.h"
 #include "source_arguments.h"
+#include "verify/cross_dtype/cross_dtype_check.h"
 #include "verify/recorded.h"
 #include "verify/rules.h"
 #include "verify/runtime_backend.h"
-#include "verify/weak/weaker_check.h"
 #include "verify_filter.h"
 #include "verify_report.h"
 

@@ -106,14 +106,14 @@ bool CaseSet::TryAdd(const std::vector<Input>& inputs, const Attrs& attrs) {
 
 void CaseSet::Add(const std::vector<Input>& inputs, const Attrs& attrs) { TryAdd(inputs, attrs); }
 
-void CaseSet::AddPlaces(const std::vector<Input>& inputs, const Attrs& attrs) {
+void CaseSet::AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs) {
   if (!TryAdd(inputs, attrs)) return;
   Case& added = cases_.back();
-  added.is_vector_of_cases = true;
-  const judge::Verdict verdict = judge::Judge(reference_, added.call);
-  if (verdict.outputs.empty()) return;
-  KeepPlaces(added.call, verdict.outputs[0],
-             [](const judge::Element& element) { return element.IsSpecified(); });
+  added.is_elementwise = true;
+  const judge::Expectation expectation = judge::Judge(reference_, added.call);
+  if (expectation.outputs.empty()) return;
+  KeepElements(added.call, expectation.outputs[0],
+               [](const judge::Element& element) { return element.IsSpecified(); });
   const auto is_empty = [](const Tensor& input) { return input.size() == 0; };
   if (std::ranges::any_of(added.call.inputs, is_empty)) cases_.pop_back();
 }
@@ -124,7 +124,7 @@ void CaseSet::AddSweep() {
   }
 }
 
-void Share(Recipes& recipes, std::initializer_list<const char*> ops, const Recipe& recipe) {
+void SetRecipe(Recipes& recipes, std::initializer_list<const char*> ops, const Recipe& recipe) {
   for (const char* op : ops) recipes[op] = recipe;
 }
 

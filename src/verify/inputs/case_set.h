@@ -46,7 +46,7 @@ class CaseSet {
   void Add(const std::vector<Input>& inputs, const Attrs& attrs = {});
   // For an elementwise op. Leaves out the places that have no specified result, where a kernel
   // might trap or never end.
-  void AddPlaces(const std::vector<Input>& inputs, const Attrs& attrs = {});
+  void AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs = {});
   void AddSweep();
 
   const OpNode& node() const { return node_; }
@@ -67,7 +67,7 @@ class CaseSet {
 using Recipe = std::function<void(CaseSet&)>;
 using Recipes = std::map<std::string, Recipe, std::less<>>;
 
-void Share(Recipes& recipes, std::initializer_list<const char*> ops, const Recipe& recipe);
+void SetRecipe(Recipes& recipes, std::initializer_list<const char*> ops, const Recipe& recipe);
 
 void AddElementwiseRecipes(Recipes& recipes);
 void AddReductionRecipes(Recipes& recipes);

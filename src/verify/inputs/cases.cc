@@ -1,7 +1,7 @@
 #include "verify/inputs/cases.h"
 
 #include "verify/inputs/case_set.h"
-#include "verify/tensor_parts.h"
+#include "verify/inputs/tensor_slices.h"
 
 namespace opcompat::inputs {
 namespace {
@@ -26,13 +26,13 @@ std::vector<Case> MakeCases(std::string_view reference, const OpNode& node, std:
   return cases.Take();
 }
 
-void KeepPlaces(OpCall& call, const judge::Array& output, bool (*keeps)(const judge::Element&)) {
-  std::vector<std::int64_t> places;
-  for (std::int64_t place = 0; place < std::ssize(output.elements); ++place) {
-    if (keeps(output.elements[place])) places.push_back(place);
+void KeepElements(OpCall& call, const judge::Array& output, bool (*keeps)(const judge::Element&)) {
+  std::vector<std::int64_t> positions;
+  for (std::int64_t position = 0; position < std::ssize(output.elements); ++position) {
+    if (keeps(output.elements[position])) positions.push_back(position);
   }
   for (Tensor& input : call.inputs) {
-    if (input.rank() == 1) input = PickAlong(input, 0, places);
+    if (input.rank() == 1) input = PickAlong(input, 0, positions);
   }
 }
 

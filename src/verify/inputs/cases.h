@@ -14,7 +14,7 @@ struct Case {
   // It sets the type attrs and those that the case is about. The rest are left to their defaults.
   OpCall call{};
   // Its inputs are vectors of one length, or scalars, and each place stands alone.
-  bool is_vector_of_cases = false;
+  bool is_elementwise = false;
   // It is a part of all the values of its dtype.
   bool is_sweep = false;
 };
@@ -27,6 +27,6 @@ std::vector<Case> MakeCases(std::string_view reference, const OpNode& node, std:
 bool FitsOpDef(const OpCall& call);
 
 // For a vector of cases: keeps the places at which `keeps` holds for the judge's `output`.
-void KeepPlaces(OpCall& call, const judge::Array& output, bool (*keeps)(const judge::Element&));
+void KeepElements(OpCall& call, const judge::Array& output, bool (*keeps)(const judge::Element&));
 
 }  // namespace opcompat::inputs

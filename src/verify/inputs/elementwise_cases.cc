@@ -16,14 +16,14 @@ void UnaryCases(CaseSet& cases) {
   for (const Shape& shape : std::vector<Shape>{{}, {0, 3}, {2, 3}}) {
     cases.Add({Data(shape, Fill::kPositive)});
   }
-  cases.AddPlaces({Data({kShort})});
-  cases.AddPlaces({Data({kLong}, Fill::kWide)});
+  cases.AddElementwise({Data({kShort})});
+  cases.AddElementwise({Data({kLong}, Fill::kWide)});
   const std::vector<Number> edges = EdgeValues(cases.dtype());
-  for (const Number edge : edges) cases.AddPlaces({VectorOf({edge})});
+  for (const Number edge : edges) cases.AddElementwise({VectorOf({edge})});
   // Twice, so that none is only in the tail.
   std::vector<Number> twice = edges;
   twice.insert(twice.end(), edges.begin(), edges.end());
-  cases.AddPlaces({VectorOf(twice)});
+  cases.AddElementwise({VectorOf(twice)});
   if (KindOf(cases.dtype()) == DtypeKind::kFloat && ElementSize(cases.dtype()) == 2) {
     cases.AddSweep();
   }
@@ -33,17 +33,17 @@ void UnaryCases(CaseSet& cases) {
 void CastCases(CaseSet& cases) {
   for (const Shape& shape : std::vector<Shape>{{0, 3}, {2, 3}})
     cases.Add({Data(shape, Fill::kOnes)});
-  cases.AddPlaces({Data({1}, Fill::kPositive)});
-  cases.AddPlaces({Data({kShort}, Fill::kWide)});
-  cases.AddPlaces({VectorOf(EdgeValues(cases.dtype()))});
+  cases.AddElementwise({Data({1}, Fill::kPositive)});
+  cases.AddElementwise({Data({kShort}, Fill::kWide)});
+  cases.AddElementwise({VectorOf(EdgeValues(cases.dtype()))});
   const pb::AttrValue* to = cases.node().Find("DstT");
   const judge::FloatFormat* format = to != nullptr ? judge::FloatFormatOf(to->type()) : nullptr;
   if (format == nullptr || judge::FloatFormatOf(cases.dtype()) == nullptr) return;
-  cases.AddPlaces({Data({kShort})}, {{"Truncate", true}});
+  cases.AddElementwise({Data({kShort})}, {{"Truncate", true}});
   // Each lies halfway between two values of the new dtype.
   std::vector<Number> ties;
   for (int odd = 1; odd < 16; odd += 2) ties.emplace_back(1 + odd * format->epsilon() / 2);
-  cases.AddPlaces({VectorOf(ties)});
+  cases.AddElementwise({VectorOf(ties)});
   const std::size_t size = ElementSize(cases.dtype());
   if (size == 1 || (size == 2 && KindOf(to->type()) == DtypeKind::kFloat)) cases.AddSweep();
 }
@@ -69,17 +69,18 @@ void SameShapeCases(CaseSet& cases) {
                              {kWhole, kPositive},
                              {kOrdinary, kWhole},
                              {kWhole, kWhole}}) {
-    cases.AddPlaces({Data({kShort}, x), Data({kShort}, y)});
+    cases.AddElementwise({Data({kShort}, x), Data({kShort}, y)});
   }
-  cases.AddPlaces({Data({kLong}, kWide), Data({kLong}, kWide)});
+  cases.AddElementwise({Data({kLong}, kWide), Data({kLong}, kWide)});
   const std::vector<Number> edges = EdgeValues(cases.dtype());
   std::vector<Number> firsts, seconds;
   for (const Number edge : edges) {
     firsts.insert(firsts.end(), edges.size(), edge);
     seconds.insert(seconds.end(), edges.begin(), edges.end());
   }
-  cases.AddPlaces({VectorOf(firsts), VectorOf(seconds)});
-  for (int count = 0; count < 8; ++count) cases.AddPlaces({Data({3}, kEdges), Data({3}, kEdges)});
+  cases.AddElementwise({VectorOf(firsts), VectorOf(seconds)});
+  for (int count = 0; count < 8; ++count)
+    cases.AddElementwise({Data({3}, kEdges), Data({3}, kEdges)});
   cases.Add({Data({2}), Data({3}, kPositive)});
 }
 
@@ -91,8 +92,8 @@ void BinaryCases(CaseSet& cases) {
   // Kernels have paths of their own for a scalar on either side, and for some of its values.
   const Input edges = VectorOf(EdgeValues(cases.dtype()));
   for (const Input& scalar : {Scalar(2), Scalar(0.5L), Scalar(-3), Data({}, Fill::kEdges)}) {
-    cases.AddPlaces({scalar, edges});
-    cases.AddPlaces({edges, scalar});
+    cases.AddElementwise({scalar, edges});
+    cases.AddElementwise({edges, scalar});
   }
   // Invalid for a division or a power of integers.
   cases.Add({Vector({3, 4}), Vector({1, 0})});
@@ -144,40 +145,43 @@ void QuantizerCases(CaseSet& cases) {
 }  // namespace
 
 void AddElementwiseRecipes(Recipes& recipes) {
-  Share(recipes, {"Abs",   "Acos",       "Acosh", "Asin",   "Asinh",      "Atan",     "Atanh",
-                  "Ceil",  "ComplexAbs", "Cos",   "Cosh",   "Digamma",    "Elu",      "Erf",
-                  "Erfc",  "Exp",        "Expm1", "Floor",  "Inv",        "IsFinite", "IsInf",
-                  "IsNan", "Lgamma",     "Log",   "Log1p",  "LogicalNot", "Neg",      "Reciprocal",
-                  "Relu",  "Relu6",      "Rint",  "Round",  "Rsqrt",      "Sigmoid",  "Sign",
-                  "Sin",   "Sinh",       "Sqrt",  "Square", "Tan",        "Tanh"},
-        UnaryCases);
+  SetRecipe(recipes,
+            {"Abs",   "Acos",       "Acosh", "Asin",   "Asinh",      "Atan",     "Atanh",
+             "Ceil",  "ComplexAbs", "Cos",   "Cosh",   "Digamma",    "Elu",      "Erf",
+             "Erfc",  "Exp",        "Expm1", "Floor",  "Inv",        "IsFinite", "IsInf",
+             "IsNan", "Lgamma",     "Log",   "Log1p",  "LogicalNot", "Neg",      "Reciprocal",
+             "Relu",  "Relu6",      "Rint",  "Round",  "Rsqrt",      "Sigmoid",  "Sign",
+             "Sin",   "Sinh",       "Sqrt",  "Square", "Tan",        "Tanh"},
+            UnaryCases);
   recipes["LeakyRelu"] = [](CaseSet& cases) {
     UnaryCases(cases);
     for (const float alpha : {0.01F, 2.0F}) cases.Add({Data({kShort})}, {{"alpha", alpha}});
   };
-  Share(recipes, {"Add",         "AddV2",
-                  "Atan2",       "Div",
-                  "FloorDiv",    "FloorMod",
-                  "Greater",     "GreaterEqual",
-                  "Igamma",      "Igammac",
-                  "Less",        "LessEqual",
-                  "LogicalAnd",  "LogicalOr",
-                  "Maximum",     "Minimum",
-                  "Mod",         "Mul",
-                  "Polygamma",   "Pow",
-                  "RealDiv",     "SquaredDifference",
-                  "Sub",         "TruncateDiv",
-                  "TruncateMod", "Zeta"},
-        BinaryCases);
-  Share(recipes, {"Equal", "NotEqual"}, [](CaseSet& cases) {
+  SetRecipe(recipes, {"Add",         "AddV2",
+                      "Atan2",       "Div",
+                      "FloorDiv",    "FloorMod",
+                      "Greater",     "GreaterEqual",
+                      "Igamma",      "Igammac",
+                      "Less",        "LessEqual",
+                      "LogicalAnd",  "LogicalOr",
+                      "Maximum",     "Minimum",
+                      "Mod",         "Mul",
+                      "Polygamma",   "Pow",
+                      "RealDiv",     "SquaredDifference",
+                      "Sub",         "TruncateDiv",
+                      "TruncateMod", "Zeta"},
+            BinaryCases);
+  SetRecipe(recipes, {"Equal", "NotEqual"}, [](CaseSet& cases) {
     BinaryCases(cases);
     cases.Add({Data({2}), Data({3})}, {{"incompatible_shape_error", false}});
   });
-  Share(recipes, {"InvGrad", "ReciprocalGrad", "RsqrtGrad", "SigmoidGrad", "SqrtGrad", "TanhGrad"},
-        SameShapeCases);
-  Share(recipes, {"Select", "SelectV2"}, SelectCases);
-  Share(recipes, {"QuantizeAndDequantize", "QuantizeAndDequantizeV2", "QuantizeAndDequantizeV3"},
-        QuantizerCases);
+  SetRecipe(recipes,
+            {"InvGrad", "ReciprocalGrad", "RsqrtGrad", "SigmoidGrad", "SqrtGrad", "TanhGrad"},
+            SameShapeCases);
+  SetRecipe(recipes, {"Select", "SelectV2"}, SelectCases);
+  SetRecipe(recipes,
+            {"QuantizeAndDequantize", "QuantizeAndDequantizeV2", "QuantizeAndDequantizeV3"},
+            QuantizerCases);
   recipes["BiasAdd"] = BiasCases;
   recipes["Bitcast"] = BitcastCases;
   recipes["Cast"] = CastCases;

@@ -95,12 +95,12 @@ void ResizeCases(CaseSet& cases) {
 }  // namespace
 
 void AddNetworkRecipes(Recipes& recipes) {
-  Share(recipes, {"Conv2D", "DepthwiseConv2dNative"}, ConvolutionCases);
+  SetRecipe(recipes, {"Conv2D", "DepthwiseConv2dNative"}, ConvolutionCases);
   recipes["Conv2DBackpropInput"] = InputGradientCases;
-  Share(recipes, {"AvgPool", "MaxPool"}, PoolCases);
-  Share(recipes, {"LogSoftmax", "Softmax"}, SoftmaxCases);
+  SetRecipe(recipes, {"AvgPool", "MaxPool"}, PoolCases);
+  SetRecipe(recipes, {"LogSoftmax", "Softmax"}, SoftmaxCases);
   recipes["LRN"] = NormalizationCases;
-  Share(recipes, {"ResizeBilinear", "ResizeNearestNeighbor"}, ResizeCases);
+  SetRecipe(recipes, {"ResizeBilinear", "ResizeNearestNeighbor"}, ResizeCases);
 }
 
 }  // namespace opcompat::inputs

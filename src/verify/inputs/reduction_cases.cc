@@ -100,11 +100,11 @@ Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) 
 }  // namespace
 
 void AddReductionRecipes(Recipes& recipes) {
-  Share(recipes, {"All", "Any", "Max", "Mean", "Min", "Sum"}, ReductionCases(Fill::kOrdinary));
+  SetRecipe(recipes, {"All", "Any", "Max", "Mean", "Min", "Sum"}, ReductionCases(Fill::kOrdinary));
   recipes["Prod"] = ReductionCases(Fill::kNearOne);
   recipes["AddN"] = SumOfInputsCases;
   recipes["SegmentSum"] = SegmentCases;
-  Share(recipes, {"ArgMax", "ArgMin"}, ArgExtremeCases);
+  SetRecipe(recipes, {"ArgMax", "ArgMin"}, ArgExtremeCases);
   recipes["TopKV2"] = TopCases;
   recipes["NonMaxSuppressionV4"] = SuppressionCases;
   recipes["Unique"] = [](CaseSet& cases) {
@@ -116,7 +116,7 @@ void AddReductionRecipes(Recipes& recipes) {
       cases.Add({Data(shape, Fill::kWhole)});
     }
   };
-  Share(recipes, {"MatMul", "SparseMatMul"}, ProductCases("transpose_a", "transpose_b", {}));
+  SetRecipe(recipes, {"MatMul", "SparseMatMul"}, ProductCases("transpose_a", "transpose_b", {}));
   recipes["BatchMatMul"] = ProductCases("adj_x", "adj_y", {2});
   recipes["BatchMatMulV2"] = [](CaseSet& cases) {
     ProductCases("adj_x", "adj_y", {2})(cases);

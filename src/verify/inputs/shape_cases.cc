@@ -75,9 +75,9 @@ void BandCases(CaseSet& cases) {
 }  // namespace
 
 void AddShapeRecipes(Recipes& recipes) {
-  Share(recipes, {"DeepCopy", "OnesLike", "Rank", "Shape", "ZerosLike"},
-        ForShapes({{}, {67}, {2, 1, 3}, {0, 2}}));
-  Share(recipes, {"Diag", "MatrixDiag"}, ForShapes({{5}, {2, 3}, {}}));
+  SetRecipe(recipes, {"DeepCopy", "OnesLike", "Rank", "Shape", "ZerosLike"},
+            ForShapes({{}, {67}, {2, 1, 3}, {0, 2}}));
+  SetRecipe(recipes, {"Diag", "MatrixDiag"}, ForShapes({{5}, {2, 3}, {}}));
   recipes["DiagPart"] = ForShapes({{5, 5}, {2, 3, 2, 3}, {0, 0}, {2, 3}});
   recipes["CheckNumerics"] = NumericsCases;
   recipes["Empty"] = [](CaseSet& cases) {

@@ -13,7 +13,7 @@ constexpr Real kFloatIntegers = 0x1p24L;
 
 Element Chosen(const Element& a, const Element& b, bool takes_first) {
   if (std::isnan(a.real()) || std::isnan(b.real())) {
-    return {.value = kNan, .bound = Bound::kExact, .excuse = Excuse::kNanConvention};
+    return {.value = kNan, .bound = Bound::kExact, .tolerated = ToleratedDeviation::kNanConvention};
   }
   return Exactly(takes_first ? a.value : b.value);
 }
@@ -32,11 +32,11 @@ Real Wrapped(Integer value, pb::DataType dtype) {
 
 Element IntegerResult(Integer value, pb::DataType dtype) {
   const IntegerRange range = IntegerRangeOf(dtype);
-  if (range.lowest < 0 && !range.Holds(static_cast<Real>(value))) return Open();
+  if (range.lowest < 0 && !range.Holds(static_cast<Real>(value))) return Unspecified();
   return Exactly(Wrapped(value, dtype));
 }
 
-void Total::Add(Number term) {
+void Summation::Add(Number term) {
   ++count_;
   if (format_ == nullptr) {
     integer_sum_ += IntegerOf(term);
@@ -48,7 +48,7 @@ void Total::Add(Number term) {
   has_subnormal_ = has_subnormal_ || format_->IsSubnormal(Magnitude(term));
 }
 
-void Total::AddProduct(Number a, Number b) {
+void Summation::AddProduct(Number a, Number b) {
   if (format_ != nullptr) return Add(IsComplex(dtype_) ? a * b : a.real() * b.real());
   ++count_;
   // Signed products fit in 127 bits, but their sum need not.
@@ -58,36 +58,36 @@ void Total::AddProduct(Number a, Number b) {
 
 // Whole numbers add up without rounding while no partial sum outgrows the accumulator. A long count
 // in a narrow dtype needs a wider one, and is the case that shows whether a kernel has it.
-bool Total::IsExact() const {
+bool Summation::IsExact() const {
   if (!are_whole_) return false;
   if (magnitudes_ * format_->epsilon() <= 2) return true;
   const Real sum = std::abs(sum_.real());
   return magnitudes_ <= kFloatIntegers && sum == magnitudes_ && format_->Round(sum) == sum;
 }
 
-Element Total::Sum() const {
+Element Summation::Sum() const {
   if (format_ == nullptr) return IntegerResult(integer_sum_, dtype_);
-  if (magnitudes_ > format_->max() || (IsComplex(dtype_) && !IsFinite(sum_))) return Open();
+  if (magnitudes_ > format_->max() || (IsComplex(dtype_) && !IsFinite(sum_))) return Unspecified();
   return {.value = sum_,
-          .bound = Bound::kBasic,
+          .bound = Bound::kCorrectlyRounded,
           .roundings = IsExact() ? 0 : static_cast<Real>(count_),
           .size = magnitudes_,
           .is_sum = true,
-          .excuse = has_subnormal_ ? Excuse::kSubnormal : Excuse::kNone};
+          .tolerated = has_subnormal_ ? ToleratedDeviation::kSubnormal : ToleratedDeviation::kNone};
 }
 
-Element Total::Mean() const {
-  if (count_ == 0) return Open();
+Element Summation::Mean() const {
+  if (count_ == 0) return Unspecified();
   if (format_ == nullptr) {
     // Integers are added in 64 bits.
     const bool is_signed = IntegerRangeOf(dtype_).lowest < 0;
     const IntegerRange wide = IntegerRangeOf(is_signed ? pb::DT_INT64 : pb::DT_UINT64);
-    if (!wide.Holds(static_cast<Real>(integer_sum_))) return Open();
+    if (!wide.Holds(static_cast<Real>(integer_sum_))) return Unspecified();
     return IntegerResult(integer_sum_ / count_, dtype_);
   }
   Element mean = Sum();
   if (!mean.IsSpecified()) return mean;
-  mean.bound = Bound::kOrdinary;
+  mean.bound = Bound::kApproximate;
   mean.value /= static_cast<Real>(count_);
   mean.size /= static_cast<Real>(count_);
   return mean;

@@ -20,9 +20,9 @@ Real Wrapped(Integer value, pb::DataType dtype);
 Element IntegerResult(Integer value, pb::DataType dtype);
 
 // A sum whose terms may be added in any order.
-class Total {
+class Summation {
  public:
-  explicit Total(pb::DataType dtype) : dtype_(dtype), format_(FloatFormatOf(dtype)) {}
+  explicit Summation(pb::DataType dtype) : dtype_(dtype), format_(FloatFormatOf(dtype)) {}
 
   void Add(Number term);
   void AddProduct(Number a, Number b);

@@ -11,40 +11,40 @@ namespace opcompat::judge {
 
 // How near to the true value a result must be. comparison.cc has the figures.
 enum class Bound : std::uint8_t {
-  kMoved,     // the same value, even a subnormal one
-  kExact,     //
-  kBasic,     // correctly rounded, as + - * / are
-  kOrdinary,  //
-  kSpecial,   // special functions
+  kCopied,            // the same value, even a subnormal one
+  kExact,             //
+  kCorrectlyRounded,  // correctly rounded, as + - * / are
+  kApproximate,       //
+  kSpecialFunction,   // special functions
   // The expected value was recorded from another kernel, so it has rounding errors of its own.
   kRecorded,
-  kRecordedSpecial,
-  kOpen,     // undefined or a matter of convention: any result will do
-  kInvalid,  // the whole call must fail, as for an integer division by zero
+  kRecordedSpecialFunction,
+  kUnspecified,  // undefined or a matter of convention: any result will do
+  kInvalid,      // the whole call must fail, as for an integer division by zero
 };
 
-// Why a result that misses its bound earns only a remark.
-enum class Excuse : std::uint8_t { kNone, kSubnormal, kSignOfZero, kNanConvention };
+// A reason why a result outside its bound only gets a remark, and is not a fault.
+enum class ToleratedDeviation : std::uint8_t { kNone, kSubnormal, kSignOfZero, kNanConvention };
 
 // One value of an input, or what one value of an output must be.
 struct Element {
   Number value{};
-  Bound bound = Bound::kMoved;
+  Bound bound = Bound::kCopied;
   // An error of roundings * epsilon * size is allowed too: n and the sum of |terms| for a sum.
   Real roundings = 0, size = 0;
   // True if the value is a sum and `size` is the size of its own terms.
   bool is_sum = false;
-  Excuse excuse = Excuse::kNone;
+  ToleratedDeviation tolerated = ToleratedDeviation::kNone;
   // In place of `value`, in an array of strings.
   std::string text{};
 
   Real real() const { return value.real(); }
-  bool IsSpecified() const { return bound != Bound::kOpen && bound != Bound::kInvalid; }
+  bool IsSpecified() const { return bound != Bound::kUnspecified && bound != Bound::kInvalid; }
 };
 
 inline Element Exactly(Number value) { return {.value = value, .bound = Bound::kExact}; }
-inline Element Truth(bool value) { return Exactly(value ? 1 : 0); }
-inline Element Open() { return {.bound = Bound::kOpen}; }
+inline Element Boolean(bool value) { return Exactly(value ? 1 : 0); }
+inline Element Unspecified() { return {.bound = Bound::kUnspecified}; }
 
 using Index = std::vector<std::int64_t>;
 

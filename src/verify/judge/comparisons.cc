@@ -4,7 +4,7 @@ namespace opcompat::judge {
 namespace {
 
 Definition Relation(bool (*holds)(Real, Real)) {
-  return Elementwise([=](const Operands& in) { return Truth(holds(in.x.real(), in.y.real())); },
+  return Elementwise([=](const Operands& in) { return Boolean(holds(in.x.real(), in.y.real())); },
                      pb::DT_BOOL);
 }
 
@@ -12,15 +12,15 @@ Definition Equality(bool when_equal) {
   return Single([=](const Call& call) -> Array {
     const Array &x = call[0], &y = call[1];
     if (!CanBroadcast(x.shape, y.shape) && !call.node.Bool("incompatible_shape_error", true)) {
-      return {pb::DT_BOOL, {}, {Truth(!when_equal)}};
+      return {pb::DT_BOOL, {}, {Boolean(!when_equal)}};
     }
     if (x.dtype != pb::DT_STRING) {
       return Map(
-          call, [=](const Operands& in) { return Truth((in.x == in.y) == when_equal); },
+          call, [=](const Operands& in) { return Boolean((in.x == in.y) == when_equal); },
           pb::DT_BOOL);
     }
     return Build(pb::DT_BOOL, BroadcastShape(x.shape, y.shape), [&](const Index& index) {
-      return Truth((x.BroadcastAt(index).text == y.BroadcastAt(index).text) == when_equal);
+      return Boolean((x.BroadcastAt(index).text == y.BroadcastAt(index).text) == when_equal);
     });
   });
 }

@@ -25,7 +25,7 @@ void Require(bool condition, std::string_view otherwise) {
 Index Integers(const Array& array) {
   Index values;
   for (const Element& element : array.elements) {
-    if (!(std::abs(element.real()) < 0x1p31L)) throw Unspecified("a size or an index is huge");
+    if (!(std::abs(element.real()) < 0x1p31L)) throw UnspecifiedCall("a size or an index is huge");
     values.push_back(static_cast<std::int64_t>(element.real()));
   }
   return values;

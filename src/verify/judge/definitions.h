@@ -26,7 +26,7 @@ using Arrays = std::vector<Array>;
 using Definition = std::function<Arrays(const Call&)>;
 using Definitions = std::map<std::string, Definition, std::less<>>;
 
-class Unspecified : public Error {
+class UnspecifiedCall : public Error {
  public:
   using Error::Error;
 };

@@ -22,12 +22,12 @@ Element Apply(const Formula& formula, const Operands& in) {
   const bool may_be_flushed = in.dtype != pb::DT_HALF;
   if (may_be_flushed &&
       (HasSubnormalPart(in.x, *in.format) || HasSubnormalPart(in.y, *in.format))) {
-    result.excuse = Excuse::kSubnormal;
+    result.tolerated = ToleratedDeviation::kSubnormal;
   } else if (IsNegativeZero(in.x) || IsNegativeZero(in.y)) {
     Operands positive = in;
     positive.x += Number(0);
     positive.y += Number(0);
-    if (formula(positive).value != result.value) result.excuse = Excuse::kSignOfZero;
+    if (formula(positive).value != result.value) result.tolerated = ToleratedDeviation::kSignOfZero;
   }
   return result;
 }
@@ -57,8 +57,9 @@ bool AreInRange(std::initializer_list<Number> steps, const FloatFormat& format) 
 }
 
 Element ComplexResult(const Operands& in, Number value) {
-  if (!AreInRange({std::norm(in.x), std::norm(in.y), std::norm(value)}, *in.format)) return Open();
-  return {.value = value, .bound = Bound::kOrdinary};
+  if (!AreInRange({std::norm(in.x), std::norm(in.y), std::norm(value)}, *in.format))
+    return Unspecified();
+  return {.value = value, .bound = Bound::kApproximate};
 }
 
 Element WithConditioning(Element result, const Operands& in,
@@ -70,7 +71,7 @@ Element WithConditioning(Element result, const Operands& in,
   const Real step = 1 + std::min(in.format->epsilon(), FloatFormatOf(pb::DT_FLOAT)->epsilon());
   Real change = Magnitude(function(in.x * step, in.y) - result.value);
   if (in.y != Number(0)) change += Magnitude(function(in.x, in.y * step) - result.value);
-  if (!std::isfinite(change)) return Open();
+  if (!std::isfinite(change)) return Unspecified();
   result.roundings = kOperandRoundings;
   result.size = change / in.format->epsilon();
   return result;

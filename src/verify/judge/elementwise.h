@@ -21,8 +21,9 @@ struct Operands {
 
 using Formula = std::function<Element(const Operands&)>;
 
-// Applies `formula` to one input, or to two with broadcasting, and notes what excuses a miss. The
-// output has the dtype of the inputs unless `output` says otherwise.
+// Applies `formula` to one input, or to two with broadcasting. Results that depend on a subnormal
+// operand or on the sign of a zero are marked as tolerated. The output has the dtype of the inputs
+// unless `output` is given.
 Array Map(const Call& call, const Formula& formula, std::optional<pb::DataType> output = {});
 Definition Elementwise(Formula formula, std::optional<pb::DataType> output = {});
 

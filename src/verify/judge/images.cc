@@ -37,7 +37,7 @@ Resizing ResizingOf(const Call& call) {
   Require(images.rank() == 4 && size.size() == 2, "the ranks are wrong");
   Require(size[0] > 0 && size[1] > 0, "the new size must be positive");
   Require(!aligns || !has_centers, "align_corners and half_pixel_centers exclude each other");
-  if (images.elements.empty()) throw Unspecified("an empty image");
+  if (images.elements.empty()) throw UnspecifiedCall("an empty image");
   Resizing resizing{.shape = {images.shape[0], size[0], size[1], images.shape[3]}};
   for (const int axis : {0, 1}) {
     const std::int64_t source = images.shape[axis + 1], inset = aligns && size[axis] > 1 ? 1 : 0;
@@ -54,7 +54,7 @@ Array ResizeNearest(const Call& call) {
       const Real position = scale.PositionOf(index[axis + 1]) + (scale.aligns_corners ? 0.5L : 0);
       // On the edge between two pixels, the rounding of the scale decides.
       if (position > 0 && position == std::floor(position) && !scale.IsExactInFloat())
-        return Open();
+        return Unspecified();
       index[axis + 1] = scale.Clamped(std::floor(position));
     }
     return call[0].At(index);
@@ -98,9 +98,9 @@ Array ResizeBilinear(const Call& call) {
         if (weight > 0) size = std::max(size, std::abs(pixel));
       }
     }
-    if (!std::isfinite(value)) return Open();
+    if (!std::isfinite(value)) return Unspecified();
     return {.value = value,
-            .bound = Bound::kOrdinary,
+            .bound = Bound::kApproximate,
             .roundings = roundings * largest_in_reach / size,
             .size = size,
             .is_sum = true};

@@ -13,17 +13,17 @@ Array Gather(const Array& params, const Array& indices, std::int64_t axis,
   Require(
       batch_rank <= axis && Part(params.shape, 0, batch_rank) == Part(indices.shape, 0, batch_rank),
       "the batch dimensions differ");
-  const Index places = Integers(indices);
-  for (const std::int64_t place : places) {
-    Require(place >= 0 && place < params.shape[axis], "an index is out of range");
+  const Index positions = Integers(indices);
+  for (const std::int64_t position : positions) {
+    Require(position >= 0 && position < params.shape[axis], "an index is out of range");
   }
   const std::int64_t end = axis + indices.rank() - batch_rank;
   const Shape shape = Joined(Joined(Part(params.shape, 0, axis), From(indices.shape, batch_rank)),
                              From(params.shape, axis + 1));
   return Build(params.dtype, shape, [&](const Index& index) {
     const Index in_indices = Joined(Part(index, 0, batch_rank), Part(index, axis, end));
-    const std::int64_t place = places[OffsetOf(in_indices, indices.shape)];
-    return params.At(Joined(Inserted(Part(index, 0, axis), axis, place), From(index, end)));
+    const std::int64_t position = positions[OffsetOf(in_indices, indices.shape)];
+    return params.At(Joined(Inserted(Part(index, 0, axis), axis, position), From(index, end)));
   });
 }
 
@@ -31,7 +31,7 @@ Array Gather(const Array& params, const Array& indices, std::int64_t axis,
 std::vector<Index> IndexRows(const Array& indices, const Shape& shape) {
   const std::int64_t length = indices.shape[Axis(-1, indices.rank())];
   Require(length <= std::ssize(shape), "an index is longer than the rank");
-  if (length == 0) throw Unspecified("an empty index");
+  if (length == 0) throw UnspecifiedCall("an empty index");
   const Index flat = Integers(indices);
   std::vector<Index> rows;
   for (std::int64_t first = 0; first < std::ssize(flat); first += length) {
@@ -43,7 +43,7 @@ std::vector<Index> IndexRows(const Array& indices, const Shape& shape) {
 void RequireRowsInside(const Call& call, const std::vector<Index>& rows, const Shape& shape) {
   for (const Index& row : rows) {
     if (IsInside(row, Part(shape, 0, std::ssize(row)))) continue;
-    if (call.node.String("bad_indices_policy", "") == "IGNORE") throw Unspecified("ignored");
+    if (call.node.String("bad_indices_policy", "") == "IGNORE") throw UnspecifiedCall("ignored");
     Require(false, "an index is out of range");
   }
 }
@@ -72,8 +72,8 @@ Array GatherNd(const Call& call) {
 // What lands on one element: nothing, one value, or several, which are added.
 Element Accumulated(const std::vector<Element>& terms, pb::DataType dtype) {
   if (terms.size() <= 1) return terms.empty() ? Element{} : terms[0];
-  if (dtype == pb::DT_STRING || dtype == pb::DT_BOOL) return Open();
-  Total total(dtype);
+  if (dtype == pb::DT_STRING || dtype == pb::DT_BOOL) return Unspecified();
+  Summation total(dtype);
   for (const Element& term : terms) total.Add(term.value);
   return total.Sum();
 }
@@ -109,7 +109,7 @@ Array SparseToDense(const Call& call) {
   Array dense{values.dtype, shape, std::vector<Element>(NumElements(shape), Scalar(call[3]))};
   for (std::int64_t n = 0; n < std::ssize(rows); ++n) {
     const bool is_repeated = std::ranges::count(rows, rows[n]) > 1;
-    dense.At(rows[n]) = is_repeated ? Open() : values.BroadcastAt({n});
+    dense.At(rows[n]) = is_repeated ? Unspecified() : values.BroadcastAt({n});
   }
   return dense;
 }
@@ -123,7 +123,7 @@ Definition RowUpdate(Real sign) {
             "the updates have the wrong shape");
     const bool are_distinct = std::set(rows.begin(), rows.end()).size() == rows.size();
     if (!are_distinct || !IsInside(rows, Shape(rows.size(), input.shape[0]))) {
-      throw Unspecified("a row is repeated or out of range");
+      throw UnspecifiedCall("a row is repeated or out of range");
     }
     Array output = input;
     ForEachIndex(updates.shape, [&](const Index& index) {

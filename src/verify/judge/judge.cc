@@ -30,22 +30,22 @@ bool HasInvalidElement(const Array& array) {
 
 bool Knows(std::string_view op) { return AllDefinitions().contains(op); }
 
-Verdict Judge(std::string_view op, const OpCall& call) {
+Expectation Judge(std::string_view op, const OpCall& call) {
   Call decoded{call.node, call.inputs, {}};
   for (const Tensor& input : call.inputs) decoded.inputs.push_back(ArrayOf(input));
   try {
-    Verdict verdict{.outputs = AllDefinitions().at(std::string(op))(decoded)};
-    if (std::ranges::any_of(verdict.outputs, HasInvalidElement)) {
-      verdict.kind = Verdict::Kind::kInvalid;
-      verdict.reason = "the result is not an integer";
+    Expectation expectation{.outputs = AllDefinitions().at(std::string(op))(decoded)};
+    if (std::ranges::any_of(expectation.outputs, HasInvalidElement)) {
+      expectation.kind = Expectation::Kind::kInvalid;
+      expectation.reason = "the result is not an integer";
     }
-    return verdict;
+    return expectation;
   } catch (const InvalidInput& error) {
-    return {.kind = Verdict::Kind::kInvalid, .reason = error.what()};
-  } catch (const Unspecified&) {
-    return {.kind = Verdict::Kind::kOpen};
+    return {.kind = Expectation::Kind::kInvalid, .reason = error.what()};
+  } catch (const UnspecifiedCall&) {
+    return {.kind = Expectation::Kind::kUnspecified};
   } catch (const NoKernel&) {  // an output past the size limit
-    return {.kind = Verdict::Kind::kOpen};
+    return {.kind = Expectation::Kind::kUnspecified};
   }
 }
 

@@ -11,11 +11,11 @@
 // arithmetic with the kernels, so that a fault of Eigen's cannot hide by being made twice.
 namespace opcompat::judge {
 
-struct Verdict {
+struct Expectation {
   enum class Kind {
     kOutputs,
-    kInvalid,  // the call must fail
-    kOpen,     // not even the shapes of its outputs are specified
+    kInvalid,      // the call must fail
+    kUnspecified,  // not even the shapes of its outputs are specified
   };
   Kind kind = Kind::kOutputs;
   // An elementwise op has them for kInvalid too, which shows the elements at fault.
@@ -27,6 +27,6 @@ struct Verdict {
 bool Knows(std::string_view op);
 
 // Judges `call` as a call of `op`, which it must know, whatever the name in its OpDef.
-Verdict Judge(std::string_view op, const OpCall& call);
+Expectation Judge(std::string_view op, const OpCall& call);
 
 }  // namespace opcompat::judge

@@ -165,7 +165,7 @@ Definition DepthShuffle(bool to_depth) {
   return Single([=](const Call& call) {
     const std::int64_t block = call.node.Int("block_size");
     const std::string format = call.node.String("data_format", "NHWC");
-    if (format != "NHWC" && format != "NCHW") throw Unspecified("an unknown layout");
+    if (format != "NHWC" && format != "NCHW") throw UnspecifiedCall("an unknown layout");
     Require(call[0].rank() == 4 && block >= 2, "the input must have rank 4");
     Array array = format == "NCHW" ? Transposed(call[0], {0, 2, 3, 1}) : call[0];
     const std::int64_t batch = array.shape[0], rows = array.shape[1], columns = array.shape[2],

@@ -28,7 +28,7 @@ Array MatrixProduct(const Array& a, const Array& b, pb::DataType dtype) {
   const Shape shape =
       Joined(BroadcastShape(BatchOf(a), BatchOf(b)), {a.shape[a.rank() - 2], b.shape.back()});
   return Build(dtype, shape, [&](const Index& index) {
-    Total total(dtype);
+    Summation total(dtype);
     Index in_a = index, in_b = index;
     for (std::int64_t k = 0; k < depth; ++k) {
       in_a.back() = in_b[index.size() - 2] = k;

@@ -28,21 +28,21 @@ Real StepFor(Interval range, Interval levels) {
 Element Quantized(Real x, Real step, Interval levels, bool clamps, bool rounds_up,
                   const FloatFormat& format) {
   if (step == 0 || !std::isfinite(x) || !format.IsInRange(step) || !format.IsInRange(1 / step)) {
-    return Open();
+    return Unspecified();
   }
   const Real scaled = clamps ? std::clamp(x / step, levels.low, levels.high) : x / step;
   // Unless the step is a power of two, scaling rounds, and that can cross to the other level.
   const bool scales_exactly = step == std::ldexp(1.0L, std::ilogb(step));
   const Real from_tie = std::abs(scaled - std::floor(scaled) - 0.5L);
-  if (!scales_exactly && from_tie <= 2 * format.epsilon() * std::abs(scaled)) return Open();
-  return {(rounds_up ? std::floor(scaled + 0.5L) : std::rint(scaled)) * step, Bound::kOrdinary};
+  if (!scales_exactly && from_tie <= 2 * format.epsilon() * std::abs(scaled)) return Unspecified();
+  return {(rounds_up ? std::floor(scaled + 0.5L) : std::rint(scaled)) * step, Bound::kApproximate};
 }
 
 Array QuantizeAndDequantize(const Call& call, const Array& lows, const Array& highs,
                             std::int64_t bits) {
   const Array& input = call[0];
   const FloatFormat* format = FloatFormatOf(input.dtype);
-  if (format == nullptr) throw Unspecified("not a float");
+  if (format == nullptr) throw UnspecifiedCall("not a float");
   const Interval levels = LevelsOf(call.node, bits);
   const std::int64_t axis = call.node.Int("axis", -1);
   Require(axis >= -1 && axis < input.rank(), "the axis is out of range");

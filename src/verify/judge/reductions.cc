@@ -20,7 +20,7 @@ Definition Reduction(const Fold& fold) {
     std::vector<bool> is_reduced(input.rank());
     for (const std::int64_t given : Integers(call[1])) {
       const std::int64_t axis = Axis(given, input.rank());
-      if (is_reduced[axis]) throw Unspecified("an axis is named twice");
+      if (is_reduced[axis]) throw UnspecifiedCall("an axis is named twice");
       is_reduced[axis] = true;
       std::swap(kept[axis], reduced[axis]);
     }
@@ -40,8 +40,8 @@ Definition Reduction(const Fold& fold) {
   });
 }
 
-Total TotalOf(const Terms& terms, pb::DataType dtype) {
-  Total total(dtype);
+Summation SummationOf(const Terms& terms, pb::DataType dtype) {
+  Summation total(dtype);
   for (const Element& term : terms) total.Add(term.value);
   return total;
 }
@@ -66,17 +66,17 @@ Element ProductOf(const Terms& factors, pb::DataType dtype) {
     const Real magnitude = Magnitude(factor.value);
     if (magnitude != 0) (magnitude < 1 ? smallest : largest) *= magnitude;
   }
-  if (!format->IsInRange(largest) || !format->IsInRange(smallest)) return Open();
-  return {product, Bound::kBasic, static_cast<Real>(factors.size()), Magnitude(product)};
+  if (!format->IsInRange(largest) || !format->IsInRange(smallest)) return Unspecified();
+  return {product, Bound::kCorrectlyRounded, static_cast<Real>(factors.size()), Magnitude(product)};
 }
 
 Definition Extreme(Element (*choose)(const Element&, const Element&)) {
   return Reduction([=](const Terms& terms, pb::DataType dtype) {
-    if (terms.empty()) return Open();
+    if (terms.empty()) return Unspecified();
     Element extreme = std::accumulate(terms.begin(), terms.end(), terms.front(), choose);
     const FloatFormat* format = FloatFormatOf(dtype);
     if (format != nullptr && format->IsSubnormal(extreme.real()))
-      extreme.excuse = Excuse::kSubnormal;
+      extreme.tolerated = ToleratedDeviation::kSubnormal;
     return extreme;
   });
 }
@@ -84,7 +84,7 @@ Definition Extreme(Element (*choose)(const Element&, const Element&)) {
 Array SumOfInputs(const Call& call) {
   for (const Array& input : call.inputs) Require(input.shape == call[0].shape, "shapes differ");
   return Build(call[0].dtype, call[0].shape, [&](const Index& index) {
-    Total total(call[0].dtype);
+    Summation total(call[0].dtype);
     for (const Array& input : call.inputs) total.Add(input.At(index).value);
     return total.Sum();
   });
@@ -97,7 +97,7 @@ Array SegmentSum(const Call& call) {
   Require(std::ranges::is_sorted(ids) && (ids.empty() || ids[0] >= 0), "the ids are not sorted");
   const Shape shape = Replaced(data.shape, 0, ids.empty() ? 0 : ids.back() + 1);
   return Build(data.dtype, shape, [&](const Index& index) {
-    Total total(data.dtype);
+    Summation total(data.dtype);
     const auto segment = std::ranges::equal_range(ids, index[0]);
     for (auto id = segment.begin(); id != segment.end(); ++id) {
       total.Add(data.At(Replaced(index, 0, id - ids.begin())).value);
@@ -115,18 +115,18 @@ void AppendSoftmax(std::span<const Element> row, bool takes_log, std::vector<Ele
   for (const Element& logit : row) {
     const Real shifted = logit.real() - top;
     if (!std::isfinite(sum) || !std::isfinite(shifted)) {
-      output.push_back(Open());
+      output.push_back(Unspecified());
     } else if (takes_log) {
       // The sum has a term of 1, whose rounding error the logarithm passes on unchanged.
       const Real value = shifted - std::log(sum);
       output.push_back({.value = value,
-                        .bound = Bound::kOrdinary,
+                        .bound = Bound::kApproximate,
                         .roundings = roundings,
                         .size = 1 - value,
                         .is_sum = true});
     } else {
       const Real value = std::exp(shifted) / sum;
-      output.push_back({value, Bound::kOrdinary, roundings - shifted, value});
+      output.push_back({value, Bound::kApproximate, roundings - shifted, value});
     }
   }
 }
@@ -157,8 +157,8 @@ Array LocalResponseNormalization(const Call& call) {
       roundings += 1;
     }
     const Real value = input.At(index).real() / std::pow(bias + alpha * squares, beta);
-    if (!(bias > 0 && alpha >= 0 && std::isfinite(value))) return Open();
-    return {value, Bound::kOrdinary, roundings * std::max(beta, 1.0L), std::abs(value)};
+    if (!(bias > 0 && alpha >= 0 && std::isfinite(value))) return Unspecified();
+    return {value, Bound::kApproximate, roundings * std::max(beta, 1.0L), std::abs(value)};
   });
 }
 
@@ -168,16 +168,16 @@ bool IsTrue(const Element& element) { return element.real() != 0; }
 
 void DefineReductions(Definitions& ops) {
   ops["Sum"] =
-      Reduction([](const Terms& terms, auto dtype) { return TotalOf(terms, dtype).Sum(); });
+      Reduction([](const Terms& terms, auto dtype) { return SummationOf(terms, dtype).Sum(); });
   ops["Mean"] =
-      Reduction([](const Terms& terms, auto dtype) { return TotalOf(terms, dtype).Mean(); });
+      Reduction([](const Terms& terms, auto dtype) { return SummationOf(terms, dtype).Mean(); });
   ops["Prod"] = Reduction(ProductOf);
   ops["Max"] = Extreme(Larger);
   ops["Min"] = Extreme(Smaller);
-  ops["All"] =
-      Reduction([](const Terms& terms, auto) { return Truth(std::ranges::all_of(terms, IsTrue)); });
-  ops["Any"] =
-      Reduction([](const Terms& terms, auto) { return Truth(std::ranges::any_of(terms, IsTrue)); });
+  ops["All"] = Reduction(
+      [](const Terms& terms, auto) { return Boolean(std::ranges::all_of(terms, IsTrue)); });
+  ops["Any"] = Reduction(
+      [](const Terms& terms, auto) { return Boolean(std::ranges::any_of(terms, IsTrue)); });
   ops["AddN"] = Single(SumOfInputs);
   ops["SegmentSum"] = Single(SegmentSum);
   ops["Softmax"] = Softmax(false);

@@ -13,25 +13,25 @@ void RequireComparable(const Array& array) {
   if (format == nullptr) return;
   for (const Element& element : array.elements) {
     const Real magnitude = Magnitude(element.value);
-    if (std::isnan(magnitude) || format->IsSubnormal(magnitude)) throw Unspecified("no order");
+    if (std::isnan(magnitude) || format->IsSubnormal(magnitude)) throw UnspecifiedCall("no order");
   }
 }
 
-// The places along `axis` through `index`, from the largest value times `sign`; ties keep order.
+// The positions along `axis` through `index`, from the largest value times `sign`; ties keep order.
 Index Ranking(const Array& array, const Index& index, std::int64_t axis, Real sign) {
   std::vector<Real> keys;
-  for (std::int64_t place = 0; place < array.shape[axis]; ++place) {
-    keys.push_back(sign * array.At(Replaced(index, axis, place)).real());
+  for (std::int64_t position = 0; position < array.shape[axis]; ++position) {
+    keys.push_back(sign * array.At(Replaced(index, axis, position)).real());
   }
-  Index places(keys.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::ranges::sort(places, [&](std::int64_t a, std::int64_t b) {
+  Index positions(keys.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::sort(positions, [&](std::int64_t a, std::int64_t b) {
     return keys[a] != keys[b] ? keys[a] > keys[b] : a < b;
   });
-  return places;
+  return positions;
 }
 
-Element Position(std::int64_t place) { return Exactly(static_cast<Real>(place)); }
+Element Position(std::int64_t position) { return Exactly(static_cast<Real>(position)); }
 
 Definition ArgExtreme(Real sign) {
   return Single([=](const Call& call) {
@@ -40,10 +40,12 @@ Definition ArgExtreme(Real sign) {
     Require(input.shape[axis] > 0, "the axis is empty");
     RequireComparable(input);
     const pb::DataType dtype = call.node.Type("output_type", pb::DT_INT64);
-    return Build(dtype, Erased(input.shape, axis), [&](const Index& place) {
-      const Index ranking = Ranking(input, Inserted(place, axis, 0), axis, sign);
-      const auto ranked = [&](int n) { return input.At(Inserted(place, axis, ranking[n])).value; };
-      return ranking.size() > 1 && ranked(0) == ranked(1) ? Open() : Position(ranking[0]);
+    return Build(dtype, Erased(input.shape, axis), [&](const Index& position) {
+      const Index ranking = Ranking(input, Inserted(position, axis, 0), axis, sign);
+      const auto ranked = [&](int n) {
+        return input.At(Inserted(position, axis, ranking[n])).value;
+      };
+      return ranking.size() > 1 && ranked(0) == ranked(1) ? Unspecified() : Position(ranking[0]);
     });
   });
 }
@@ -57,9 +59,10 @@ Arrays TopK(const Call& call) {
   const Shape shape = Replaced(input.shape, axis, k);
   Arrays outputs{{input.dtype, shape}, {call.node.Type("index_type", pb::DT_INT32), shape}};
   ForEachIndex(Replaced(shape, axis, 1), [&](const Index& row) {
-    for (const std::int64_t place : Part(Ranking(input, row, axis, 1), 0, k)) {
-      outputs[0].elements.push_back(has_order ? input.At(Replaced(row, axis, place)) : Open());
-      outputs[1].elements.push_back(has_order ? Position(place) : Open());
+    for (const std::int64_t position : Part(Ranking(input, row, axis, 1), 0, k)) {
+      outputs[0].elements.push_back(has_order ? input.At(Replaced(row, axis, position))
+                                              : Unspecified());
+      outputs[1].elements.push_back(has_order ? Position(position) : Unspecified());
     }
   });
   return outputs;
@@ -69,28 +72,28 @@ Arrays Unique(const Call& call) {
   const Array& input = call[0];
   Require(input.rank() == 1, "the input must be a vector");
   RequireComparable(input);
-  Array values{input.dtype}, places{call.node.Type("out_idx", pb::DT_INT32), input.shape};
+  Array values{input.dtype}, positions{call.node.Type("out_idx", pb::DT_INT32), input.shape};
   for (const Element& element : input.elements) {
     const auto seen = std::ranges::find_if(values.elements, [&](const Element& value) {
       return value.value == element.value && value.text == element.text;
     });
-    places.elements.push_back(Position(seen - values.elements.begin()));
+    positions.elements.push_back(Position(seen - values.elements.begin()));
     if (seen == values.elements.end()) values.elements.push_back(element);
   }
   values.shape = {std::ssize(values.elements)};
-  return {values, places};
+  return {values, positions};
 }
 
 Array Where(const Call& call) {
   const Array& input = call[0];
   RequireComparable(input);
-  Array places{pb::DT_INT64, {0, input.rank()}};
+  Array positions{pb::DT_INT64, {0, input.rank()}};
   ForEachIndex(input.shape, [&](const Index& index) {
     if (input.At(index).value == Number(0)) return;
-    ++places.shape[0];
-    for (const std::int64_t place : index) places.elements.push_back(Position(place));
+    ++positions.shape[0];
+    for (const std::int64_t position : index) positions.elements.push_back(Position(position));
   });
-  return places;
+  return positions;
 }
 
 Real IntersectionOverUnion(const Array& boxes, std::int64_t a, std::int64_t b) {
@@ -118,7 +121,7 @@ Arrays NonMaxSuppression(const Call& call) {
     if (std::ssize(kept) == limit || scores.At({box}).real() <= min_score) break;
     const bool is_hidden = std::ranges::any_of(kept, [&](std::int64_t better) {
       const Real excess = IntersectionOverUnion(boxes, box, better) - max_overlap;
-      if (!(std::abs(excess) > 0.01L)) throw Unspecified("rounding decides");
+      if (!(std::abs(excess) > 0.01L)) throw UnspecifiedCall("rounding decides");
       return excess > 0;
     });
     if (!is_hidden) kept.push_back(box);

@@ -19,7 +19,7 @@ Array Reshape(const Call& call) {
   if (unknown != output.shape.end()) {
     *unknown = 1;
     const std::int64_t known = NumElements(output.shape);
-    if (known == 0) throw Unspecified("any size would do");
+    if (known == 0) throw UnspecifiedCall("any size would do");
     *unknown = std::ssize(output.elements) / known;
   }
   Require(NumElements(output.shape) == std::ssize(output.elements), "the sizes differ");
@@ -55,8 +55,8 @@ Array Range(const Call& call) {
   const FloatFormat* format = FloatFormatOf(dtype);
   const bool rounding_decides =
       format != nullptr && from_whole > 0 && from_whole < 2 * format->epsilon() * steps;
-  if (rounding_decides || !(steps < kMaxTensorElements)) throw Unspecified("no clear length");
-  Total total(dtype);
+  if (rounding_decides || !(steps < kMaxTensorElements)) throw UnspecifiedCall("no clear length");
+  Summation total(dtype);
   return Build(dtype, {static_cast<std::int64_t>(std::ceil(steps))}, [&](const Index& index) {
     total.Add(index[0] == 0 ? start : delta);
     return total.Sum();
@@ -98,7 +98,7 @@ void DefineShapeOps(Definitions& ops) {
   });
   ops["Empty"] = Single([](const Call& call) {
     return Filled(call.node.Type("dtype"), IntegerVector(call[0]),
-                  call.node.Bool("init", false) ? Element{} : Open());
+                  call.node.Bool("init", false) ? Element{} : Unspecified());
   });
   ops["Rank"] = Single([](const Call& call) {
     return Filled(pb::DT_INT32, {}, Exactly(static_cast<Real>(call[0].rank())));

@@ -79,7 +79,7 @@ Array StridedSlice(const Call& call) {
       shape.push_back(1);
     } else if (has("shrink_axis_mask", at)) {
       Require(strides[at] > 0, "a single index needs a positive stride");
-      if (has("begin_mask", at)) throw Unspecified("a single index is masked");
+      if (has("begin_mask", at)) throw UnspecifiedCall("a single index is masked");
       take({Axis(begin[at], next_size()), 1, 1}, false);
     } else {
       Require(strides[at] != 0, "a stride is zero");

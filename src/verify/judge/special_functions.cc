@@ -60,15 +60,16 @@ bool IsAnywhere(Real /*x*/, Real /*y*/) { return true; }
 // Outside `is_in_domain`, kernels give NaN, an infinity or a limit, as they see fit.
 Definition Special(Real (*function)(Real, Real), bool (*is_in_domain)(Real, Real)) {
   return Elementwise([=](const Operands& in) {
-    if (in.IsInteger() || in.is_complex || !is_in_domain(in.x.real(), in.y.real())) return Open();
+    if (in.IsInteger() || in.is_complex || !is_in_domain(in.x.real(), in.y.real()))
+      return Unspecified();
     Element result =
-        WithConditioning({function(in.x.real(), in.y.real()), Bound::kSpecial}, in,
+        WithConditioning({function(in.x.real(), in.y.real()), Bound::kSpecialFunction}, in,
                          [=](Number x, Number y) { return function(x.real(), y.real()); });
     // A series in so small an operand has subnormal terms. Half is computed in float.
     const Real epsilon = in.format->epsilon();
     if (in.dtype != pb::DT_HALF && (in.format->IsSubnormal(in.x.real() * epsilon) ||
                                     in.format->IsSubnormal(in.y.real() * epsilon))) {
-      result.excuse = Excuse::kSubnormal;
+      result.tolerated = ToleratedDeviation::kSubnormal;
     }
     return result;
   });

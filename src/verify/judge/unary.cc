@@ -15,9 +15,9 @@ bool IsOnBranchCut(Number (*function)(Number), Number z) {
 Definition Analytic(Real (*real)(Real), Number (*complex)(Number)) {
   return Elementwise([=](const Operands& in) -> Element {
     if (!in.is_complex) {
-      return in.IsInteger() ? Open() : Element{real(in.x.real()), Bound::kOrdinary};
+      return in.IsInteger() ? Unspecified() : Element{real(in.x.real()), Bound::kApproximate};
     }
-    if (IsOnBranchCut(complex, in.x)) return Open();
+    if (IsOnBranchCut(complex, in.x)) return Unspecified();
     return WithConditioning(ComplexResult(in, complex(in.x)), in,
                             [=](Number z, Number) { return complex(z); });
   });
@@ -47,11 +47,12 @@ Definition Rounding(Real (*round)(Real)) {
 }
 
 Definition Predicate(bool (*holds)(Real)) {
-  return Elementwise([=](const Operands& in) { return Truth(holds(in.x.real())); }, pb::DT_BOOL);
+  return Elementwise([=](const Operands& in) { return Boolean(holds(in.x.real())); }, pb::DT_BOOL);
 }
 
 Element Absolute(const Operands& in) {
-  if (in.is_complex) return IsFinite(in.x) ? Element{std::abs(in.x), Bound::kOrdinary} : Open();
+  if (in.is_complex)
+    return IsFinite(in.x) ? Element{std::abs(in.x), Bound::kApproximate} : Unspecified();
   const Real value = std::abs(in.x.real());
   return in.IsInteger() ? IntegerResult(IntegerOf(value), in.dtype) : Exactly(value);
 }
@@ -69,12 +70,12 @@ Element SignOf(const Operands& in) {
 Element SquareOf(const Operands& in) {
   if (in.IsInteger()) return IntegerResult(Times(IntegerOf(in.x), IntegerOf(in.x)), in.dtype);
   if (in.is_complex) return ComplexResult(in, in.x * in.x);
-  return {in.x.real() * in.x.real(), Bound::kBasic};
+  return {in.x.real() * in.x.real(), Bound::kCorrectlyRounded};
 }
 
 Element ReciprocalOf(const Operands& in) {
   if (in.is_complex) return ComplexResult(in, 1.0L / in.x);
-  if (!in.IsInteger()) return {1 / in.x.real(), Bound::kBasic};
+  if (!in.IsInteger()) return {1 / in.x.real(), Bound::kCorrectlyRounded};
   if (in.x == Number(0)) return {.bound = Bound::kInvalid};
   return IntegerResult(1 / IntegerOf(in.x), in.dtype);
 }
@@ -83,8 +84,8 @@ Array LeakyRelu(const Call& call) {
   const Real alpha = call.node.Float("alpha");
   return Map(call, [=](const Operands& in) {
     const Real x = in.x.real();
-    if (in.IsInteger()) return Open();
-    return x > 0 ? Exactly(x) : Element{x * alpha, Bound::kOrdinary};
+    if (in.IsInteger()) return Unspecified();
+    return x > 0 ? Exactly(x) : Element{x * alpha, Bound::kApproximate};
   });
 }
 
@@ -123,7 +124,7 @@ void DefineUnaryOps(Definitions& ops) {
   ops["Abs"] = Elementwise(Absolute);
   ops["ComplexAbs"] = Single([](const Call& call) {
     const pb::DataType real = RealDtype(call[0].dtype);
-    if (call.node.Type("Tout", real) != real) throw Unspecified("the precisions differ");
+    if (call.node.Type("Tout", real) != real) throw UnspecifiedCall("the precisions differ");
     return Map(call, Absolute, real);
   });
   ops["Inv"] = ops["Reciprocal"] = Elementwise(ReciprocalOf);
@@ -133,8 +134,8 @@ void DefineUnaryOps(Definitions& ops) {
 
   ops["Elu"] = Elementwise([](const Operands& in) {
     const Real x = in.x.real();
-    if (in.IsInteger()) return Open();
-    return x > 0 ? Exactly(x) : Element{std::expm1(x), Bound::kOrdinary};
+    if (in.IsInteger()) return Unspecified();
+    return x > 0 ? Exactly(x) : Element{std::expm1(x), Bound::kApproximate};
   });
   ops["LeakyRelu"] = Single(LeakyRelu);
   ops["Relu"] = Elementwise([](const Operands& in) { return Larger({in.x}, {0}); });

@@ -33,7 +33,7 @@ class Sliding {
         total = before + explicit_pads[first + 1];
       }
       if (size == 0 || window_[axis] == 0 || size + total < span)
-        throw Unspecified("no window fits");
+        throw UnspecifiedCall("no window fits");
       before_.push_back(before);
       places_.push_back((size + total - span) / stride + 1);
     }
@@ -41,7 +41,7 @@ class Sliding {
 
   static bool IsChannelsFirst(const OpNode& node) {
     const std::string format = node.String("data_format", "NHWC");
-    if (format != "NHWC" && format != "NCHW") throw Unspecified("an unknown layout");
+    if (format != "NHWC" && format != "NCHW") throw UnspecifiedCall("an unknown layout");
     return format == "NCHW";
   }
 
@@ -49,7 +49,7 @@ class Sliding {
   static Index Spatial(const OpNode& node, const Index& values) {
     Require(values.size() == 4 && std::ranges::min(values) > 0, "an attr needs 4 positive values");
     const bool channels_first = IsChannelsFirst(node);
-    if (values[0] != 1 || values[channels_first ? 1 : 3] != 1) throw Unspecified("not spatial");
+    if (values[0] != 1 || values[channels_first ? 1 : 3] != 1) throw UnspecifiedCall("not spatial");
     return channels_first ? Part(values, 2, 4) : Part(values, 1, 3);
   }
 
@@ -86,9 +86,9 @@ Array InLayoutOf(const OpNode& node, const Array& images) {
 
 Shape WindowOf(const Array& filter, const Shape& image) {
   Require(filter.rank() == 4, "the filter must have rank 4");
-  if (filter.elements.empty()) throw Unspecified("an empty filter");
+  if (filter.elements.empty()) throw UnspecifiedCall("an empty filter");
   Require(image[3] % filter.shape[2] == 0, "the filter has the wrong depth");
-  if (image[3] != filter.shape[2]) throw Unspecified("a grouped convolution");
+  if (image[3] != filter.shape[2]) throw UnspecifiedCall("a grouped convolution");
   return Part(filter.shape, 0, 2);
 }
 
@@ -96,7 +96,7 @@ Array Convolution(const Call& call) {
   const Array input = ChannelsLast(call.node, call[0]), &filter = call[1];
   const Sliding sliding(call.node, input.shape, WindowOf(filter, input.shape));
   const auto element = [&](const Index& place) {
-    Total total(input.dtype);
+    Summation total(input.dtype);
     for (std::int64_t channel = 0; channel < input.shape[3]; ++channel) {
       sliding.ForEachTap(place, channel, [&](const Index& pixel, const Index& tap) {
         total.AddProduct(input.At(pixel).value,
@@ -113,7 +113,7 @@ Array DepthwiseConvolution(const Call& call) {
   const Sliding sliding(call.node, input.shape, WindowOf(filter, input.shape));
   const std::int64_t multiplier = filter.shape[3];
   const auto element = [&](const Index& place) {
-    Total total(input.dtype);
+    Summation total(input.dtype);
     sliding.ForEachTap(place, place[3] / multiplier, [&](const Index& pixel, const Index& tap) {
       total.AddProduct(input.At(pixel).value,
                        filter.At({tap[0], tap[1], pixel[3], place[3] % multiplier}).value);
@@ -127,10 +127,10 @@ Array DepthwiseConvolution(const Call& call) {
 Array ConvolutionInputGradient(const Call& call) {
   const Array &filter = call[1], gradient = ChannelsLast(call.node, call[2]);
   Shape image = IntegerVector(call[0]);
-  if (image.size() == 2) throw Unspecified("only rows and columns are given");
+  if (image.size() == 2) throw UnspecifiedCall("only rows and columns are given");
   Require(image.size() == 4, "the input must have rank 4");
   if (Sliding::IsChannelsFirst(call.node)) image = {image[0], image[2], image[3], image[1]};
-  std::vector<Total> totals(NumElements(image), Total(filter.dtype));
+  std::vector<Summation> totals(NumElements(image), Summation(filter.dtype));
   const Sliding sliding(call.node, image, WindowOf(filter, image));
   Require(gradient.shape == sliding.OutputShape(filter.shape[3]), "the gradient's shape is wrong");
   ForEachIndex(gradient.shape, [&](const Index& place) {
@@ -151,14 +151,14 @@ Definition Pooling(bool averages) {
     const Sliding sliding(call.node, input.shape,
                           Sliding::Spatial(call.node, call.node.Ints("ksize")));
     const auto element = [&](const Index& place) {
-      Total total(input.dtype);
+      Summation total(input.dtype);
       std::optional<Element> largest;
       sliding.ForEachTap(place, place[3], [&](const Index& pixel, const Index&) {
         const Element& value = input.At(pixel);
         total.Add(value.value);
         largest = Larger(largest.value_or(value), value);
       });
-      return averages ? total.Mean() : largest.value_or(Open());
+      return averages ? total.Mean() : largest.value_or(Unspecified());
     };
     return InLayoutOf(call.node, Build(input.dtype, sliding.OutputShape(input.shape[3]), element));
   });

@@ -1,0 +1,104 @@
+#include "verify/compare/case_run.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace opcompat {
+namespace {
+
+template <typename Output>
+std::vector<pb::DataType> DtypesOfOutputs(const std::vector<Output>& outputs) {
+  std::vector<pb::DataType> dtypes;
+  dtypes.reserve(outputs.size());
+  for (const Output& output : outputs) dtypes.push_back(output.dtype);
+  return dtypes;
+}
+
+bool SpecifiesNothing(const judge::Expectation& expectation) {
+  if (expectation.kind != judge::Expectation::Kind::kOutputs) {
+    return expectation.kind == judge::Expectation::Kind::kUnspecified;
+  }
+  return std::ranges::all_of(expectation.outputs, [](const judge::Array& output) {
+    return !output.elements.empty() &&
+           std::ranges::none_of(output.elements, &judge::Element::IsSpecified);
+  });
+}
+
+// Marks the fault as the baseline's too, unless some element is wrong anew or grossly so anew. It
+// then becomes the fault in such an element.
+void CheckAgainstBaseline(CaseRun& run, const Outcome& outcome, const OutcomeCheck& before,
+                          judge::Expectation expectation, std::string_view origin) {
+  if (!before.fault || before.fault->kind != run.fault->kind) return;
+  if (run.comparison.wrong_elements.empty() != before.comparison.wrong_elements.empty()) return;
+  std::set<std::pair<std::size_t, std::size_t>> gross_now;
+  for (const WrongElement& wrong : run.comparison.wrong_elements) {
+    if (wrong.is_gross) gross_now.emplace(wrong.output, wrong.offset);
+  }
+  for (const WrongElement& wrong : before.comparison.wrong_elements) {
+    if (!wrong.is_gross && gross_now.contains({wrong.output, wrong.offset})) continue;
+    expectation.outputs[wrong.output].elements[wrong.offset] = judge::Unspecified();
+  }
+  std::optional<Fault> fresh;
+  if (!run.comparison.wrong_elements.empty()) {
+    fresh = CheckOutcome(run.fault->call, outcome, expectation, origin).fault;
+  }
+  if (fresh) {
+    run.fault = std::move(fresh);
+  } else {
+    run.fault->is_preexisting = true;
+  }
+}
+
+std::optional<Fault> FindChange(const OpCall& call, const Outcome& now, const Outcome& before,
+                                const judge::Expectation& expectation) {
+  if (now.kind != Outcome::Kind::kOutputs || before.kind != Outcome::Kind::kOutputs ||
+      now.outputs == before.outputs || expectation.outputs.size() != before.outputs.size()) {
+    return std::nullopt;
+  }
+  judge::Expectation earlier;
+  for (const Tensor& tensor : before.outputs) {
+    const judge::Array& specified = expectation.outputs[earlier.outputs.size()];
+    judge::Array& output = earlier.outputs.emplace_back(judge::ArrayOf(tensor));
+    if (output.shape != specified.shape) continue;
+    for (std::size_t offset = 0; offset < output.elements.size(); ++offset) {
+      if (!specified.elements[offset].IsSpecified()) output.elements[offset] = judge::Unspecified();
+    }
+  }
+  std::optional<Fault> change = CheckOutcome(call, now, earlier, "came from the baseline").fault;
+  if (change) change->kind = Fault::Kind::kChangedResult;
+  return change;
+}
+
+}  // namespace
+
+CaseRun RunCase(std::string_view reference, const OpCall& call, Backend& backend,
+                Backend* baseline) {
+  return RunCase(judge::Judge(reference, call), "is right", call, backend, baseline);
+}
+
+CaseRun RunCase(const judge::Expectation& expectation, std::string_view origin, const OpCall& call,
+                Backend& backend, Backend* baseline) {
+  CaseRun run;
+  if (SpecifiesNothing(expectation)) return run;
+  if (expectation.kind == judge::Expectation::Kind::kOutputs) {
+    run.fault = FindOutputMismatch(call, DtypesOfOutputs(expectation.outputs));
+    if (run.fault) return run;
+  }
+  const Outcome outcome = backend.Run(call);
+  if (outcome.kind == Outcome::Kind::kNoKernel) run.no_kernel = outcome.message;
+  static_cast<OutcomeCheck&>(run) = CheckOutcome(call, outcome, expectation, origin);
+  if (baseline == nullptr) return run;
+
+  const Outcome before = baseline->Run(call);
+  if (run.fault) {
+    CheckAgainstBaseline(run, outcome, CheckOutcome(call, before, expectation), expectation,
+                         origin);
+  }
+  if (!run.fault || run.fault->is_preexisting) {
+    run.change = FindChange(call, outcome, before, expectation);
+  }
+  return run;
+}
+
+}  // namespace opcompat

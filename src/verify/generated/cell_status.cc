@@ -1,0 +1,91 @@
+#include "verify/generated/cell_status.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+
+namespace opcompat {
+namespace {
+
+// What all the jobs of one cell came to.
+struct CellResults {
+  bool has_cases = false, works = false;
+  std::optional<double> max_ulp{};
+  std::set<judge::ToleratedDeviation> deviations{};
+  std::optional<std::string> no_kernel{};
+  std::string untested_value{};
+  const Fault *failure = nullptr, *refusal = nullptr;
+
+  void Add(const JobResult& result, bool is_strict) {
+    has_cases = has_cases || result.case_count > 0;
+    works = works || result.Works();
+    if (result.compared_cases > 0) max_ulp = std::max(max_ulp.value_or(0), result.max_ulp);
+    deviations.insert(result.deviations.begin(), result.deviations.end());
+    if (!no_kernel) no_kernel = result.no_kernel;
+    if (untested_value.empty()) untested_value = result.untested_value;
+    for (const Fault& fault : result.faults) {
+      if (fault.kind == Fault::Kind::kChangedResult) continue;
+      const Fault*& worst = fault.kind == Fault::Kind::kRefusal && !is_strict ? refusal : failure;
+      if (worst == nullptr || fault.IsWorseThan(*worst)) worst = &fault;
+    }
+  }
+};
+
+std::string_view RemarkOn(judge::ToleratedDeviation deviation) {
+  if (deviation == judge::ToleratedDeviation::kSubnormal) return "flushes subnormal numbers";
+  return deviation == judge::ToleratedDeviation::kSignOfZero ? "loses the sign of a zero"
+                                                             : "does not pass NaN on";
+}
+
+std::string RemarksOn(const CellResults& cell_results) {
+  std::vector<std::string> remarks;
+  for (const judge::ToleratedDeviation deviation : cell_results.deviations)
+    remarks.emplace_back(RemarkOn(deviation));
+  if (cell_results.refusal != nullptr)
+    remarks.push_back("some valid input " + cell_results.refusal->what);
+  if (cell_results.no_kernel)
+    remarks.push_back("some cases were not run: " + *cell_results.no_kernel);
+  return Join(remarks, "; ");
+}
+
+std::pair<CellStatus, std::string> StatusOf(const CellResults& cell_results, bool may_refuse) {
+  if (cell_results.failure != nullptr) return {CellStatus::kFail, cell_results.failure->what};
+  if (!cell_results.untested_value.empty())
+    return {CellStatus::kUntested, "no case has the new " + cell_results.untested_value};
+  if (cell_results.works) return {CellStatus::kPass, RemarksOn(cell_results)};
+  if (cell_results.refusal != nullptr) {
+    if (!may_refuse) return {CellStatus::kFail, cell_results.refusal->what};
+    return {CellStatus::kUntested, "the op is deprecated, and " + cell_results.refusal->what};
+  }
+  if (cell_results.no_kernel) return {CellStatus::kNoKernel, *cell_results.no_kernel};
+  return {CellStatus::kUntested, cell_results.has_cases
+                                     ? "no generated case has a specified result"
+                                     : "its inputs and attrs are not those of the reference"};
+}
+
+}  // namespace
+
+void SetCellStatuses(Plan& plan, std::span<const JobResult> results, const VerifyOptions& options) {
+  std::map<std::size_t, CellResults> by_cell;
+  for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
+    for (const std::size_t cell : plan.jobs[job].cells)
+      by_cell[cell].Add(results[job], options.is_strict);
+  }
+  for (const auto& [index, cell_results] : by_cell) {
+    Cell& cell = plan.verification.cells[index];
+    std::tie(cell.status, cell.reason) =
+        StatusOf(cell_results, MayRefuseAsDeprecated(plan, options));
+    cell.max_ulp = cell_results.max_ulp;
+  }
+}
+
+bool MayRefuseAsDeprecated(const Plan& plan, const VerifyOptions& options) {
+  return !options.is_strict && plan.op->def->has_deprecation();
+}
+
+}  // namespace opcompat

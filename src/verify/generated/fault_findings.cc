@@ -1,0 +1,161 @@
+#include "verify/generated/fault_findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "base/name_list.h"
+#include "base/text.h"
+#include "registry/dtype.h"
+#include "verify/compare/case_run.h"
+#include "verify/compare/describe.h"
+#include "verify/compare/shrink.h"
+#include "verify/generated/cell_status.h"
+#include "verify/rules.h"
+
+namespace opcompat {
+namespace {
+
+using FaultKind = Fault::Kind;
+
+// A fault, and the job that showed it.
+struct JobFault {
+  const Job* job;
+  const Fault* fault;
+};
+using JobFaults = std::vector<JobFault>;
+
+struct Wording {
+  const Rule* rule;
+  // Completed by the dtypes.
+  std::string_view lead;
+};
+
+Wording WordingOf(FaultKind kind) {
+  // clang-format off
+  switch (kind) {
+    case FaultKind::kWrongResult: return {&kKernelWrong, "wrong in"};
+    case FaultKind::kCrash: return {&kKernelCrashes, "crashes in"};
+    case FaultKind::kHang: return {&kKernelCrashes, "hangs in"};
+    case FaultKind::kOutputMismatch: return {&kOutputMismatch, "outputs are not as declared in"};
+    case FaultKind::kFalseClaim: return {&kClaimFalse, "does not hold in"};
+    case FaultKind::kOldGraphDiffers: return {&kOldGraphDiffers, "changes what old graphs compute in"};
+    case FaultKind::kSuccessorDiffers: return {&kSuccessorDiffers, "differs from its predecessor in"};
+    case FaultKind::kAcceptsInvalid: return {&kKernelAcceptsInvalid, "accepts invalid input in"};
+    case FaultKind::kRefusal: return {&kKernelRefuses, "refuses valid input in"};
+    case FaultKind::kChangedResult: break;
+  }
+  // clang-format on
+  return {&kResultChanged, "results changed in"};
+}
+
+// In runs. A crash costs a restart; the kinds with none are the smallest of their cases already.
+int ShrinkingBudget(FaultKind kind) {
+  if (kind == FaultKind::kWrongResult || kind == FaultKind::kChangedResult) return 400;
+  return kind == FaultKind::kRefusal ? 100 : kind == FaultKind::kCrash ? 8 : 0;
+}
+
+std::string ListJobs(const JobFaults& faults, bool are_gross) {
+  constexpr std::size_t kMostNamed = 14;
+  std::vector<std::string> labels;
+  for (const JobFault& found : faults) {
+    if (found.fault->worst.is_gross == are_gross) labels.push_back(found.job->label);
+  }
+  return JoinFirstFew(labels, kMostNamed);
+}
+
+class FaultReporter {
+ public:
+  FaultReporter(Plan& plan, std::span<const JobResult> results, Backend& backend,
+                const VerifyOptions& options)
+      : plan_(plan), results_(results), backend_(backend), options_(options) {}
+
+  void Run() {
+    std::set<std::size_t> working_cells;
+    for (std::size_t n = 0; n < plan_.jobs.size(); ++n) {
+      if (results_[n].Works())
+        working_cells.insert(plan_.jobs[n].cells.begin(), plan_.jobs[n].cells.end());
+    }
+    const auto works = [&](std::size_t cell) { return working_cells.contains(cell); };
+    // By kind, by whether they are pre-existing, and by whether a refusal is of some inputs only.
+    std::map<std::tuple<FaultKind, bool, bool>, JobFaults> groups;
+    for (std::size_t n = 0; n < plan_.jobs.size(); ++n) {
+      const Job& job = plan_.jobs[n];
+      for (const Fault& fault : results_[n].faults) {
+        if (fault.kind == FaultKind::kRefusal && MayRefuseAsDeprecated(plan_, options_)) continue;
+        const bool is_partial = fault.kind == FaultKind::kRefusal && !options_.is_strict &&
+                                std::ranges::all_of(job.cells, works);
+        JobFaults& group = groups[{fault.kind, fault.is_preexisting, is_partial}];
+        const bool repeats_base = job.is_secondary && !group.empty() && group.front().job->is_base;
+        if (!repeats_base) group.push_back({&job, &fault});
+      }
+    }
+    for (const auto& [key, faults] : groups) Report(faults, std::get<2>(key));
+  }
+
+ private:
+  Fault Smallest(const Fault& fault) const {
+    if (plan_.reference.empty()) return fault;
+    const auto retry = [&](const OpCall& call) {
+      CaseRun run = RunCase(plan_.reference, call, backend_, options_.baseline);
+      return fault.kind == FaultKind::kChangedResult ? std::move(run.change) : std::move(run.fault);
+    };
+    return Shrink(fault, retry, ShrinkingBudget(fault.kind));
+  }
+
+  void Report(const JobFaults& faults, bool is_partial) {
+    // The enum of dtypes starts with the best known.
+    const JobFault example = std::ranges::min(faults, {}, [](const JobFault& found) {
+      return std::pair(!found.fault->worst.is_gross, found.job->dtype);
+    });
+    const Fault fault = Smallest(*example.fault);
+    const Wording wording = WordingOf(fault.kind);
+
+    std::vector<std::string> parts;
+    const std::string gross = ListJobs(faults, true), slight = ListJobs(faults, false);
+    const std::string_view lead = is_partial ? "refuses some valid input in" : wording.lead;
+    if (!gross.empty()) parts.push_back(fmt::format("{} {}", lead, gross));
+    if (!slight.empty()) parts.push_back("inaccurate in " + slight);
+    const std::string message = fmt::format(
+        "{}{}: {}{} {}", fault.subject.empty() ? "" : fault.subject + " ", Join(parts, "; "),
+        faults.size() > 1 ? fmt::format("in {}, ", example.job->label) : "",
+        DescribeCall(fault.call), fault.what);
+
+    const Cell& cell = plan_.verification.cells[example.job->cells.front()];
+    const std::string& subject = fault.subject.empty() ? cell.attr : fault.subject;
+    Finding finding =
+        MakeFinding(*wording.rule, cell.op, subject, message, plan_.op->LocationOf(subject));
+    if (gross.empty()) finding.severity = Severity::kWarning;
+    if (is_partial) finding.severity = Severity::kInfo;
+    if (options_.is_strict) finding.severity = Severity::kError;
+    finding.preexisting = fault.is_preexisting;
+    finding.backward = fault.kind != FaultKind::kOldGraphDiffers;
+    finding.fix = fmt::format("{} Replay: opcompat verify --op {} --dtype {}{}", wording.rule->fix,
+                              ShellQuote(cell.op), ShellQuote(DtypeShortName(example.job->dtype)),
+                              options_.replay_arguments);
+    for (const JobFault& found : faults) {
+      const std::string name = DtypeName(found.job->dtype);
+      if (std::ranges::count(finding.values, name) == 0) finding.values.push_back(name);
+    }
+    plan_.verification.findings.push_back(std::move(finding));
+  }
+
+  Plan& plan_;
+  std::span<const JobResult> results_;
+  Backend& backend_;
+  const VerifyOptions& options_;
+};
+
+}  // namespace
+
+void ReportResults(Plan& plan, std::span<const JobResult> results, Backend& backend,
+                   const VerifyOptions& options) {
+  SetCellStatuses(plan, results, options);
+  FaultReporter(plan, results, backend, options).Run();
+}
+
+}  // namespace opcompat
