@@ -28,6 +28,15 @@ std::size_t EditDistance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+// Returns true for the invisible characters that change the direction of text or end a line.
+bool ChangesTextLayout(char32_t point) {
+  const bool is_direction_mark = point == 0x061c || point == 0x200e || point == 0x200f;
+  const bool is_separator = point == 0x2028 || point == 0x2029;
+  const bool is_embedding_or_override = point >= 0x202a && point <= 0x202e;
+  const bool is_isolate = point >= 0x2066 && point <= 0x2069;
+  return is_direction_mark || is_separator || is_embedding_or_override || is_isolate;
+}
+
 }  // namespace
 
 std::string Printable(std::string_view text) {
@@ -41,6 +50,9 @@ std::string Printable(std::string_view text) {
     if (point == utf::illegal || point == utf::incomplete || is_control) {
       result += *at == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(*at));
       ++at;
+    } else if (ChangesTextLayout(point)) {
+      result += fmt::format("\\u{:04x}", point);
+      at = next;
     } else {
       result.append(at, next);
       at = next;

@@ -5,10 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "compat/families/rule_families.h"
 #include "compat/op_rules.h"
-#include "compat/rule_families.h"
 #include "compat/rules.h"
-#include "compat/suitability.h"
+#include "compat/verdict.h"
 
 namespace opcompat {
 namespace {
@@ -17,10 +17,8 @@ namespace {
 // an error about one input stands for all the inputs too, and likewise for outputs.
 std::vector<std::string> CausesOf(const Finding& error) {
   std::vector<std::string> causes{error.subject};
-  for (const Side side : {Side::kInput, Side::kOutput}) {
-    if (error.rule->id.find(SideName(side)) == std::string_view::npos) continue;
-    causes.push_back(fmt::format("all {}s", SideName(side)));
-  }
+  if (error.rule->args == RuleArgs::kInputs) causes.emplace_back("all inputs");
+  if (error.rule->args == RuleArgs::kOutputs) causes.emplace_back("all outputs");
   return causes;
 }
 
@@ -38,7 +36,7 @@ void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findi
     if (finding.severity == Severity::kError) remember(finding);
   }
   for (std::size_t index = entries.size() - 1; index-- > 0;) {
-    if (Suits(*entries[index].def, *op.def)) continue;
+    if (AcceptsOldNodes(*entries[index].def, *op.def)) continue;
     Findings errors = CompareOps(entries[index], op);
     // Defaults are held to the last entry alone.
     std::erase_if(errors, [&](const Finding& finding) {
@@ -67,7 +65,7 @@ void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findi
 // A conflict that the history already holds, for an op that has not changed since.
 Findings FindOldConflict(std::span<const OpEntry> entries, const OpEntry& op) {
   for (std::size_t index = entries.size() - 1; index-- > 0;) {
-    if (Suits(*entries[index].def, *op.def)) continue;
+    if (AcceptsOldNodes(*entries[index].def, *op.def)) continue;
     for (Finding& finding : CompareOps(entries[index], op)) {
       if (finding.severity != Severity::kError) continue;
       return {MakeChange(kHistoryConflict, Breaks::kOldGraphs, op.name(), finding.subject,

@@ -12,7 +12,7 @@ namespace opcompat {
 Findings CompareOps(const OpEntry& before, const OpEntry& after);
 
 // What `op` changes since the last of its `entries`, and what it breaks in earlier ones. Each
-// cause is reported once. There is an error exactly when MayFollow is false.
+// cause is reported once. There is an error exactly when IsCompatibleWithHistory is false.
 Findings CompareWithEntries(std::span<const OpEntry> entries, const OpEntry& op);
 
 }  // namespace opcompat

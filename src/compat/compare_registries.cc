@@ -18,9 +18,10 @@ namespace {
 using PastOps = std::vector<std::span<const OpEntry>>;
 
 // Whether to judge an op that stays or is new, given its entries.
-using OpFilter = std::function<bool(const OpEntry& op, std::span<const OpEntry> entries)>;
+using ShouldCompare = std::function<bool(const OpEntry& op, std::span<const OpEntry> entries)>;
 
-Findings CompareWithPast(const PastOps& past, const Registry& registry, const OpFilter& judges) {
+Findings CompareWithPast(const PastOps& past, const Registry& registry,
+                         const ShouldCompare& should_compare) {
   struct Task {
     std::span<const OpEntry> entries;
     const OpEntry* op;
@@ -36,7 +37,7 @@ Findings CompareWithPast(const PastOps& past, const Registry& registry, const Op
     const bool is_new = old_op == past.end() || old_op->back().name() != op.name();
     if (is_new) added.push_back(&op);
     const Task task{is_new ? std::span<const OpEntry>() : *old_op++, &op};
-    if (judges(op, task.entries)) tasks.push_back(task);
+    if (should_compare(op, task.entries)) tasks.push_back(task);
   }
   for (; old_op != past.end(); ++old_op) removed.push_back(&old_op->back());
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <filesystem>
 
-#include "compat/rule_families.h"
+#include "compat/families/rule_families.h"
 #include "compat/rules.h"
 
 namespace opcompat {
@@ -41,12 +42,37 @@ RuleList HistoryRules() {
 
 namespace {
 
-// Where an op's entries were: at the op that now follows, else at the last one.
-Location PlaceOfGap(const History& history, const std::string& name) {
-  if (history.ops().empty()) return {history.label()};
-  const auto next = history.ops().upper_bound(name);
-  return next != history.ops().end() ? next->second.front().location
-                                     : history.ops().rbegin()->second.back().location;
+// Returns the file of `after` that should hold `deleted`, which is an entry of `before`. The file
+// may no longer exist. A history is a folder if the paths of its entries differ from its label.
+std::string FileOfDeletedEntry(const OpEntry& deleted, const History& before,
+                               const History& after) {
+  const std::string& old_path = deleted.location.path;
+  // A history that was read from a patch's hunks has no label, and its paths are today's.
+  if (before.label().empty()) return old_path;
+  const bool was_folder = old_path != before.label();
+  const bool is_folder = after.ops().empty()
+                             ? was_folder
+                             : after.ops().begin()->second.front().location.path != after.label();
+  if (!is_folder) return after.label();
+  // The old path may start with a revision or with the folder's old name, so only its end is kept.
+  const std::string name =
+      was_folder ? old_path.substr(old_path.find_last_of("/:") + 1) : deleted.name() + ".pbtxt";
+  return std::filesystem::path(after.label()) / name;
+}
+
+// Returns where the deleted entry would be in `after`: at a neighbouring op of the same file, or
+// else the file alone.
+Location LocationOfDeletedEntry(const OpEntry& deleted, const History& before,
+                                const History& after) {
+  const std::string file = FileOfDeletedEntry(deleted, before, after);
+  const auto next = after.ops().upper_bound(deleted.name());
+  if (next != after.ops().end() && next->second.front().location.path == file) {
+    return next->second.front().location;
+  }
+  if (next != after.ops().begin() && std::prev(next)->second.back().location.path == file) {
+    return std::prev(next)->second.back().location;
+  }
+  return {file};
 }
 
 }  // namespace
@@ -68,7 +94,7 @@ Findings FindRewrittenOps(const History& before, const History& after) {
                    entries.empty() ? "the op's history was deleted"
                                    : fmt::format("history entry {} of {} was changed or deleted",
                                                  kept + 1, old_entries.size()),
-                   entries.empty() ? PlaceOfGap(after, name)
+                   entries.empty() ? LocationOfDeletedEntry(old_entries.front(), before, after)
                                    : entries[std::min(after_kept, entries.size() - 1)].location));
   }
   return findings;

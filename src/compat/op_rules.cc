@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "base/text.h"
-#include "compat/rule_families.h"
+#include "compat/families/rule_families.h"
 #include "compat/rules.h"
 #include "pbtxt/text_writer.h"
 #include "registry/successor.h"
@@ -22,6 +22,7 @@ constexpr Rule kOpAdded{
     .why = "Old graphs are unaffected. A graph that uses the op does not load on old builds.",
     .example = "A new op Foo",
     .fix = "Run 'opcompat update' to record it.",
+    .changelog = {.topic = ChangelogTopic::kNewOps},
 };
 
 constexpr Rule kOpSucceeded{
@@ -32,6 +33,7 @@ constexpr Rule kOpSucceeded{
         "graph that uses it does not load on old builds.",
     .example = "A new op FooV2 takes Foo's attr 'k' as an input",
     .fix = "Keep the old op, and run 'opcompat update' to record the new one.",
+    .changelog = {.topic = ChangelogTopic::kNewOps},
 };
 
 constexpr Rule kOpRemoved{
@@ -40,6 +42,8 @@ constexpr Rule kOpRemoved{
     .why = "Old graphs that use the op no longer load.",
     .example = "Foo is deleted or renamed",
     .fix = "Keep the op under its old name, and deprecate it instead.",
+    .changelog = {.heading = "Removed ops",
+                  .advice = "Replace the op, and export the graph again."},
 };
 
 constexpr Rule kOpDuplicated{
@@ -48,6 +52,9 @@ constexpr Rule kOpDuplicated{
     .why = "TensorFlow refuses to register an op twice. Only the first definition was checked.",
     .example = "Two ops are called Foo",
     .fix = "Delete or rename one of them.",
+    .changelog =
+        {.heading = "Ops defined twice",
+         .advice = "TensorFlow refuses to register an op twice: one definition must be removed."},
 };
 
 constexpr Rule kOpChanged{

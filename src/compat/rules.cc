@@ -1,6 +1,6 @@
 #include "compat/rules.h"
 
-#include "compat/rule_families.h"
+#include "compat/families/rule_families.h"
 
 namespace opcompat {
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "compat/rule_families.h"
+#include "compat/families/rule_families.h"
 #include "pbtxt/unknown_fields.h"
 
 namespace opcompat {

@@ -6,10 +6,25 @@
 
 namespace opcompat {
 
+RuleList KernelCoverageRules() {
+  static constexpr std::array kRules{&kKernelMissing, &kKernelUndeclared};
+  return kRules;
+}
+
+RuleList NameListRules() {
+  static constexpr std::array kRules{&kListUnknownOp, &kListDuplicated, &kListUnsorted,
+                                     &kListOpDeprecated, &kListOpSucceeded};
+  return kRules;
+}
+
 RuleList CoverageRules() {
-  static constexpr std::array kRules{&kKernelMissing,  &kKernelUndeclared, &kListUnknownOp,
-                                     &kListDuplicated, &kListUnsorted,     &kListOpDeprecated,
-                                     &kListOpSucceeded};
+  static const std::vector<const Rule*> kRules = [] {
+    std::vector<const Rule*> rules;
+    for (const RuleList list : {KernelCoverageRules(), NameListRules()}) {
+      rules.insert(rules.end(), list.begin(), list.end());
+    }
+    return rules;
+  }();
   return kRules;
 }
 

@@ -8,6 +8,13 @@ extern const Rule kKernelUndeclared;
 extern const Rule kListUnknownOp, kListDuplicated, kListUnsorted, kListOpDeprecated,
     kListOpSucceeded;
 
+// The rules that MeasureKernelCoverage applies.
+RuleList KernelCoverageRules();
+
+// The rules that CheckNameList applies.
+RuleList NameListRules();
+
+// Both of those lists.
 RuleList CoverageRules();
 
 }  // namespace opcompat

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "coverage/coverage_rules.h"
 #include "registry/dtype.h"
@@ -52,11 +53,35 @@ Finding DtypeFinding(const Rule& rule, const std::string& op, const std::string&
   return finding;
 }
 
-// One op on one device.
-class DeviceJudge {
+// Returns true if the op can have a selected dtype, or a kernel claims that it can. As in `verify`,
+// an op with no type attr has the dtype of its first arg.
+bool HasSelectedDtype(const OpEntry& op, const KernelIndex& kernels, const OpFilter& filter) {
+  if (filter.dtypes.empty()) return true;
+  std::vector<pb::DataType> dtypes;
+  const auto add = [&](const pb::AttrValue& list) {
+    std::ranges::copy(DtypesIn(list), std::back_inserter(dtypes));
+  };
+  for (const pb::AttrDef& attr : op.def->attr()) {
+    if (IsTypeAttr(attr) && !attr.has_allowed_values()) return true;
+    add(attr.allowed_values());
+  }
+  if (std::ranges::none_of(op.def->attr(), IsTypeAttr)) {
+    const ArgList& args = op.def->input_arg().empty() ? op.def->output_arg() : op.def->input_arg();
+    if (!args.empty()) dtypes.push_back(args[0].type());
+  }
+  for (const KernelEntry& kernel : kernels.Find(op.name())) {
+    for (const auto& constraint : kernel.def.constraint()) add(constraint.allowed_values());
+  }
+  return std::ranges::any_of(dtypes,
+                             [&](pb::DataType dtype) { return filter.SelectsDtype(dtype); });
+}
+
+// Compares one op with its kernels on one device.
+class DeviceCoverage {
  public:
-  DeviceJudge(const OpEntry& op, const std::string& device, const KernelIndex& kernels)
-      : op_(op), device_(device), kernels_(kernels) {
+  DeviceCoverage(const OpEntry& op, const std::string& device, const KernelIndex& kernels,
+                 const OpFilter& filter)
+      : op_(op), device_(device), kernels_(kernels), filter_(filter) {
     for (const KernelEntry& kernel : kernels.Find(op.name())) {
       if (!KernelServes(kernel.def, device)) continue;
       has_kernel_ = true;
@@ -76,6 +101,7 @@ class DeviceJudge {
       findings.back().fix =
           "Register a kernel, unless the op is only for other devices or is rewritten before it "
           "runs.";
+      findings.back().cause = findings.back().message;
     }
     const std::size_t rows_before = rows.size();
     for (int index = 0; index < op_.def->attr_size(); ++index) {
@@ -110,8 +136,13 @@ class DeviceJudge {
     for (const auto& [dtype, kernel] : named_[attr.name()].by_dtype)
       is_declared[dtype] = !attr.has_allowed_values();
     for (const pb::DataType dtype : AllowedDtypes(attr)) is_declared[dtype] = true;
+    // An attr with no list allows whichever dtype the user asks about.
+    if (!attr.has_allowed_values() && !filter_.dtypes.empty()) {
+      for (const pb::DataType dtype : AllDtypes()) is_declared[dtype] = true;
+    }
     CoverageRow row{op_.name(), attr.name(), has_kernel_};
     for (const auto& [dtype, declared] : is_declared) {
+      if (!filter_.SelectsDtype(dtype)) continue;
       row.cells.push_back(
           {dtype, declared, kernels_.HasKernel(op_.name(), device_, attr.name(), dtype)});
     }
@@ -128,6 +159,7 @@ class DeviceJudge {
         kKernelMissing, row.op, row.attr,
         fmt::format("no {} kernel for {} = {}", device_, row.attr, DescribeDtypes(missing)),
         missing, op_.AttrLocation(attr_index));
+    finding.cause = fmt::format("no {} kernel for some of the declared dtypes", device_);
     // An attr with no list promises no dtype in particular.
     if (!op_.def->attr(attr_index).has_allowed_values()) finding.severity = Severity::kInfo;
     findings.push_back(std::move(finding));
@@ -149,19 +181,22 @@ class DeviceJudge {
   const OpEntry& op_;
   const std::string& device_;
   const KernelIndex& kernels_;
+  const OpFilter& filter_;
   bool has_kernel_ = false;
   std::map<std::string, Named> named_;
 };
 
 // A build's list has kernels for many ops that the user did not ask about, so only registrations
 // in source count. Op lists leave out internal ops, whose names start with an underscore.
-Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kernels) {
+Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kernels,
+                              const OpFilter& filter) {
   constexpr std::size_t kMostSuggestions = 100;
   const std::vector<std::string> names = registry.Names();
   Findings findings;
   for (const auto& [op, entries] : kernels.ops()) {
     if (registry.Find(op) != nullptr || op.starts_with('_') || entries[0].location.line == 0)
       continue;
+    if (!filter.SelectsOp(op)) continue;
     findings.push_back(
         MakeFinding(kKernelUndeclared, op, "",
                     fmt::format("has a kernel, and is no op of {}{}", registry.label(),
@@ -178,17 +213,25 @@ Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kerne
 KernelCoverage MeasureKernelCoverage(const Registry& registry, const KernelIndex& kernels,
                                      const CoverageScope& scope) {
   KernelCoverage coverage;
+  bool has_selected_op = false;
   for (const OpEntry& op : registry.ops()) {
+    if (!scope.filter.SelectsOp(op.name()) || !HasSelectedDtype(op, kernels, scope.filter))
+      continue;
+    has_selected_op = true;
     const std::set<std::string> devices = DevicesToJudge(kernels.Find(op.name()), scope);
     if (devices.empty() || scope.unsure_ops.contains(op.name())) {
       coverage.unjudged_ops.push_back(op.name());
       continue;
     }
     for (const std::string& device : devices) {
-      DeviceJudge(op, device, kernels).Run(coverage.rows_by_device[device], coverage.findings);
+      DeviceCoverage(op, device, kernels, scope.filter)
+          .Run(coverage.rows_by_device[device], coverage.findings);
     }
   }
-  Append(coverage.findings, FindKernelsWithoutOp(registry, kernels));
+  if (!has_selected_op && !scope.filter.dtypes.empty()) {
+    throw Error("none of these ops allows such a dtype");
+  }
+  Append(coverage.findings, FindKernelsWithoutOp(registry, kernels, scope.filter));
   return coverage;
 }
 

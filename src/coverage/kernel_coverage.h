@@ -8,6 +8,7 @@
 
 #include "registry/finding.h"
 #include "registry/kernel_index.h"
+#include "registry/op_filter.h"
 #include "registry/registry.h"
 
 namespace opcompat {
@@ -43,8 +44,11 @@ struct CoverageScope {
   std::set<std::string> devices{};
   // Ops with a kernel that could not be read, which are not judged.
   std::set<std::string> unsure_ops{};
+  // Ops and dtypes that it does not select get no row, no cell and no finding.
+  OpFilter filter{};
 };
 
+// Throws if the filter selects dtypes that none of the selected ops allows or has a kernel for.
 KernelCoverage MeasureKernelCoverage(const Registry& registry, const KernelIndex& kernels,
                                      const CoverageScope& scope);
 

@@ -192,8 +192,15 @@ class ListChecker {
 
 }  // namespace
 
-Findings CheckNameList(const NameList& list, const Registry& registry, const NameTable& table) {
-  return ListChecker(list, registry, table).Run();
+Findings CheckNameList(const NameList& list, const Registry& registry, const NameTable& table,
+                       const OpFilter& filter) {
+  Findings findings = ListChecker(list, registry, table).Run();
+  const auto is_selected = [&](const std::string& name) { return filter.SelectsOp(name); };
+  std::erase_if(findings, [&](const Finding& finding) {
+    return !is_selected(finding.op) &&
+           std::ranges::none_of(OpsNamedBy(finding.op, table), is_selected);
+  });
+  return findings;
 }
 
 }  // namespace opcompat

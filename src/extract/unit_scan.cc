@@ -166,6 +166,7 @@ void UnitScan::NoteOpenConditions(const Expansion& expansion, const SourceFiles&
                                   kind_ == Registration::kOp ? "the" : "a kernel's",
                                   DescribeUnknowns(condition.macros)),
                       {sources_.all()[condition.file]->label, condition.line}));
+      notes.findings.back().cause = notes.findings.back().message;
     }
   }
 }

@@ -13,7 +13,7 @@
 #include "compat/history_rules.h"
 #include "compat/op_rules.h"
 #include "compat/rules.h"
-#include "compat/suitability.h"
+#include "compat/verdict.h"
 #include "gate/plain_check.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
@@ -136,7 +136,8 @@ Findings FindConflictsWithNewEntries(const Registry& ops, const History& history
   Findings findings;
   for (const auto& [name, entries] : history.ops()) {
     const OpEntry* op = ops.Find(name);
-    if (broken.contains(name) || (op != nullptr && MayFollow(entries, *op->def))) continue;
+    if (broken.contains(name) || (op != nullptr && IsCompatibleWithHistory(entries, *op->def)))
+      continue;
     findings.push_back(MakeFinding(kHistoryConflict, name, "",
                                    op == nullptr ? "the history now has this op, which the ops lack"
                                                  : "the op does not suit the history's new entries",

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compat/compare_registries.h"
+#include "compat/op_rules.h"
 #include "compat/rules.h"
 #include "registry/successor.h"
 
@@ -15,7 +16,14 @@ std::vector<Change> ChangesBetween(const Registry& before, const Registry& after
     const OpEntry& op = (is_removal ? before : after).Get(finding.op);
     const OpEntry* successor =
         is_removal || op.def->has_deprecation() ? FindSuccessor(op, after) : nullptr;
-    changes.push_back({std::move(finding), op.def, successor == nullptr ? "" : successor->name()});
+    std::string moves;
+    if (finding.rule == &kOpSucceeded) {
+      const std::string& name = finding.values.at(0);
+      const OpEntry& predecessor = (after.Find(name) != nullptr ? after : before).Get(name);
+      moves = DescribeMoves(*predecessor.def, *op.def);
+    }
+    changes.push_back({std::move(finding), op.def, successor == nullptr ? "" : successor->name(),
+                       std::move(moves)});
   }
   return changes;
 }

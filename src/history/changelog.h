@@ -17,6 +17,8 @@ struct Change {
   std::shared_ptr<const pb::OpDef> op{};
   // For an op that is deprecated or gone: what to use instead, or "".
   std::string successor{};
+  // For a new op that succeeds another: which attrs became inputs or the reverse, in words, or "".
+  std::string moves{};
 };
 
 // A commit as people name it. Its strings are raw.
@@ -35,6 +37,8 @@ struct SkippedCommit {
   CommitSummary commit{};
   // On one line.
   std::string reason{};
+  // True if the commit before this one was skipped too.
+  bool follows_skipped = false;
 };
 
 struct Changelog {

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "compat/compare_registries.h"
 #include "compat/rules.h"
-#include "compat/suitability.h"
+#include "compat/verdict.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
 
@@ -38,7 +38,7 @@ std::set<std::string> MatchAccepted(const History& history, const Registry& regi
 std::vector<const OpEntry*> EntriesToKeep(std::span<const OpEntry> entries, const pb::OpDef& op) {
   std::vector<const OpEntry*> kept;
   for (const OpEntry& entry : entries) {
-    if (Suits(*entry.def, op)) kept.push_back(&entry);
+    if (AcceptsOldNodes(*entry.def, op)) kept.push_back(&entry);
   }
   while (!kept.empty() && !SameSignature(*kept.back()->def, op) &&
          !(KeepsDefaults(*kept.back()->def, op) &&
@@ -105,7 +105,7 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
   return plan;
 }
 
-Findings PassOverRefusedOps(UpdatePlan& plan) {
+Findings SkipRefusedOps(UpdatePlan& plan) {
   std::set<std::string> refused;
   for (const Finding& refusal : plan.refusals) refused.insert(refusal.op);
   std::erase_if(plan.appended, [&](const OpEntry* op) { return refused.contains(op->name()); });

@@ -40,7 +40,7 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
 
 // Makes the plan leave the refused ops as they are, so that it can be carried out for the rest.
 // Gives the refusals.
-Findings PassOverRefusedOps(UpdatePlan& plan);
+Findings SkipRefusedOps(UpdatePlan& plan);
 
 // The ops that differ from their last entry, or have none.
 std::vector<const OpEntry*> UnrecordedOps(const History& history, const Registry& registry);

@@ -22,6 +22,9 @@ constexpr Rule kInvalidOp{
     .why = "TensorFlow refuses to register the op, so no graph that uses it loads.",
     .example = "Input 'x: T' where there is no attr T",
     .fix = "Correct the definition as the message says.",
+    .changelog = {.heading = "Invalid definitions",
+                  .advice =
+                      "TensorFlow refuses to register these ops: their definitions must be fixed."},
 };
 
 namespace {

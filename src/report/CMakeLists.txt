@@ -1,3 +1,3 @@
 opcompat_library(report opcompat::policy opcompat::history nlohmann_json::nlohmann_json)
-set_source_files_properties(sarif_format.cc PROPERTIES
+set_source_files_properties(ci/sarif_format.cc PROPERTIES
   COMPILE_DEFINITIONS "OPCOMPAT_VERSION=\"${PROJECT_VERSION}\"")

@@ -5,14 +5,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "report/github_format.h"
-#include "report/gitlab_format.h"
-#include "report/html_format.h"
+#include "report/ci/github_format.h"
+#include "report/ci/gitlab_format.h"
+#include "report/ci/junit_format.h"
+#include "report/ci/sarif_format.h"
+#include "report/html/html_format.h"
 #include "report/json_format.h"
-#include "report/junit_format.h"
 #include "report/markdown_format.h"
-#include "report/sarif_format.h"
-#include "report/text_format.h"
+#include "report/text/text_format.h"
 
 namespace opcompat {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "report/ci/places.h"
 #include "report/palette.h"
-#include "report/places.h"
 #include "report/report.h"
 #include "report/run_outcome.h"
 
@@ -16,6 +16,8 @@ struct FormatContext {
   RunOutcome outcome;
   Palette palette;
   Places& places;
+  // --verbose: list every finding in full instead of grouping repeats.
+  bool is_verbose = false;
 };
 
 struct ReportFormat {

@@ -1,10 +1,35 @@
 #include "report/json_format.h"
 
+#include <fmt/format.h>
+
+#include <boost/locale/utf.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "report/summary.h"
 
 namespace opcompat {
+namespace {
+
+// The JSON library escapes only the characters below U+0020. This escapes the others that are
+// unsafe on a terminal, such as U+202E. They can only occur inside strings, so no value changes.
+std::string EscapeUnprintableInJson(std::string_view json) {
+  std::string escaped;
+  escaped.reserve(json.size());
+  for (const char* at = json.begin(); at != json.end();) {
+    const char* begin = at;
+    const auto point = boost::locale::utf::utf_traits<char>::decode(at, json.end());
+    const std::string_view character(begin, at);
+    if (point < 0x7f || Printable(character) == character) {
+      escaped += character;
+    } else {
+      escaped += fmt::format("\\u{:04x}", point);
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
 
 nlohmann::ordered_json ToJson(const Finding& finding) {
   nlohmann::ordered_json json{
@@ -30,7 +55,9 @@ nlohmann::ordered_json ToJson(const Finding& finding) {
 }
 
 std::string DumpJson(const nlohmann::ordered_json& json) {
-  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+  return EscapeUnprintableInJson(
+             json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace)) +
+         "\n";
 }
 
 std::string FormatJson(const Report& report) {

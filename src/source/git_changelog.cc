@@ -99,10 +99,12 @@ class CommitWalk {
       if (!registry) throw Error("the ops are not there");
     } catch (const Error& error) {
       const std::string_view message = error.what();
-      changelog_.skipped.push_back(
-          {commit.summary, std::string(message.substr(0, message.find('\n')))});
+      changelog_.skipped.push_back({commit.summary,
+                                    std::string(message.substr(0, message.find('\n'))),
+                                    std::exchange(skipped_last_, true)});
       return;
     }
+    skipped_last_ = false;
     if (previous_) {
       has_compared_ = true;
       ChangelogStep step{previous_id_, commit.summary.short_id,
@@ -121,7 +123,7 @@ class CommitWalk {
   const Sources& sources_;
   std::optional<Registry> previous_;
   std::string previous_id_;
-  bool has_compared_ = false;
+  bool has_compared_ = false, skipped_last_ = false;
 };
 
 bool IsOneOpList(const std::vector<std::string>& paths) {

@@ -9,6 +9,7 @@ TEST_CASE("Printable escapes control bytes and invalid UTF-8 and keeps other tex
   CHECK(Printable("caf\xc3\xa9") == "caf\xc3\xa9");
   CHECK(Printable("caf\xe9") == "caf\\xe9");
   CHECK(Printable("\xc2\x9b") == "\\xc2\\x9b");
+  CHECK(Printable("\xe2\x80\x8f \xe2\x80\xa8 \xd8\x9c") == "\\u200f \\u2028 \\u061c");
 }
 
 TEST_CASE("Abbreviate cuts between characters") {

@@ -68,21 +68,44 @@ TEST_CASE("changelog --git follows first parents and leaves out commits that cha
                  "the older one comes first");
 }
 
-TEST_CASE("changelog --git names and passes over a commit that it cannot read") {
+TEST_CASE("changelog --git names and skips a commit that it cannot read") {
   const GrowingRepository repository;
   repository.CommitText(GENERATE("op { name: ", "", "<<<<<<< HEAD\n"), "Break the file");
   const std::string broken(Trim(repository.Git({"rev-parse", "--short", "HEAD"})));
   CHECK(RunOpcompat({"changelog", "--git", "v1.."}, repository.path()).status == 2);
-  repository.CommitOps("AB", "Mend it");
-  CHECK(ChangesByCommit({"v1.."}, repository.path()) == Lines{"Mend it: op-added B"});
+  repository.CommitOps("AB", "Fix it");
+  CHECK(ChangesByCommit({"v1.."}, repository.path()) == Lines{"Fix it: op-added B"});
   const ProcessResult result = RunOpcompat({"changelog", "--git", "v1.."}, repository.path());
-  CHECK_CONTAINS(result.errors, "warning: passed over commit " + broken);
+  CHECK_CONTAINS(result.errors, "warning: skipped commit " + broken);
   CHECK_CONTAINS(result.output, "- `" + broken + "` Break the file");
   CHECK_LACKS(result.output, "No breaking change");
 
   repository.CommitOps("ABC", "Add C");
   CHECK_CONTAINS(OutputOf({"changelog", "--git", broken + ".."}, repository.path()),
                  "the first readable commit, is not known");
+}
+
+TEST_CASE("changelog --git reports a run of unreadable commits once, unless it is verbose") {
+  const GrowingRepository repository;
+  for (const std::string name : {"One", "Two", "Three"})
+    repository.CommitText("op { " + name, name);
+  repository.CommitOps("AB", "Fix it");
+  repository.CommitText("op { Four", "Four");
+  const std::string format = GENERATE("markdown", "html");
+
+  const ProcessResult brief =
+      RunOpcompat({"changelog", "--git", "v1..", "--format", format}, repository.path());
+  CHECK(Split(brief.errors, '\n').size() == 2);
+  CHECK_CONTAINS(brief.errors, "warning: skipped 3 commits, ");
+  CHECK_CONTAINS(brief.output, "3 commits in a row");
+  CHECK_LACKS(brief.output, " Two (");
+  CHECK_CONTAINS(brief.output, " Four (");
+
+  const ProcessResult verbose = RunOpcompat(
+      {"changelog", "--git", "v1..", "--format", format, "--verbose"}, repository.path());
+  CHECK(Split(verbose.errors, '\n').size() == 4);
+  CHECK_CONTAINS(verbose.output, " Two (");
+  CHECK(RunForJson({"changelog", "--git", "v1.."}, repository.path())["skipped"].size() == 4);
 }
 
 TEST_CASE("changelog --git finds the ops without a work tree and after they move") {

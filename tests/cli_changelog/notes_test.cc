@@ -59,7 +59,7 @@ TEST_CASE("the changelog reads like release notes") {
 ## New ops
 
 - `Zeta`
-- `PoolV2`: succeeds `Pool`; attr `k` became an input
+- `PoolV2`: succeeds `Pool`; attr 'k' became an input
 - `RpcV2`: new version of an existing op
 
 ## New dtypes
@@ -73,9 +73,9 @@ TEST_CASE("the changelog reads like release notes") {
 
 ## Other compatible changes
 
-- `Join`: the minimum of `N` went from 2 to 1
+- `Join`: the minimum of 'N' went from 2 to 1
 
-*Cosmetic:* `T` lists its dtypes in another order (`Neg`).
+*Cosmetic:* T lists its dtypes in another order (`Neg`).
 )");
 }
 

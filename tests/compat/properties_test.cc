@@ -2,7 +2,7 @@
 
 #include "compat/compare_ops.h"
 #include "compat/rules.h"
-#include "compat/suitability.h"
+#include "compat/verdict.h"
 #include "pbtxt/text_writer.h"
 #include "registry/op_def.h"
 #include "support/catch.h"
@@ -61,7 +61,7 @@ TEST_CASE("the rules have an error exactly when the op may not follow its histor
     for (const OpEntry& entry : entries) story += OneLineText(*entry.def) + "\n";
     INFO(story);
     const auto past = std::span(entries).first(entries.size() - 1);
-    const bool may_follow = MayFollow(past, *entries.back().def);
+    const bool may_follow = IsCompatibleWithHistory(past, *entries.back().def);
     REQUIRE(HasError(CompareWithEntries(past, entries.back())) == !may_follow);
     refused += static_cast<int>(!may_follow);
   }

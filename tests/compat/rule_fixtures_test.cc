@@ -48,6 +48,15 @@ TEST_CASE("every rule fires on its fixture as the snapshot has it") {
   }
 }
 
+TEST_CASE("every rule that can report a break in a changelog has a heading and advice") {
+  for (const Rule* rule : CompatRules()) {
+    if (rule->severity != Severity::kError || rule == &kHistoryRewritten) continue;
+    INFO(rule->id);
+    CHECK(!rule->changelog.heading.empty());
+    CHECK(!rule->changelog.advice.empty());
+  }
+}
+
 TEST_CASE("every rule stays silent on its near miss") {
   for (const Rule* rule : CompatRules()) {
     INFO(rule->id);

@@ -41,6 +41,29 @@ std::string ListFaults(std::string_view text) {
 
 }  // namespace
 
+TEST_CASE("a filter narrows the cells and the findings to its ops and dtypes") {
+  const std::string kernels =
+      Kernel("Abs", "CPU", "T", "DT_FLOAT, DT_INT32") + Kernel("Copy", "CPU", "T", "DT_FLOAT");
+  const auto findings = [&](const OpFilter& filter) {
+    return Sentences(Measure(kernels, {.is_complete = true, .filter = filter}).findings);
+  };
+  CHECK(findings({.ops = {"C*V2"}}) == "kernel-missing CopyV2: no CPU kernel at all\n");
+  CHECK(findings({.dtypes = {"float32"}}).empty());
+  CHECK(findings({.dtypes = {"half"}}) ==
+        "kernel-missing Abs: no CPU kernel for T = half\n"
+        "kernel-missing Copy: no CPU kernel for T = half\n");
+  CHECK(findings({.ops = {"Abs"}, .dtypes = {"DT_INT32"}}) ==
+        "kernel-undeclared Abs: a CPU kernel takes T = int32, which the op does not allow\n");
+  CHECK(ErrorOf([&] { findings({.ops = {"Abs"}, .dtypes = {"bool"}}); }) ==
+        "none of these ops allows such a dtype");
+}
+
+TEST_CASE("a filter keeps the entries of a list that stand for its ops") {
+  const NameList list = ReadNameList("ABS\nABS\nOld\n", "list.txt");
+  CHECK(Sentences(CheckNameList(list, ParseRegistry(kOps), {{"ABS", {"Abs"}}}, {.ops = {"Abs"}})) ==
+        "list-duplicated ABS: is listed on line 1 already\n");
+}
+
 TEST_CASE("each device is judged for the ops that have a kernel on it") {
   const KernelCoverage coverage = Measure(Kernel("Abs", "CPU", "T", "DT_FLOAT, DT_HALF") +
                                           Kernel("Abs", "GPU", "T", "DT_FLOAT, DT_INT32"));

@@ -1,7 +1,7 @@
 #include "report/escape.h"
 
 #include "report/dtype_grid.h"
-#include "report/html_page.h"
+#include "report/html/html_page.h"
 #include "support/catch.h"
 
 namespace opcompat {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "report/annotation.h"
+#include "report/ci/annotation.h"
 #include "support/catch.h"
 
 namespace opcompat {

@@ -12,6 +12,7 @@
 #include "output.h"
 #include "project_arguments.h"
 #include "report/changelog/formats.h"
+#include "report/changelog/skipped_commits.h"
 #include "source/git_changelog.h"
 #include "source_arguments.h"
 
@@ -36,22 +37,25 @@ class ChangelogCommand : public Command {
     sources_.Declare(arguments);
     arguments.Option("--format", "FORMAT", format_, "markdown (the default), html or json");
     arguments.Option("-o,--output", "FILE", output_, "Write the changelog to this file");
+    arguments.Flag("--verbose", is_verbose_, "List each commit that could not be read");
   }
 
   ExitCode Run() override {
     const Formatter format = ChooseFormat();
     Sources sources = sources_.Open();
-    WriteOutput(output_, format(range_.empty() ? OfSources(sources) : OfCommits(sources)));
+    WriteOutput(output_,
+                format(range_.empty() ? OfSources(sources) : OfCommits(sources), is_verbose_));
     return ExitCode::kPassed;
   }
 
  private:
-  using Formatter = std::string (*)(const Changelog&);
+  using Formatter = std::string (*)(const Changelog&, bool is_verbose);
 
   Formatter ChooseFormat() const {
     if (format_ == "markdown") return ChangelogAsMarkdown;
     if (format_ == "html") return ChangelogAsHtml;
-    if (format_ == "json") return ChangelogAsJson;
+    if (format_ == "json")
+      return [](const Changelog& changelog, bool) { return ChangelogAsJson(changelog); };
     throw Error("--format takes markdown, html or json, not '{}'", format_);
   }
 
@@ -79,9 +83,8 @@ class ChangelogCommand : public Command {
     const OpsInCommits ops{.path = ops_.empty() ? project_.FindOps() : ops_,
                            .may_search = ops_.empty()};
     Changelog changelog = ChangelogOfCommits(range_, ops, sources);
-    for (const SkippedCommit& skipped : changelog.skipped) {
-      fmt::print(stderr, "opcompat: warning: passed over commit {}: {}\n", skipped.commit.short_id,
-                 Printable(skipped.reason));
+    for (const std::string& warning : WarningsAboutSkippedCommits(changelog, is_verbose_)) {
+      fmt::print(stderr, "opcompat: warning: {}\n", warning);
     }
     return changelog;
   }
@@ -89,6 +92,7 @@ class ChangelogCommand : public Command {
   std::vector<std::string> spellings_;
   std::string range_, ops_, output_;
   std::string format_ = "markdown";
+  bool is_verbose_ = false;
   ProjectArguments project_;
   SourceArguments sources_;
 };

@@ -12,7 +12,7 @@
 #include "coverage/list_check.h"
 #include "extract/extract_rules.h"
 #include "model/list_support.h"
-#include "report/coverage_section.h"
+#include "report/sections/coverage_section.h"
 #include "report_options.h"
 #include "source/project_files.h"
 #include "source_arguments.h"
@@ -46,6 +46,8 @@ class CoverageCommand : public Command {
                      "The ops (default: the project's, else the newest bundled release)");
     arguments.List("--kernels", "SOURCE", kernels_,
                    "C++, a KernelList, tf:VERSION or a library (default: where the ops are from)");
+    arguments.Repeated("--op", "NAME", filter_.ops, "Only this op; * and ? match as in a shell");
+    arguments.Repeated("--dtype", "NAME", filter_.dtypes, "Only this dtype, such as bfloat16");
     arguments.Repeated("--device", "NAME", devices_, "Judge only this device, such as CPU or GPU");
     arguments.Option("--list", "FILE", list_, "Check an X-macro list, or a list of one op a line");
     arguments.List("--model", "FILE", models_,
@@ -65,6 +67,9 @@ class CoverageCommand : public Command {
     if (ops_.empty()) ops_ = DefaultOps(sources);
     if (kernels_.empty() && list_.empty()) kernels_ = {DefaultKernels(sources)};
     const Registry registry = sources.LoadRegistry(ops_);
+    filter_.Validate(registry);
+    if (kernels_.empty() && !filter_.dtypes.empty())
+      throw Error("--dtype needs --kernels, since a list has no dtypes");
 
     Report report;
     std::vector<std::string> compared;
@@ -72,7 +77,12 @@ class CoverageCommand : public Command {
     if (!list_.empty()) compared.push_back(AddList(sources, registry, report));
     report.title = fmt::format("Compared {} ({}) with {}.", registry.label(),
                                Count(registry.ops().size(), "op"), JoinWithAnd(compared));
-    Append(report.findings, reading.all());
+    for (Finding& finding : reading.all()) {
+      if (finding.op.empty() || filter_.SelectsOp(finding.op))
+        report.findings.push_back(std::move(finding));
+    }
+    if (!filter_.SelectsAll())
+      report.notes.emplace_back("Only the selected ops and dtypes were checked.");
     const bool has_gaps =
         std::ranges::count(report.findings, &kKernelUnreadable, &Finding::rule) > 0;
     const ExitCode code = report_.Publish(std::move(report), ScopeOfWaivers());
@@ -89,11 +99,12 @@ class CoverageCommand : public Command {
 
   WaiverScope ScopeOfWaivers() const {
     WaiverScope scope;
-    for (const Rule* rule : CoverageRules()) {
-      const bool is_for_lists = rule->id.starts_with("list-");
-      if (is_for_lists ? !list_.empty() : !kernels_.empty() && devices_.empty())
-        scope.rules.push_back(rule);
-    }
+    if (!filter_.SelectsAll()) return scope;
+    const auto add = [&](RuleList rules) {
+      std::ranges::copy(rules, std::back_inserter(scope.rules));
+    };
+    if (!kernels_.empty() && devices_.empty()) add(KernelCoverageRules());
+    if (!list_.empty()) add(NameListRules());
     return scope;
   }
 
@@ -105,7 +116,7 @@ class CoverageCommand : public Command {
   // Gives the words for the title, as does AddList.
   std::string AddKernels(Sources& sources, const Registry& registry, const ReadingFindings& reading,
                          Report& report) const {
-    CoverageScope scope{.devices = {devices_.begin(), devices_.end()}};
+    CoverageScope scope{.devices = {devices_.begin(), devices_.end()}, .filter = filter_};
     std::vector<KernelEntry> entries;
     for (const std::string& spelling : kernels_) {
       KernelSource source = sources.LoadKernelSource(spelling);
@@ -159,9 +170,11 @@ class CoverageCommand : public Command {
         ReadNameList(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
     NameTable names = sources_.config().names;
     names.merge(BundledNameTable());
-    Append(report.findings, CheckNameList(list, registry, names));
+    Append(report.findings, CheckNameList(list, registry, names, filter_));
     for (const std::string& path : models_) {
-      Append(report.findings, FindOpsNotListed(ReadModel(ReadModelFile(path)), list, names));
+      for (Finding& finding : FindOpsNotListed(ReadModel(ReadModelFile(path)), list, names)) {
+        if (filter_.SelectsOp(finding.op)) report.findings.push_back(std::move(finding));
+      }
     }
     std::string words =
         fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
@@ -172,6 +185,7 @@ class CoverageCommand : public Command {
 
   std::string ops_, list_;
   std::vector<std::string> kernels_, devices_, models_;
+  OpFilter filter_;
   SourceArguments sources_;
   ReportOptions report_;
 };

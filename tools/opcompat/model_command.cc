@@ -12,7 +12,7 @@
 #include "model/assessment.h"
 #include "model/model_writer.h"
 #include "model/strip.h"
-#include "report/model_section.h"
+#include "report/sections/model_section.h"
 #include "report_options.h"
 #include "source_arguments.h"
 

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/change_impact.h"
-#include "report/model_section.h"
+#include "report/sections/model_section.h"
 
 namespace opcompat {
 namespace {

@@ -45,6 +45,7 @@ void ReportOptions::Declare(Arguments& arguments) {
   arguments.Option("-o,--output", "FILE", output_, "The file for the format that names none");
   arguments.Option("--fail-on", "SEVERITY", fail_on_word_,
                    "Exit 1 from this severity on: error (the default), warning, info or never");
+  arguments.Flag("--verbose", is_verbose_, "List every finding in full; do not group repeats");
   arguments.BeforeRun([this] {
     ReadFailOn();
     ReadTargets();
@@ -105,8 +106,8 @@ void ReportOptions::Write(const Report& report, ExitCode code) const {
                            .has_verdict = code != ExitCode::kCouldNotCheck};
   Places places(FallbackFile());
   for (const Target& target : targets_) {
-    WriteOutput(target.path,
-                target.format->write(report, {outcome, PaletteFor(target.path), places}));
+    WriteOutput(target.path, target.format->write(
+                                 report, {outcome, PaletteFor(target.path), places, is_verbose_}));
   }
 }
 

@@ -48,6 +48,7 @@ class ReportOptions {
 
   std::vector<std::string> format_words_;
   std::string output_, fail_on_word_ = "error";
+  bool is_verbose_ = false;
   const bool* lends_output_ = nullptr;
   std::string lent_output_;
   std::shared_ptr<ConfigArgument> config_;

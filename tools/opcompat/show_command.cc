@@ -11,7 +11,7 @@
 #include "output.h"
 #include "project_arguments.h"
 #include "report/json_format.h"
-#include "report/timeline_format.h"
+#include "report/timeline/formats.h"
 #include "source_arguments.h"
 
 namespace opcompat {

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "command.h"
 #include "project_arguments.h"
-#include "report/update_section.h"
+#include "report/sections/update_section.h"
 #include "report_options.h"
 #include "source/project_files.h"
 #include "source_arguments.h"
@@ -49,7 +49,7 @@ class UpdateCommand : public Command {
     const StoredHistory stored = sources.LoadStoredHistory(path);
     UpdatePlan plan = PlanUpdate(stored.history, registry, accepted_, RaisedRules());
     if (report_.KeepsErrors(plan.refusals)) return Refuse(plan, registry, path);
-    const Findings excused = PassOverRefusedOps(plan);
+    const Findings excused = SkipRefusedOps(plan);
 
     const std::vector<FileChange> changes = ChangedFiles(stored, plan);
     if (!is_dry_run_) {

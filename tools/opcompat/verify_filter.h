@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "command.h"
 #include "kernels/case_file.h"
+#include "registry/op_filter.h"
 #include "verify/selection.h"
 
 namespace opcompat {
@@ -17,16 +15,13 @@ class VerifyFilter {
   // Throws for a name that matches nothing. The filter must outlive the result.
   Selection SelectionIn(const Registry& registry) const;
 
-  bool SelectsAll() const { return ops_.empty() && dtypes_.empty(); }
+  bool SelectsAll() const { return filter_.SelectsAll(); }
 
   // By its op, and the dtype of any input.
   bool Selects(const RecordedCase& recorded) const;
 
  private:
-  bool SelectsOp(const std::string& name) const;
-  bool SelectsDtype(pb::DataType dtype) const;
-
-  std::vector<std::string> ops_, dtypes_;
+  OpFilter filter_;
 };
 
 }  // namespace opcompat

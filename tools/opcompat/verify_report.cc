@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "report/verify_section.h"
+#include "report/sections/verify_section.h"
 
 namespace opcompat {
 namespace {

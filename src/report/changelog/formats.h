@@ -7,10 +7,11 @@
 // Markdown and HTML put the newest step first; JSON keeps the order of time.
 namespace opcompat {
 
-std::string ChangelogAsMarkdown(const Changelog& changelog);
+// `is_verbose` lists each unreadable commit, instead of each run of them. JSON always does.
+std::string ChangelogAsMarkdown(const Changelog& changelog, bool is_verbose);
 
 // One self-contained page.
-std::string ChangelogAsHtml(const Changelog& changelog);
+std::string ChangelogAsHtml(const Changelog& changelog, bool is_verbose);
 
 std::string ChangelogAsJson(const Changelog& changelog);
 

@@ -1,13 +1,10 @@
 #include "report/changelog/headings.h"
 
 namespace opcompat {
-namespace {
 
 Phrase NameCommit(const CommitSummary& commit) {
   return Phrase().Code(commit.short_id).Words(" " + commit.subject + " (" + commit.date + ")");
 }
-
-}  // namespace
 
 Phrase TitleOf(const Changelog& changelog) {
   return Phrase().Words("Op changes from ").Code(changelog.from).Words(" to ").Code(changelog.to);
@@ -20,10 +17,6 @@ bool HasStepHeadings(const Changelog& changelog) {
 Phrase HeadingOf(const ChangelogStep& step) {
   if (step.commit) return NameCommit(*step.commit);
   return Phrase().Code(step.to).Words(" (since ").Code(step.from).Words(")");
-}
-
-Phrase DescribeSkipped(const SkippedCommit& skipped) {
-  return NameCommit(skipped.commit).Words(": ").Code(skipped.reason);
 }
 
 }  // namespace opcompat

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "history/changelog.h"
 #include "report/changelog/phrase.h"
 
@@ -15,10 +13,7 @@ bool HasStepHeadings(const Changelog& changelog);
 
 Phrase HeadingOf(const ChangelogStep& step);
 
-Phrase DescribeSkipped(const SkippedCommit& skipped);
-
-inline constexpr std::string_view kSkippedHeading = "Commits that could not be read";
-inline constexpr std::string_view kSkippedExplanation =
-    "Their changes are listed under the next commit that could be read, if there is one.";
+// Returns the commit's id, subject and date.
+Phrase NameCommit(const CommitSummary& commit);
 
 }  // namespace opcompat

@@ -9,8 +9,9 @@
 #include "report/changelog/headings.h"
 #include "report/changelog/notes.h"
 #include "report/changelog/page_assets.h"
+#include "report/changelog/skipped_commits.h"
 #include "report/escape.h"
-#include "report/html_page.h"
+#include "report/html/html_page.h"
 
 namespace opcompat {
 namespace {
@@ -66,7 +67,7 @@ std::string StepsAsHtml(const Changelog& changelog) {
   return html;
 }
 
-std::string HeaderAsHtml(const Changelog& changelog) {
+std::string HeaderAsHtml(const Changelog& changelog, bool is_verbose) {
   std::string html =
       fmt::format("<header>\n<h1>{}</h1>\n<p>{}", TitleOf(changelog).Html(), Summarize(changelog));
   for (const std::string& note : changelog.notes) html += " " + EscapeHtml(note);
@@ -74,8 +75,8 @@ std::string HeaderAsHtml(const Changelog& changelog) {
   if (!changelog.skipped.empty()) {
     html += fmt::format("<div class=\"skipped warn\"><b>{}.</b> {}<ul>\n", kSkippedHeading,
                         kSkippedExplanation);
-    for (const SkippedCommit& skipped : changelog.skipped) {
-      html += "<li>" + DescribeSkipped(skipped).Html() + "</li>\n";
+    for (const Phrase& line : DescribeSkippedCommits(changelog, is_verbose)) {
+      html += "<li>" + line.Html() + "</li>\n";
     }
     html += "</ul></div>\n";
   }
@@ -107,9 +108,9 @@ std::string PictureAsHtml(const Changelog& changelog) {
 
 }  // namespace
 
-std::string ChangelogAsHtml(const Changelog& changelog) {
+std::string ChangelogAsHtml(const Changelog& changelog, bool is_verbose) {
   HtmlPage page{.title = fmt::format("Op changes from {} to {}", changelog.from, changelog.to),
-                .body = HeaderAsHtml(changelog),
+                .body = HeaderAsHtml(changelog, is_verbose),
                 .style = std::string(ChangelogStyle())};
   if (CountTopics(changelog).empty()) return ToHtml(page);
   page.body += fmt::format(

@@ -19,7 +19,7 @@ nlohmann::ordered_json ChangeAsJson(const Change& change, const ChangelogStep& s
   json["from"] = step.from;
   json["to"] = step.to;
   json["topic"] = topic.id;
-  if (&topic == &kBreakingTopic) json["advice"] = BreakKindOf(change.finding).advice;
+  if (&topic == &kBreakingTopic) json["advice"] = change.finding.rule->changelog.advice;
   if (!change.successor.empty()) json["successor"] = change.successor;
   if (change.op->has_deprecation()) json["deprecated_from"] = change.op->deprecation().version();
   return json;

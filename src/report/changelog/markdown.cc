@@ -7,6 +7,7 @@
 #include "report/changelog/formats.h"
 #include "report/changelog/headings.h"
 #include "report/changelog/notes.h"
+#include "report/changelog/skipped_commits.h"
 #include "report/escape.h"
 
 namespace opcompat {
@@ -49,14 +50,14 @@ std::string SectionAsMarkdown(const NoteSection& section, std::string_view headi
 
 }  // namespace
 
-std::string ChangelogAsMarkdown(const Changelog& changelog) {
+std::string ChangelogAsMarkdown(const Changelog& changelog, bool is_verbose) {
   std::vector<std::string> blocks{"# " + TitleOf(changelog).Markdown() + "\n",
                                   Summarize(changelog) + "\n"};
   for (const std::string& note : changelog.notes) blocks.push_back(EscapeMarkdown(note) + "\n");
   if (!changelog.skipped.empty()) {
     std::string text = fmt::format("## {}\n\n{}\n\n", kSkippedHeading, kSkippedExplanation);
-    for (const SkippedCommit& skipped : changelog.skipped) {
-      text += "- " + DescribeSkipped(skipped).Markdown() + "\n";
+    for (const Phrase& line : DescribeSkippedCommits(changelog, is_verbose)) {
+      text += "- " + line.Markdown() + "\n";
     }
     blocks.push_back(text);
   }

@@ -21,26 +21,18 @@ Phrase WithSuccessor(Phrase phrase, std::string_view lead_in, const Change& chan
   return phrase;
 }
 
-Phrase DescribeSuccessor(const Finding& finding) {
-  const std::string& predecessor = finding.values.at(0);
-  const std::size_t moves = finding.message.find("; ");
-  // FooV3 after FooV2 goes without saying.
-  const std::size_t mark = finding.op.find_last_not_of("0123456789");
-  const bool is_kin =
-      mark + 1 < finding.op.size() && predecessor.starts_with(finding.op.substr(0, mark));
-  if (is_kin && moves == std::string::npos) return Phrase().Words("new version of an existing op");
-  Phrase phrase = Phrase().Words("succeeds ").Code(predecessor);
-  return moves == std::string::npos ? phrase : phrase.Message(finding.message.substr(moves));
-}
-
-// Some messages start with the bare name of their attr.
-Phrase QuoteMessage(const Finding& finding) {
-  const std::string& attr = finding.subject;
-  const bool starts_with_attr =
-      finding.rule->id.starts_with("dtype-") || finding.rule->id.starts_with("allowed-value");
-  if (!starts_with_attr || !finding.message.starts_with(attr))
-    return Phrase().Message(finding.message);
-  return Phrase().Code(attr).Words(finding.message.substr(attr.size()));
+Phrase DescribeSuccessor(const Change& change) {
+  const std::string& op = change.finding.op;
+  const std::string& predecessor = change.finding.values.at(0);
+  // There is no need to say that FooV3 succeeds FooV2.
+  const std::size_t last_letter = op.find_last_not_of("0123456789");
+  const bool has_same_stem =
+      last_letter + 1 < op.size() && predecessor.starts_with(op.substr(0, last_letter));
+  if (has_same_stem && change.moves.empty()) return Phrase().Words("new version of an existing op");
+  return Phrase()
+      .Words("succeeds ")
+      .Code(predecessor)
+      .Words(change.moves.empty() ? "" : "; " + change.moves);
 }
 
 // Leaves out what the heading above it says.
@@ -49,7 +41,7 @@ Phrase DescribeChange(const Change& change) {
   const Rule* rule = finding.rule;
   if (rule == &kOpAdded) return {};
   if (rule == &kOpRemoved) return WithSuccessor({}, "use ", change);
-  if (rule == &kOpSucceeded) return DescribeSuccessor(finding);
+  if (rule == &kOpSucceeded) return DescribeSuccessor(change);
   if (rule == &kAttrAdded)
     return Phrase().Code(DescribeAttr(*FindAttr(*change.op, finding.subject)));
   if (rule == &kDeprecationAdded) {
@@ -57,7 +49,12 @@ Phrase DescribeChange(const Change& change) {
                                                     change.op->deprecation().version())),
                          "; use ", change);
   }
-  const Phrase message = QuoteMessage(finding);
+  if (rule == &kDtypeRemoved && !finding.values.empty()) {
+    std::vector<std::string> labels(finding.values.size());
+    std::ranges::transform(finding.values, labels.begin(), DtypeLabel);
+    return Phrase().Code(finding.subject).Words(" no longer allows " + JoinWithAnd(labels));
+  }
+  const Phrase message = Phrase().Words(finding.message);
   return rule == &kDeprecationVersionChanged ? WithSuccessor(message, "; use ", change) : message;
 }
 
@@ -125,12 +122,17 @@ std::vector<NoteGroup> GroupsOf(const Topic& topic, const ChangeRefs& changes) {
   if (&topic == &kCosmeticTopic) return {{nullptr, NotesByWording(changes)}};
   if (&topic != &kBreakingTopic)
     return {{nullptr, LeadLongNotesWithWords(NotesByWording(changes))}};
-  std::map<const BreakKind*, ChangeRefs> by_kind;
-  for (const Change* change : changes) by_kind[&BreakKindOf(change->finding)].push_back(change);
+  // Several rules can share a heading. Headings come in the order of the rules.
+  std::map<std::string_view, ChangeRefs> by_heading;
+  for (const Change* change : changes) {
+    by_heading[change->finding.rule->changelog.heading].push_back(change);
+  }
   std::vector<NoteGroup> groups;
-  groups.reserve(by_kind.size());
-  for (const auto& [kind, some] : by_kind)
-    groups.push_back({kind, LeadLongNotesWithWords(NotesByWording(some))});
+  for (const Rule* rule : CompatRules()) {
+    if (const auto found = by_heading.extract(rule->changelog.heading)) {
+      groups.push_back({&rule->changelog, LeadLongNotesWithWords(NotesByWording(found.mapped()))});
+    }
+  }
   return groups;
 }
 

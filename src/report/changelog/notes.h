@@ -25,7 +25,7 @@ struct Note {
 
 struct NoteGroup {
   // Null unless the notes are breaking changes.
-  const BreakKind* kind = nullptr;
+  const ChangelogText* kind = nullptr;
   std::vector<Note> notes{};
 };
 

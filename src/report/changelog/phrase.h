@@ -12,8 +12,6 @@ class Phrase {
   // Each of these appends.
   Phrase& Words(std::string_view text);
   Phrase& Code(std::string_view text);
-  // A finding's message, with what it has in single quotes as code.
-  Phrase& Message(std::string_view text);
   Phrase& Append(const Phrase& more);
 
   bool empty() const { return pieces_.empty(); }

@@ -36,7 +36,7 @@ inline constexpr Topic kOtherTopic{"other", "Other compatible changes", "other c
 inline constexpr Topic kCosmeticTopic{"cosmetic", "Cosmetic", "cosmetic change", "cosmetic changes",
                                       "muted"};
 
-// In the order of the notes.
+// In the order of ChangelogTopic, which is the order of the notes.
 inline constexpr std::array kTopics{&kBreakingTopic, &kBehaviourTopic, &kDeprecationTopic,
                                     &kNewOpsTopic,   &kNewDtypesTopic, &kNewAttrsTopic,
                                     &kOtherTopic,    &kCosmeticTopic};
@@ -57,13 +57,5 @@ inline constexpr std::string_view kNothingChanged = "No signature changed.";
 
 // "2 breaking changes and 1 new op.", or a sentence that says that nothing changed.
 std::string Summarize(const Changelog& changelog);
-
-// A kind of break. A rule's own fix is for whoever made the change; this is for whoever has graphs.
-struct BreakKind {
-  std::string_view rule_id, heading, advice;
-};
-
-// For an error. Kinds lie in memory in the order of the notes.
-const BreakKind& BreakKindOf(const Finding& error);
 
 }  // namespace opcompat

@@ -172,6 +172,7 @@ class Planner {
 
   Finding& ReportMissing(const std::string& attr, const Dtypes& dtypes, std::string message) {
     Finding& finding = Report(kKernelMissing, attr, dtypes, std::move(message));
+    finding.cause = "no kernel for some or all of the declared dtypes";
     finding.preexisting = BaselineLacks(attr, dtypes.empty() ? pb::DT_INVALID : dtypes.front());
     return finding;
   }

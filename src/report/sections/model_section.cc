@@ -1,0 +1,143 @@
+#include "report/sections/model_section.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+
+#include "base/text.h"
+#include "model/model_rules.h"
+#include "report/escape.h"
+
+namespace opcompat {
+namespace {
+
+// A few lines of "Heading: text", and the same facts as keys of the JSON report.
+class HeadedLines : public Section {
+ public:
+  void AddLine(std::string heading, std::string text) {
+    lines_.emplace_back(std::move(heading) + ":", std::move(text));
+  }
+  nlohmann::ordered_json& json() { return json_; }
+
+  std::string Text(const Palette& palette) const override {
+    std::string lines;
+    for (const auto& [heading, text] : lines_) {
+      lines += fmt::format("{} {}\n", palette.Bold(heading), Printable(text));
+    }
+    return lines;
+  }
+
+  std::string Markdown() const override {
+    std::string lines;
+    for (const auto& [heading, text] : lines_) {
+      lines += fmt::format("- **{}** {}\n", heading, EscapeMarkdown(text));
+    }
+    return lines;
+  }
+
+  std::string Html() const override {
+    std::string items;
+    for (const auto& [heading, text] : lines_) {
+      items += fmt::format("<li><strong>{}</strong> {}</li>\n", heading, EscapeHtml(text));
+    }
+    return "<ul>\n" + items + "</ul>\n";
+  }
+
+  void AddToJson(nlohmann::ordered_json& report) const override { report.update(json_); }
+  bool ComesFirst() const override { return true; }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> lines_;
+  nlohmann::ordered_json json_ = nlohmann::ordered_json::object();
+};
+
+nlohmann::ordered_json BlockerJson(const Hindrance& hindrance, const Advice& advice) {
+  const NodeTally& nodes = hindrance.obstacle.nodes;
+  std::vector<std::string> against;
+  for (const Target* target : hindrance.targets) against.push_back(target->label);
+  nlohmann::ordered_json json{{"rule", hindrance.fault.rule->id},
+                              {"op", hindrance.fault.op},
+                              {"subject", hindrance.fault.subject},
+                              {"against", against},
+                              {"nodes", nodes.count},
+                              {"example", nullptr},
+                              {"first_accepted", nullptr}};
+  if (nodes.count > 0) json["example"] = {{"node", nodes.name}, {"function", nodes.function}};
+  if (!advice.first_accepted.empty()) json["first_accepted"] = advice.first_accepted;
+  return json;
+}
+
+}  // namespace
+
+std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
+                                                const std::vector<Advice>& advice,
+                                                const std::string& producer) {
+  auto section = std::make_shared<HeadedLines>();
+  std::vector<const Target*> usable, only_loading, failing;
+  for (std::size_t index = 0; index < assessment.targets.size(); ++index) {
+    const Target* target = assessment.targets[index];
+    const ModelVerdict& verdict = assessment.verdicts[index];
+    (verdict.usable ? usable : verdict.loads ? only_loading : failing).push_back(target);
+    section->json()["verdicts"].push_back(
+        {{"against", target->label}, {"loads", verdict.loads}, {"usable", verdict.usable}});
+  }
+  if (!usable.empty()) {
+    section->AddLine("Usable on", DescribeTargets(usable));
+  } else if (assessment.is_survey) {
+    section->AddLine("Usable on", "no bundled release");
+  }
+  if (!only_loading.empty())
+    section->AddLine("Loads, but is not usable on", DescribeTargets(only_loading));
+  if (!failing.empty()) section->AddLine("Does not load on", DescribeTargets(failing));
+  std::set<std::string> unchecked;
+  for (const Hindrance& hindrance : assessment.hindrances) {
+    if (hindrance.fault.rule == &kOpUnchecked) unchecked.insert(hindrance.fault.op);
+  }
+  if (!unchecked.empty())
+    section->AddLine("Not judged, being internal",
+                     JoinWithAnd({unchecked.begin(), unchecked.end()}));
+  section->AddLine("Producer", producer);
+  section->json()["producer"] = producer;
+  auto& blockers = section->json()["blockers"] = nlohmann::ordered_json::array();
+  for (std::size_t index = 0; index < advice.size(); ++index) {
+    const Hindrance& hindrance = assessment.hindrances[index];
+    if (hindrance.obstacle.Blocks()) blockers.push_back(BlockerJson(hindrance, advice[index]));
+  }
+  return section;
+}
+
+std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
+                                                const std::string& path) {
+  auto section = std::make_shared<HeadedLines>();
+  auto attrs = nlohmann::ordered_json::array();
+  for (const auto& [name, nodes] : stripped) {
+    section->AddLine("Removed", fmt::format("attr '{}' of {}, from {}", name.second, name.first,
+                                            Count(nodes, "node")));
+    attrs.push_back({{"op", name.first}, {"attr", name.second}, {"nodes", nodes}});
+  }
+  if (stripped.empty()) section->AddLine("Removed", "nothing");
+  section->AddLine("Wrote", path);
+  section->json()["stripped"] = {{"path", path}, {"attrs", std::move(attrs)}};
+  return section;
+}
+
+std::shared_ptr<const Section> MakeGatedModelsSection(const std::vector<GatedModel>& models) {
+  auto section = std::make_shared<HeadedLines>();
+  for (const GatedModel& model : models) {
+    section->AddLine(model.can_differ   ? "Model can compute something else"
+                     : model.usable     ? "Model not broken"
+                     : model.was_broken ? "Model broken before"
+                                        : "Model broken",
+                     model.path);
+    section->json()["models"].push_back({{"path", model.path},
+                                         {"loads", model.loads},
+                                         {"usable", model.usable},
+                                         {"can_differ", model.can_differ},
+                                         {"preexisting", model.was_broken}});
+  }
+  return section;
+}
+
+}  // namespace opcompat
