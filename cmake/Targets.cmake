@@ -22,3 +22,17 @@ function(opcompat_library name)
   target_include_directories(opcompat_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(opcompat_${name} PUBLIC ${ARGN})
 endfunction()
+
+# Lets `target` include each .css and .js file below the current folder as a string literal:
+# src/report/html/page.css becomes "report/html/page.css.inc".
+function(opcompat_embed_web_files target)
+  set(embedded "${PROJECT_BINARY_DIR}/embedded")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS *.css *.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(path IN LISTS files)
+    file(READ "${path}" text)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src")
+    file(CONFIGURE OUTPUT "${embedded}/${path}.inc" CONTENT [[R"file(@text@)file"]] @ONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE "${embedded}")
+endfunction()

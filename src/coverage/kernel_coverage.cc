@@ -210,6 +210,22 @@ Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kerne
 
 }  // namespace
 
+std::set<std::string> ResolveDevices(const std::vector<std::string>& names,
+                                     const std::vector<KernelEntry>& kernels) {
+  std::set<std::string> known, devices;
+  for (const KernelEntry& kernel : kernels) known.insert(kernel.def.device_type());
+  for (const std::string& name : names) {
+    const auto device = known.contains(name) ? known.find(name)
+                                             : std::ranges::find(known, Lowercase(name), Lowercase);
+    if (device == known.end()) {
+      throw Error("no kernel that was read is for the device {}{}", name,
+                  known.empty() ? "" : "; there are " + JoinWithAnd({known.begin(), known.end()}));
+    }
+    devices.insert(*device);
+  }
+  return devices;
+}
+
 KernelCoverage MeasureKernelCoverage(const Registry& registry, const KernelIndex& kernels,
                                      const CoverageScope& scope) {
   KernelCoverage coverage;

@@ -48,6 +48,11 @@ struct CoverageScope {
   OpFilter filter{};
 };
 
+// Returns the devices that the user named, in any letter case, as the kernels spell them. Throws if
+// no kernel is for one of them.
+std::set<std::string> ResolveDevices(const std::vector<std::string>& names,
+                                     const std::vector<KernelEntry>& kernels);
+
 // Throws if the filter selects dtypes that none of the selected ops allows or has a kernel for.
 KernelCoverage MeasureKernelCoverage(const Registry& registry, const KernelIndex& kernels,
                                      const CoverageScope& scope);

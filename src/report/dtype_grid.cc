@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "report/escape.h"
+#include "report/text/wrap.h"
 
 namespace opcompat {
 namespace {
@@ -61,20 +62,11 @@ auto FindKnownColumn(std::string_view dtype) {
   return std::ranges::find(kKnownColumns, dtype, &KnownColumn::dtype);
 }
 
-std::string ColumnHeading(std::string_view dtype) {
-  return Lowercase(dtype.starts_with("DT_") ? dtype.substr(3) : dtype);
-}
-
 std::string NarrowColumnHeading(std::string_view dtype) {
   const auto* known = FindKnownColumn(dtype);
   if (known != kKnownColumns.end()) return std::string(known->narrow_heading);
   constexpr std::string_view kFloat8 = "DT_FLOAT8_";
-  return Printable(ColumnHeading(dtype.substr(dtype.starts_with(kFloat8) ? kFloat8.size() : 0)));
-}
-
-std::string_view ToneClass(Tone tone) {
-  constexpr std::array<std::string_view, 5> kClasses{"good", "bad", "warn", "note", "muted"};
-  return kClasses.at(static_cast<std::size_t>(tone));
+  return Printable(DtypeLabel(dtype.substr(dtype.starts_with(kFloat8) ? kFloat8.size() : 0)));
 }
 
 std::string PaintSymbol(const CellState& state, const Palette& palette) {
@@ -86,6 +78,15 @@ std::string PaintSymbol(const CellState& state, const Palette& palette) {
 }
 
 }  // namespace
+
+std::string_view ToneClass(Tone tone) {
+  constexpr std::array<std::string_view, 5> kClasses{"good", "bad", "warn", "note", "muted"};
+  return kClasses.at(static_cast<std::size_t>(tone));
+}
+
+std::string DtypeLabel(std::string_view name) {
+  return Lowercase(name.starts_with("DT_") ? name.substr(3) : name);
+}
 
 void DtypeGrid::Set(const std::string& row, const std::string& dtype, const CellState& state,
                     std::string detail) {
@@ -123,29 +124,68 @@ std::vector<DtypeGrid::LegendEntry> DtypeGrid::Legend() const {
   return legend;
 }
 
-std::string DtypeGrid::Text(const Palette& palette) const {
-  if (rows_.empty()) return "";
-  // One very long name must not widen every line.
-  constexpr std::size_t kWidestLabel = 60;
-  std::size_t width = 0;
-  for (const Row& row : rows_) width = std::max(width, Printable(row.label).size());
-  width = std::min(width, kWidestLabel);
+GridExcerpt DtypeGrid::Excerpt() const {
+  constexpr std::size_t kMostRows = 40;
+  if (rows_.size() <= kMostRows) return {*this};
+  DtypeGrid bad_rows;
+  std::string_view bad_word;
+  for (const Row& row : rows_) {
+    const auto bad = std::ranges::find(row.cells, Tone::kBad,
+                                       [](const auto& entry) { return entry.second.state.tone; });
+    if (bad == row.cells.end()) continue;
+    bad_word = bad->second.state.word;
+    for (const auto& [dtype, cell] : row.cells) bad_rows.Set(row.label, dtype, cell.state);
+  }
+  constexpr std::string_view kWaysToSeeIt =
+      "Narrow it with --op or --dtype, or see it all with --verbose or --format html.";
+  if (bad_rows.rows_.empty() || bad_rows.rows_.size() > kMostRows) {
+    return {.note = fmt::format("The table has {} rows. {}", rows_.size(), kWaysToSeeIt)};
+  }
+  return {bad_rows, fmt::format("The table has {} rows, and only those with '{}' are shown. {}",
+                                rows_.size(), bad_word, kWaysToSeeIt)};
+}
 
-  const std::vector<std::string> columns = Columns();
+std::string DtypeGrid::TextOfColumns(const std::vector<std::string>& columns,
+                                     std::size_t label_width, const Palette& palette) const {
   std::vector<std::string> headings(columns.size());
   std::ranges::transform(columns, headings.begin(), NarrowColumnHeading);
-  std::string text = std::string(width + 2, ' ') + palette.Bold(Join(headings, " ")) + "\n";
+  std::string text = std::string(label_width + 2, ' ') + palette.Bold(Join(headings, " ")) + "\n";
   for (const Row& row : rows_) {
-    std::string line = fmt::format("{:{}} ", Printable(row.label), width);
+    std::string cells;
     for (std::size_t column = 0; column < columns.size(); ++column) {
       const Cell* cell = row.Find(columns[column]);
       const std::size_t room = headings[column].size();
-      line.append((room + 1) / 2, ' ');
-      line += cell == nullptr ? " " : PaintSymbol(cell->state, palette);
-      line.append(room / 2, ' ');
+      cells.append((room + 1) / 2, ' ');
+      cells += cell == nullptr ? " " : PaintSymbol(cell->state, palette);
+      cells.append(room / 2, ' ');
     }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    cells.erase(cells.find_last_not_of(' ') + 1);
+    if (!cells.empty()) text += fmt::format("{:{}} {}\n", Printable(row.label), label_width, cells);
   }
+  return text;
+}
+
+std::string DtypeGrid::Text(const Palette& palette) const {
+  if (rows_.empty()) return "";
+  // One very long name must not widen every line.
+  constexpr std::size_t kWidestLabel = 50;
+  std::size_t label_width = 0;
+  for (const Row& row : rows_) label_width = std::max(label_width, Printable(row.label).size());
+  label_width = std::min(label_width, kWidestLabel);
+
+  std::string text;
+  std::vector<std::string> columns;
+  std::size_t width = label_width + 1;
+  for (const std::string& dtype : Columns()) {
+    const std::size_t room = NarrowColumnHeading(dtype).size() + 1;
+    if (!columns.empty() && width + room > kTextWidth) {
+      text += TextOfColumns(std::exchange(columns, {}), label_width, palette) + "\n";
+      width = label_width + 1;
+    }
+    columns.push_back(dtype);
+    width += room;
+  }
+  text += TextOfColumns(columns, label_width, palette);
   std::vector<std::string> legend;
   for (const auto& [state, count] : Legend()) {
     legend.push_back(fmt::format("{} {} ({})", PaintSymbol(state, palette), state.word, count));
@@ -159,7 +199,7 @@ std::string DtypeGrid::Markdown() const {
   std::string text = "| op |";
   std::string rule = "|:--|";
   for (const std::string& dtype : columns) {
-    text += fmt::format(" {} |", EscapeMarkdown(ColumnHeading(dtype)));
+    text += fmt::format(" {} |", EscapeMarkdown(DtypeLabel(dtype)));
     rule += ":-:|";
   }
   text += "\n" + rule + "\n";
@@ -188,7 +228,7 @@ std::string DtypeGrid::Html() const {
   html += "</p>\n<div class=\"scroll\"><table class=\"grid\">\n<thead><tr><th>op</th>";
   const std::vector<std::string> columns = Columns();
   for (const std::string& dtype : columns) {
-    html += fmt::format("<th scope=\"col\"><span>{}</span></th>", EscapeHtml(ColumnHeading(dtype)));
+    html += fmt::format("<th scope=\"col\"><span>{}</span></th>", EscapeHtml(DtypeLabel(dtype)));
   }
   html += "</tr></thead>\n<tbody>\n";
   for (const Row& row : rows_) {
@@ -200,7 +240,7 @@ std::string DtypeGrid::Html() const {
         continue;
       }
       const std::string tooltip =
-          fmt::format("{}, {}: {}{}", row.label, ColumnHeading(dtype), cell->state.word,
+          fmt::format("{}, {}: {}{}", row.label, DtypeLabel(dtype), cell->state.word,
                       cell->detail.empty() ? "" : " (" + cell->detail + ")");
       html += fmt::format(R"(<td class="{}" title="{}">{}</td>)", ToneClass(cell->state.tone),
                           EscapeHtml(tooltip), EscapeHtml(cell->state.symbol));

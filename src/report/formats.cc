@@ -18,10 +18,13 @@ namespace opcompat {
 namespace {
 
 constexpr auto kReportFormats = std::to_array<ReportFormat>({
-    {"text", [](auto& report, auto& with) { return FormatText(report, with.palette); }},
+    {"text",
+     [](auto& report, auto& with) { return FormatText(report, with.palette, with.is_verbose); }},
     {"json", [](auto& report, auto& /*with*/) { return FormatJson(report); }},
-    {"markdown", [](auto& report, auto& with) { return FormatMarkdown(report, with.outcome); }},
-    {"html", [](auto& report, auto& with) { return FormatHtml(report, with.outcome); }},
+    {"markdown", [](auto& report,
+                    auto& with) { return FormatMarkdown(report, with.outcome, with.is_verbose); }},
+    {"html",
+     [](auto& report, auto& with) { return FormatHtml(report, with.outcome, with.is_verbose); }},
     {"sarif",
      [](auto& report, auto& with) { return FormatSarif(report, with.outcome, with.places); }},
     {"github", [](auto& report, auto& with) { return FormatGithub(report, with.places); }},

@@ -64,11 +64,12 @@ std::string FormatJson(const Report& report) {
   nlohmann::ordered_json findings = nlohmann::ordered_json::array();
   for (const Finding* finding : MostSevereFirst(report.findings))
     findings.push_back(ToJson(*finding));
-  const Tally tally(report.findings);
+  const FindingCounts counts(report.findings);
   nlohmann::ordered_json json{
       {"schema", 1},
       {"title", report.title},
-      {"summary", {{"errors", tally.errors}, {"warnings", tally.warnings}, {"infos", tally.infos}}},
+      {"summary",
+       {{"errors", counts.errors}, {"warnings", counts.warnings}, {"infos", counts.infos}}},
       {"notes", report.notes},
   };
   for (const auto& section : report.sections) section->AddToJson(json);

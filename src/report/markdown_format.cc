@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/name_list.h"
 #include "base/text.h"
 #include "report/escape.h"
+#include "report/grouping.h"
 #include "report/summary.h"
 
 namespace opcompat {
@@ -21,55 +23,86 @@ std::string MarkdownHead(const Finding& finding) {
                      MarkdownProse(finding.message), MarkdownCode(finding.rule->id));
 }
 
-std::string MarkdownFault(const Finding& finding) {
-  std::string item = MarkdownHead(finding);
-  if (!finding.location.path.empty()) item += " at " + MarkdownCode(ToString(finding.location));
-  if (!WhomItBreaks(finding).empty())
-    item += fmt::format("\n  - Breaks {}.", WhomItBreaks(finding));
-  return item + fmt::format("\n  - Fix: {}\n", MarkdownProse(finding.Fix()));
-}
-
-std::string MarkdownAlike(const std::vector<const Finding*>& group) {
-  const Finding& first = *group.front();
-  if (group.size() == 1) return MarkdownHead(first) + "\n";
+std::string MarkdownGroupHead(const FindingRefs& group) {
   constexpr std::size_t kMostNamed = 100;
-  std::vector<std::string> ops;
-  for (std::size_t index = 0; index < std::min(group.size(), kMostNamed); ++index) {
-    ops.push_back(MarkdownCode(Clip(group[index]->op)));
-  }
-  if (group.size() > kMostNamed) ops.push_back(fmt::format("{} more", group.size() - kMostNamed));
-  return fmt::format("- {}: {} ({}): {}\n", Count(group.size(), "op"), MarkdownProse(first.message),
-                     MarkdownCode(first.rule->id), JoinWithAnd(ops));
+  std::vector<std::string> names = MemberNames(group);
+  for (std::string& name : names) name = MarkdownCode(Clip(name));
+  return fmt::format("- {}: {} ({}): {}", CountMembers(group), MarkdownProse(GroupMessage(group)),
+                     MarkdownCode(group.front()->rule->id), JoinFirstFew(names, kMostNamed));
 }
 
-// Takes parts in the order of their importance, until there is no more room.
+// Returns the list item of one finding or of a group of repeats. Only errors and warnings that
+// count get a location and advice.
+std::string MarkdownItem(const FindingRefs& group) {
+  const Finding& first = *group.front();
+  const bool needs_action = first.IsLive() && first.severity != Severity::kInfo;
+  std::string item = group.size() == 1 ? MarkdownHead(first) : MarkdownGroupHead(group);
+  const auto add_line = [&](const std::string& label, const std::string& markdown) {
+    item += fmt::format("\n  - {}: {}", MarkdownProse(Capitalize(label)), markdown);
+  };
+  if (group.size() == 1) {
+    if (needs_action && !first.location.path.empty())
+      item += " at " + MarkdownCode(ToString(first.location));
+    for (const Detail& detail : first.details)
+      add_line(detail.label, MarkdownCode(Clip(detail.value)));
+  }
+  if (needs_action) {
+    for (const Detail& advice : AdviceOn(first))
+      add_line(advice.label, MarkdownProse(advice.value));
+  }
+  if (first.waived) add_line("reason", MarkdownProse(first.waiver_reason));
+  return item + "\n";
+}
+
+std::string LinesAsMarkdown(const std::vector<SectionLine>& lines) {
+  std::string text;
+  for (const SectionLine& line : lines) {
+    text += fmt::format("- {}{}\n",
+                        line.label.empty() ? "" : "**" + EscapeMarkdown(line.label) + ":** ",
+                        EscapeMarkdown(line.text));
+  }
+  return text;
+}
+
+std::string TableAsMarkdown(const SectionTable& table, bool is_verbose) {
+  if (table.grid.row_count() == 0) return "";
+  const GridExcerpt excerpt = is_verbose ? GridExcerpt{table.grid} : table.grid.Excerpt();
+  std::vector<std::string> blocks{
+      table.heading.empty() ? "" : "### " + EscapeMarkdown(table.heading) + "\n",
+      excerpt.grid.Markdown(), excerpt.note.empty() ? "" : EscapeMarkdown(excerpt.note) + "\n"};
+  std::erase(blocks, "");
+  return Join(blocks, "\n");
+}
+
+// Counts the room that is left. Callers offer the most important parts first, and each method
+// returns "" for a part that does not fit.
 class MarkdownBudget {
  public:
-  std::string Prose(std::string_view text) {
-    std::string paragraph = text.empty() ? "" : MarkdownProse(text) + "\n\n";
-    if (Take(paragraph)) return paragraph;
+  // `markdown` is "" or whole lines.
+  std::string Block(const std::string& markdown) {
+    if (markdown.empty()) return "";
+    std::string block = markdown + "\n";
+    if (Take(block)) return block;
     has_cut_parts_ = true;
     return "";
   }
 
-  std::string Sections(const Report& report, bool first) {
-    std::string text;
-    for (const auto& section : report.sections) {
-      const std::string part = section->ComesFirst() == first ? section->Markdown() : "";
-      if (!Take(part)) {
-        has_cut_parts_ = true;
-      } else if (!part.empty()) {
-        text += part + "\n";
-      }
-    }
-    return text;
+  std::string Prose(std::string_view text) {
+    return text.empty() ? "" : Block(MarkdownProse(text) + "\n");
   }
 
-  // Once one finding is cut, so is every lesser one.
-  std::string Item(std::string item, std::size_t finding_count = 1) {
-    if (cut_findings_ == 0 && Take(item)) return item;
-    cut_findings_ += finding_count;
-    return "";
+  // After one finding is cut, every later one is cut too, even if it would fit.
+  std::string List(const FindingRefs& findings, bool is_verbose) {
+    std::string items;
+    for (const FindingRefs& group : GroupRepeats(findings, is_verbose)) {
+      const std::string item = MarkdownItem(group);
+      if (cut_findings_ == 0 && Take(item)) {
+        items += item;
+      } else {
+        cut_findings_ += group.size();
+      }
+    }
+    return items;
   }
 
   std::string DescribeCuts() const {
@@ -99,17 +132,13 @@ std::string Folded(std::string_view summary, const std::string& items) {
 
 }  // namespace
 
-std::string FormatMarkdown(const Report& report, const RunOutcome& outcome) {
-  const FindingsByStanding findings(report.findings);
+std::string FormatMarkdown(const Report& report, const RunOutcome& outcome, bool is_verbose) {
+  const FindingsByStatus findings(report.findings);
+  const SectionContent content = report.Content();
   MarkdownBudget budget;
-  const auto list_faults = [&](const std::vector<const Finding*>& faults) {
-    std::string items;
-    for (const Finding* fault : faults) items += budget.Item(MarkdownFault(*fault));
-    return items;
-  };
 
   const std::string title = budget.Prose(report.title);
-  // Notes say what was not checked, so a few of them have their room before any finding.
+  // Notes say what was not checked, so the first few get their room before any finding.
   constexpr std::size_t kLeadingNotes = 10;
   std::string notes;
   const auto add_notes = [&](std::size_t begin, std::size_t end) {
@@ -117,32 +146,26 @@ std::string FormatMarkdown(const Report& report, const RunOutcome& outcome) {
       notes += budget.Prose(report.notes[begin]);
   };
   add_notes(0, kLeadingNotes);
-  const std::string errors = list_faults(findings.errors);
-  const std::string warnings = list_faults(findings.warnings);
-  const std::string leading_sections = budget.Sections(report, true);
-  const std::string closing_sections = budget.Sections(report, false);
+  const std::string errors = budget.List(findings.errors, is_verbose);
+  const std::string answer = budget.Block(LinesAsMarkdown(content.answer));
+  const std::string warnings = budget.List(findings.warnings, is_verbose);
+  std::string tables;
+  for (const SectionTable& table : content.tables)
+    tables += budget.Block(TableAsMarkdown(table, is_verbose));
+  const std::string remarks = budget.Block(LinesAsMarkdown(content.remarks));
   add_notes(kLeadingNotes, report.notes.size());
-  std::string infos;
-  for (const auto& group : GroupAlike(findings.infos)) {
-    infos += budget.Item(MarkdownAlike(group), group.size());
-  }
-  std::string waived;
-  for (const Finding* finding : findings.waived) {
-    waived += budget.Item(fmt::format("{}\n  - Reason: {}\n", MarkdownHead(*finding),
-                                      MarkdownProse(finding->waiver_reason)));
-  }
-  std::string preexisting;
-  for (const auto& group : GroupAlike(findings.preexisting)) {
-    preexisting += budget.Item(MarkdownAlike(group), group.size());
-  }
+  const std::string infos = budget.List(findings.infos, is_verbose);
+  // Waived findings are never grouped, since each has its own reason.
+  const std::string waived = budget.List(findings.waived, true);
+  const std::string preexisting = budget.List(findings.preexisting, is_verbose);
 
   std::string page =
-      fmt::format("## {}\n\n", DescribeOutcome(report.findings, outcome)) + title +
-      leading_sections + UnderHeading("Errors", errors) + UnderHeading("Warnings", warnings) +
+      fmt::format("## {}\n\n", DescribeOutcome(report.findings, outcome)) + title + answer +
+      UnderHeading("Errors", errors) + UnderHeading("Warnings", warnings) +
       Folded(Count(findings.infos.size(), "info"), infos) +
       Folded(fmt::format("{} waived", findings.waived.size()), waived) +
-      Folded(fmt::format("{} pre-existing", findings.preexisting.size()), preexisting) +
-      closing_sections + notes + budget.DescribeCuts();
+      Folded(fmt::format("{} pre-existing", findings.preexisting.size()), preexisting) + tables +
+      remarks + notes + budget.DescribeCuts();
   page.pop_back();
   return page;
 }

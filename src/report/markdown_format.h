@@ -7,8 +7,8 @@
 
 namespace opcompat {
 
-// A summary for a pull request, short enough for a GitHub comment. Errors and warnings are in view;
-// other findings are folded away.
-std::string FormatMarkdown(const Report& report, const RunOutcome& outcome);
+// Returns a summary for a pull request, short enough for a GitHub comment. Errors and warnings are
+// shown, and other findings are folded. `is_verbose` turns off the grouping of repeats.
+std::string FormatMarkdown(const Report& report, const RunOutcome& outcome, bool is_verbose);
 
 }  // namespace opcompat

@@ -6,35 +6,57 @@
 #include <vector>
 
 #include "registry/finding.h"
-#include "report/palette.h"
+#include "report/dtype_grid.h"
 
+// No string in a report is escaped. Each format escapes what it writes.
 namespace opcompat {
 
-// What one analysis shows besides its findings, such as a table. It escapes users' text itself.
-// Text, Markdown and HTML are each "" or whole lines.
+// One line, such as "Usable on: tf:2.19.1". The label has no colon, and may be empty.
+struct SectionLine {
+  std::string label{}, text{};
+};
+
+struct SectionTable {
+  // May be empty.
+  std::string heading{};
+  DtypeGrid grid{};
+};
+
+// What the text, Markdown and HTML formats show of a section.
+struct SectionContent {
+  // A few lines that answer the user's question. They come before the findings.
+  std::vector<SectionLine> answer{};
+  std::vector<SectionTable> tables{};
+  // Further lines, which come after the findings and the tables.
+  std::vector<SectionLine> remarks{};
+};
+
+// What one analysis reports besides its findings.
 class Section {
  public:
   virtual ~Section() = default;
 
-  virtual std::string Text(const Palette& palette) const = 0;
-  virtual std::string Markdown() const = 0;
-  // A fragment for the body of the page.
-  virtual std::string Html() const = 0;
+  // Appends the section's lines and tables.
+  virtual void AddTo(SectionContent& content) const = 0;
   // Adds its keys to the top level of the JSON report.
   virtual void AddToJson(nlohmann::ordered_json& report) const = 0;
-
-  // Whether people should see it before the findings or after them.
-  virtual bool ComesFirst() const { return false; }
 };
 
-// All that a command has to say, whatever the format. Its strings are raw.
+// Everything that a command reports, in any format.
 struct Report {
-  // One sentence on what was checked against what.
+  // One sentence that says what was compared with what.
   std::string title{};
   Findings findings{};
   std::vector<std::shared_ptr<const Section>> sections{};
-  // Closing sentences: what was not checked, what to run next.
+  // Sentences that say what was not checked, or what to run next.
   std::vector<std::string> notes{};
+
+  // Returns the content of all the sections together.
+  SectionContent Content() const {
+    SectionContent content;
+    for (const auto& section : sections) section->AddTo(content);
+    return content;
+  }
 };
 
 }  // namespace opcompat

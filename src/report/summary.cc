@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <cctype>
 #include <utility>
 
 #include "base/text.h"
 
 namespace opcompat {
 
-Tally::Tally(const Findings& findings) {
+FindingCounts::FindingCounts(const Findings& findings) {
   for (const Finding& finding : findings) {
     if (!finding.IsLive()) {
       ++(finding.waived ? waived : preexisting);
@@ -22,7 +22,7 @@ Tally::Tally(const Findings& findings) {
   }
 }
 
-std::string Tally::Describe() const {
+std::string FindingCounts::Describe() const {
   std::vector<std::string> parts{Count(errors, "error"), Count(warnings, "warning"),
                                  Count(infos, "info")};
   if (waived > 0) parts.push_back(std::to_string(waived) + " waived");
@@ -33,10 +33,10 @@ std::string Tally::Describe() const {
 std::string DescribeOutcome(const Findings& findings, const RunOutcome& outcome) {
   const std::string_view failure = outcome.has_verdict ? " failed" : " has no verdict";
   return fmt::format("opcompat{}: {}", outcome.has_failed ? failure : "",
-                     Tally(findings).Describe());
+                     FindingCounts(findings).Describe());
 }
 
-FindingsByStanding::FindingsByStanding(const Findings& findings) {
+FindingsByStatus::FindingsByStatus(const Findings& findings) {
   for (const Finding* finding : MostSevereFirst(findings)) {
     if (!finding->IsLive()) {
       (finding->waived ? waived : preexisting).push_back(finding);
@@ -48,8 +48,8 @@ FindingsByStanding::FindingsByStanding(const Findings& findings) {
   }
 }
 
-std::vector<const Finding*> MostSevereFirst(const Findings& findings) {
-  std::vector<const Finding*> sorted;
+FindingRefs MostSevereFirst(const Findings& findings) {
+  FindingRefs sorted;
   sorted.reserve(findings.size());
   for (const Finding& finding : findings) sorted.push_back(&finding);
   std::ranges::stable_sort(sorted, std::greater(), [](const Finding* finding) {
@@ -58,30 +58,29 @@ std::vector<const Finding*> MostSevereFirst(const Findings& findings) {
   return sorted;
 }
 
-std::string_view WhomItBreaks(const Finding& finding) {
-  if (finding.backward) return finding.forward ? "" : "new graphs on old builds";
-  return finding.forward ? "old graphs on the new build"
-                         : "old graphs on the new build, and new graphs on old builds";
-}
-
 std::string Headline(const Finding& finding) {
   return finding.op.empty() ? finding.message : finding.op + ": " + finding.message;
 }
 
-std::string DescribeExcuse(const Finding& finding) {
+std::string WhyNotCounted(const Finding& finding) {
   if (finding.waived) return "waived: " + finding.waiver_reason;
   return finding.preexisting ? "pre-existing" : "";
 }
 
-std::vector<std::string> DetailsOf(const Finding& finding) {
-  std::vector<std::string> details;
-  const auto add = [&](std::string_view label, std::string_view text) {
-    if (!text.empty()) details.push_back(fmt::format("{}: {}", label, text));
-  };
-  add("Breaks", WhomItBreaks(finding));
-  if (finding.severity != Severity::kInfo) add("Fix", finding.Fix());
-  if (!finding.IsLive()) details.push_back("Not counted, since it is " + DescribeExcuse(finding));
-  return details;
+std::vector<Detail> AdviceOn(const Finding& finding) {
+  std::vector<std::string> broken;
+  if (!finding.backward) broken.emplace_back("old graphs on the new build");
+  if (!finding.forward) broken.emplace_back("new graphs on old builds");
+  std::vector<Detail> advice;
+  if (!broken.empty()) advice.push_back({"breaks", Join(broken, ", and ")});
+  if (finding.severity != Severity::kInfo) advice.push_back({"fix", std::string(finding.Fix())});
+  return advice;
+}
+
+std::string Capitalize(std::string label) {
+  if (!label.empty())
+    label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
+  return label;
 }
 
 std::string Clip(std::string_view text) {
@@ -90,20 +89,8 @@ std::string Clip(std::string_view text) {
 }
 
 std::string DescribeCut(std::size_t count) {
-  return fmt::format("{} did not fit, the least severe; --format json lists all.",
+  return fmt::format("{} did not fit. They are the least severe; --format json lists all.",
                      Count(count, "more finding"));
-}
-
-std::vector<std::vector<const Finding*>> GroupAlike(const std::vector<const Finding*>& findings) {
-  std::vector<std::vector<const Finding*>> groups;
-  std::map<std::pair<const Rule*, std::string_view>, std::size_t> positions;
-  for (const Finding* finding : findings) {
-    const auto [slot, is_first] =
-        positions.try_emplace({finding->rule, finding->message}, groups.size());
-    if (is_first) groups.emplace_back();
-    groups[slot->second].push_back(finding);
-  }
-  return groups;
 }
 
 }  // namespace opcompat

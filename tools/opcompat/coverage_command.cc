@@ -116,7 +116,7 @@ class CoverageCommand : public Command {
   // Gives the words for the title, as does AddList.
   std::string AddKernels(Sources& sources, const Registry& registry, const ReadingFindings& reading,
                          Report& report) const {
-    CoverageScope scope{.devices = {devices_.begin(), devices_.end()}, .filter = filter_};
+    CoverageScope scope{.filter = filter_};
     std::vector<KernelEntry> entries;
     for (const std::string& spelling : kernels_) {
       KernelSource source = sources.LoadKernelSource(spelling);
@@ -131,7 +131,7 @@ class CoverageCommand : public Command {
     if (entries.empty() && reading.all().empty()) {
       throw Error("found no kernels in {}; name them with --kernels", JoinWithAnd(kernels_));
     }
-    RefuseUnknownDevices(entries);
+    scope.devices = ResolveDevices(devices_, entries);
 
     std::string words = fmt::format("{} ({})", Join(kernels_, ", "), CountKernels(entries));
     const KernelIndex kernels(std::move(entries));
@@ -152,16 +152,6 @@ class CoverageCommand : public Command {
                   [](const KernelEntry& kernel) { return !KernelServes(kernel.def, "CPU"); });
     report.notes.push_back(
         fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
-  }
-
-  void RefuseUnknownDevices(const std::vector<KernelEntry>& kernels) const {
-    std::set<std::string> known;
-    for (const KernelEntry& kernel : kernels) known.insert(kernel.def.device_type());
-    for (const std::string& device : devices_) {
-      if (known.contains(device)) continue;
-      throw Error("no kernel that was read is for the device {}{}", device,
-                  known.empty() ? "" : "; there are " + JoinWithAnd({known.begin(), known.end()}));
-    }
   }
 
   std::string AddList(Sources& sources, const Registry& registry, Report& report) const {

@@ -8,13 +8,20 @@
 #include "report/changelog/grid.h"
 #include "report/changelog/headings.h"
 #include "report/changelog/notes.h"
-#include "report/changelog/page_assets.h"
 #include "report/changelog/skipped_commits.h"
 #include "report/escape.h"
+#include "report/html/filter_bar.h"
 #include "report/html/html_page.h"
 
 namespace opcompat {
 namespace {
+
+constexpr std::string_view kChangelogStyle =
+#include "report/changelog/changelog.css.inc"
+    ;
+constexpr std::string_view kChangelogScript =
+#include "report/changelog/changelog.js.inc"
+    ;
 
 std::string NoteAsHtml(const Note& note) {
   std::vector<std::string> dtypes(note.dtypes.size());
@@ -83,24 +90,15 @@ std::string HeaderAsHtml(const Changelog& changelog, bool is_verbose) {
   return html + "</header>\n";
 }
 
-// Hidden until the script, without which they would do nothing, shows them.
-std::string FiltersAsHtml(const Changelog& changelog) {
-  std::string html =
-      "<search id=\"filters\" hidden>\n<div>"
-      "<input id=\"search\" type=\"search\" aria-label=\"Search\" "
-      "placeholder=\"Search ops, attrs and dtypes\">"
-      "<select id=\"dtype\" aria-label=\"Dtype\"><option value=\"\">Every dtype</option></select>"
-      "<button id=\"reset\" hidden>Reset</button>"
-      "<output id=\"status\" class=\"faint\"></output></div>\n<div>";
+std::vector<FilterButton> TopicButtons(const Changelog& changelog) {
+  std::vector<FilterButton> buttons;
   for (const TopicCount& count : CountTopics(changelog)) {
-    html += fmt::format(
-        "<button class=\"{}\" value=\"{}\" aria-pressed=\"false\"><b>{}</b> {}</button>\n",
-        count.topic->tone, count.topic->id, count.count, count.Noun());
+    buttons.push_back({count.topic->id, count.topic->tone, count.count, count.Noun()});
   }
-  return html + "</div></search>\n";
+  return buttons;
 }
 
-std::string PictureAsHtml(const Changelog& changelog) {
+std::string DtypeChangesAsHtml(const Changelog& changelog) {
   const DtypeGrid grid = GridOfDtypeChanges(changelog);
   if (grid.row_count() == 0) return "";
   return "<aside id=\"picture\">\n<h2>Dtypes gained and lost</h2>\n" + grid.Html() + "</aside>\n";
@@ -111,13 +109,14 @@ std::string PictureAsHtml(const Changelog& changelog) {
 std::string ChangelogAsHtml(const Changelog& changelog, bool is_verbose) {
   HtmlPage page{.title = fmt::format("Op changes from {} to {}", changelog.from, changelog.to),
                 .body = HeaderAsHtml(changelog, is_verbose),
-                .style = std::string(ChangelogStyle())};
+                .style = std::string(kChangelogStyle)};
   if (CountTopics(changelog).empty()) return ToHtml(page);
+  AppendFilterBar(page, TopicButtons(changelog));
   page.body += fmt::format(
-      "{}<main>\n<div id=\"notes\">\n<p id=\"nothing\" class=\"faint\" hidden>Nothing "
+      "<main>\n<div id=\"notes\">\n<p id=\"nothing\" class=\"faint\" hidden>Nothing "
       "matches.</p>\n{}</div>\n{}</main>\n",
-      FiltersAsHtml(changelog), StepsAsHtml(changelog), PictureAsHtml(changelog));
-  page.script = ChangelogScript();
+      StepsAsHtml(changelog), DtypeChangesAsHtml(changelog));
+  page.script += kChangelogScript;
   return ToHtml(page);
 }
 

@@ -43,12 +43,13 @@ std::string ChangelogAsJson(const Changelog& changelog) {
   for (const SkippedCommit& one : changelog.skipped) {
     skipped.push_back({{"commit", CommitAsJson(one.commit)}, {"reason", one.reason}});
   }
-  const Tally tally(findings);
+  const FindingCounts counts(findings);
   return DumpJson({
       {"schema", 1},
       {"from", changelog.from},
       {"to", changelog.to},
-      {"summary", {{"errors", tally.errors}, {"warnings", tally.warnings}, {"infos", tally.infos}}},
+      {"summary",
+       {{"errors", counts.errors}, {"warnings", counts.warnings}, {"infos", counts.infos}}},
       {"notes", changelog.notes},
       {"skipped", std::move(skipped)},
       {"steps", std::move(steps)},

@@ -16,7 +16,19 @@ namespace {
 std::string OpsAsMarkdown(const Note& note) {
   std::vector<std::string> spans(note.ops.size());
   std::ranges::transform(note.ops, spans.begin(), MarkdownCode);
-  return Join(spans, ", ");
+  // Markdown joins the lines again. They break only between ops, where that is always safe.
+  constexpr std::size_t kLongestRun = 70;
+  std::string list;
+  std::size_t line_start = 0;
+  for (const std::string& span : spans) {
+    if (!list.empty()) {
+      const bool is_full = list.size() - line_start + span.size() > kLongestRun;
+      list += is_full ? ",\n    " : ", ";
+      if (is_full) line_start = list.size();
+    }
+    list += span;
+  }
+  return list;
 }
 
 std::string NoteAsMarkdown(const Note& note) {

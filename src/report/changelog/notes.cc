@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "compat/rules.h"
 #include "registry/op_def.h"
+#include "report/dtype_grid.h"
 
 namespace opcompat {
 namespace {
@@ -155,10 +156,6 @@ std::string TypeAttrLabel(const Finding& finding) {
 std::vector<std::string> ChangedDtypes(const Finding& finding) {
   if (finding.rule != &kDtypeAdded && finding.rule != &kDtypeRemoved) return {};
   return finding.values.empty() ? std::vector{std::string(kAnyDtype)} : finding.values;
-}
-
-std::string DtypeLabel(std::string_view name) {
-  return Lowercase(name.starts_with("DT_") ? name.substr(3) : name);
 }
 
 }  // namespace opcompat

@@ -46,7 +46,4 @@ inline constexpr std::string_view kAnyDtype = "any dtype";
 // The DT_ names that a finding adds or removes, or kAnyDtype; nothing for other findings.
 std::vector<std::string> ChangedDtypes(const Finding& finding);
 
-// "bfloat16" for "DT_BFLOAT16".
-std::string DtypeLabel(std::string_view name);
-
 }  // namespace opcompat

@@ -42,11 +42,16 @@ std::vector<std::string> FingerprintsOf(const Findings& findings) {
   return fingerprints;
 }
 
-std::vector<std::string> BoundedDetailsOf(const Finding& finding, const std::string& origin) {
-  std::vector<std::string> details = DetailsOf(finding);
-  if (!origin.empty()) details.insert(details.begin(), "Found in: " + origin);
-  for (std::string& detail : details) detail = Printable(Clip(detail));
-  return details;
+std::vector<std::string> ExplanationLines(const Finding& finding, const std::string& origin) {
+  std::vector<std::string> lines;
+  if (!origin.empty()) lines.push_back("Found in: " + origin);
+  for (const std::vector<Detail>& details : {finding.details, AdviceOn(finding)}) {
+    for (const Detail& detail : details)
+      lines.push_back(Capitalize(detail.label) + ": " + detail.value);
+  }
+  if (!finding.IsLive()) lines.push_back("Not counted, since it is " + WhyNotCounted(finding));
+  for (std::string& line : lines) line = Printable(Clip(line));
+  return lines;
 }
 
 }  // namespace
@@ -64,7 +69,7 @@ std::vector<Annotation> Annotate(const Findings& findings, Places& places) {
     annotations.push_back({.finding = finding,
                            .place = std::move(place.location),
                            .headline = Printable(Clip(Headline(*finding))),
-                           .details = BoundedDetailsOf(*finding, place.origin),
+                           .details = ExplanationLines(*finding, place.origin),
                            .fingerprint = std::move(fingerprints[finding - findings.data()])});
   }
   return annotations;

@@ -81,7 +81,7 @@ std::string FormatGithub(const Report& report, Places& places) {
     log += AnnotateLevel(severity, of_level);
   }
   for (const std::string& note : report.notes) log += PlainLogLine(note);
-  return log + PlainLogLine(Tally(report.findings).Describe());
+  return log + PlainLogLine(FindingCounts(report.findings).Describe());
 }
 
 }  // namespace opcompat

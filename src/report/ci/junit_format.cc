@@ -41,7 +41,7 @@ class JunitSuite {
     } else {
       ++skipped_;
       AddCase(attributes, fmt::format(R"(<skipped message="{}"/>{})",
-                                      EscapeHtml(Clip(DescribeExcuse(finding))), Output(text)));
+                                      EscapeHtml(Clip(WhyNotCounted(finding))), Output(text)));
     }
   }
 
@@ -104,7 +104,7 @@ std::string FormatJunit(const Report& report, const RunOutcome& outcome, Places&
   if (suite.count() < report.findings.size()) {
     lines.push_back(DescribeCut(report.findings.size() - suite.count()));
   }
-  lines.push_back(Tally(report.findings).Describe());
+  lines.push_back(FindingCounts(report.findings).Describe());
   suite.AddRun(report.title, Join(lines, "\n"), outcome.has_failed && !suite.has_failures());
   return suite.Xml();
 }

@@ -2,78 +2,88 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
+#include <algorithm>
+
 #include "report/escape.h"
+#include "report/grouping.h"
+#include "report/html/filter_bar.h"
+#include "report/html/finding_list.h"
 #include "report/html/html_page.h"
 #include "report/summary.h"
 
 namespace opcompat {
 namespace {
 
-constexpr std::string_view kFindingsStyle = R"css(.findings { width: 100%; table-layout: fixed; }
-.findings th:nth-child(1) { width: 6rem; }
-.findings th:nth-child(2) { width: 22%; }
-.findings th:nth-child(4) { width: 24%; }
-summary h2 { display: inline; }
-details { margin-top: 2rem; }
-)css";
+constexpr std::string_view kReportStyle =
+#include "report/html/report.css.inc"
+    ;
+constexpr std::string_view kReportScript =
+#include "report/html/report.js.inc"
+    ;
 
-std::string_view SeverityClass(const Finding& finding) {
-  if (!finding.IsLive()) return "muted";
-  if (finding.severity == Severity::kError) return "bad";
-  return finding.severity == Severity::kWarning ? "warn" : "note";
-}
-
-std::string HtmlFindingRow(const Finding& finding) {
-  std::string details;
-  for (const std::string& detail : DetailsOf(finding)) {
-    details += fmt::format("<div class=\"faint\">{}</div>", EscapeHtml(detail));
+std::string LinesAsHtml(const std::vector<SectionLine>& lines) {
+  if (lines.empty()) return "";
+  std::string html = "<ul class=\"lines\">\n";
+  for (const SectionLine& line : lines) {
+    html += "<li>";
+    if (!line.label.empty()) html += fmt::format("<strong>{}:</strong> ", EscapeHtml(line.label));
+    html += EscapeHtml(line.text) + "</li>\n";
   }
-  return fmt::format(
-      "<tr><td><span class=\"badge {}\">{}</span></td><td><code>{}</code></td><td>{}{}</td>"
-      "<td><code title=\"{}\">{}</code><div class=\"faint\"><code>{}</code></div></td></tr>\n",
-      SeverityClass(finding), SeverityName(finding.severity), EscapeHtml(finding.op),
-      EscapeHtml(finding.message), details, EscapeHtml(finding.rule->why), finding.rule->id,
-      EscapeHtml(ToString(finding.location)));
+  return html + "</ul>\n";
 }
 
-std::string HtmlFindings(std::string_view heading, const std::vector<const Finding*>& findings,
-                         bool is_open) {
-  if (findings.empty()) return "";
-  std::string html = fmt::format(
-      "<details{}><summary><h2>{} ({})</h2></summary>\n<table class=\"findings\">\n"
-      "<thead><tr><th>Severity</th><th>Op</th><th>Finding</th><th>Rule and "
-      "place</th></tr></thead>\n"
-      "<tbody>\n",
-      is_open ? " open" : "", heading, findings.size());
-  for (const Finding* finding : findings) html += HtmlFindingRow(*finding);
-  return html + "</tbody>\n</table>\n</details>\n";
+std::string HeatMapAsHtml(const SectionTable& table) {
+  if (table.grid.row_count() == 0) return "";
+  const std::string heading =
+      table.heading.empty() ? "" : fmt::format("<h2>{}</h2>\n", EscapeHtml(table.heading));
+  return fmt::format("<section class=\"heat-map\">\n{}{}</section>\n", heading, table.grid.Html());
 }
 
-std::string HtmlSections(const Report& report, bool first) {
-  std::string html;
-  for (const auto& section : report.sections) {
-    if (section->ComesFirst() == first) html += section->Html();
+// Returns a button for each state of a cell, and then one for each rule that has findings.
+std::vector<FilterButton> FilterButtonsOf(const Report& report, const SectionContent& content) {
+  std::vector<FilterButton> buttons;
+  for (const SectionTable& table : content.tables) {
+    for (const auto& [state, count] : table.grid.Legend()) {
+      const auto same = std::ranges::find(buttons, state.symbol, &FilterButton::value);
+      if (same == buttons.end()) {
+        buttons.push_back({state.symbol, ToneClass(state.tone), count, state.word});
+      } else {
+        same->count += count;
+      }
+    }
   }
-  return html;
+  for (const FindingRefs& group : GroupByRule(MostSevereFirst(report.findings))) {
+    const Finding& worst = *group.front();
+    buttons.push_back({worst.rule->id, ToneClass(ToneOf(worst)), group.size(), worst.rule->id});
+  }
+  return buttons;
 }
 
 }  // namespace
 
-std::string FormatHtml(const Report& report, const RunOutcome& outcome) {
-  const std::string heading = DescribeOutcome(report.findings, outcome);
-  std::string body = fmt::format("<h1>{}</h1>\n<p>{}</p>\n", heading, EscapeHtml(report.title));
+std::string FormatHtml(const Report& report, const RunOutcome& outcome, bool is_verbose) {
+  const SectionContent content = report.Content();
+  HtmlPage page{.title = DescribeOutcome(report.findings, outcome),
+                .style = std::string(kReportStyle)};
+  page.body = fmt::format("<header>\n<h1>{}</h1>\n<p class=\"faint\">{}</p>\n{}", page.title,
+                          EscapeHtml(report.title), LinesAsHtml(content.answer));
   for (const std::string& note : report.notes) {
-    body += fmt::format("<p class=\"faint\">{}</p>\n", EscapeHtml(note));
+    page.body += fmt::format("<p class=\"faint\">{}</p>\n", EscapeHtml(note));
   }
-  const FindingsByStanding findings(report.findings);
-  constexpr std::size_t kMostInfosInView = 50;
-  body += HtmlSections(report, true) + HtmlFindings("Errors", findings.errors, true) +
-          HtmlFindings("Warnings", findings.warnings, true) +
-          HtmlFindings("Infos", findings.infos, findings.infos.size() <= kMostInfosInView) +
-          HtmlFindings("Waived", findings.waived, false) +
-          HtmlFindings("Pre-existing", findings.preexisting, false) + HtmlSections(report, false);
-  return ToHtml({.title = heading, .body = body, .style = std::string(kFindingsStyle)});
+  page.body += "</header>\n";
+
+  std::string heat_maps;
+  for (const SectionTable& table : content.tables) heat_maps += HeatMapAsHtml(table);
+  // A handful of findings needs no search.
+  constexpr std::size_t kMostWithoutFilters = 10;
+  if (!heat_maps.empty() || report.findings.size() > kMostWithoutFilters) {
+    AppendFilterBar(page, FilterButtonsOf(report, content));
+    page.body += "<p id=\"nothing\" class=\"faint\" hidden>Nothing matches.</p>\n";
+    page.script += kReportScript;
+  }
+  page.body +=
+      heat_maps + FindingsAsHtml(report.findings, is_verbose) + LinesAsHtml(content.remarks);
+  return ToHtml(page);
 }
 
 }  // namespace opcompat

@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// One self-contained page with every finding and section.
-std::string FormatHtml(const Report& report, const RunOutcome& outcome);
+// Returns one self-contained page with every finding and table. Repeats are folded into groups
+// unless `is_verbose` is set.
+std::string FormatHtml(const Report& report, const RunOutcome& outcome, bool is_verbose);
 
 }  // namespace opcompat

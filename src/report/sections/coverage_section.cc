@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
 #include "registry/dtype.h"
 #include "report/dtype_grid.h"
-#include "report/escape.h"
 
 namespace opcompat {
 namespace {
@@ -18,35 +18,37 @@ constexpr CellState kCoveredCell{"+", "has a kernel", Tone::kGood};
 constexpr CellState kUncoveredCell{"-", "declared, with no kernel", Tone::kBad};
 constexpr CellState kUndeclaredCell{"?", "has a kernel, not declared", Tone::kWarn};
 
-struct DeviceTable {
-  std::string heading{};
-  DtypeGrid grid{};
-};
-
-DeviceTable TableOf(const std::string& device, const std::vector<CoverageRow>& rows) {
-  DeviceTable table;
-  std::size_t ops = 0, declared = 0, covered = 0, untyped = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const CoverageRow& row = rows[i];
-    const bool is_first = i == 0 || rows[i - 1].op != row.op;
-    const bool is_only = is_first && (i + 1 == rows.size() || rows[i + 1].op != row.op);
-    ops += static_cast<std::size_t>(is_first);
-    untyped += static_cast<std::size_t>(row.attr.empty());
+// Returns, for example, "2 ops, kernels for 5 of 6 declared dtypes".
+std::string SummarizeDevice(const std::vector<CoverageRow>& rows) {
+  std::set<std::string_view> ops;
+  std::size_t declared = 0, covered = 0, untyped = 0;
+  for (const CoverageRow& row : rows) {
+    ops.insert(row.op);
+    if (row.attr.empty()) ++untyped;
     for (const CoverageCell& cell : row.cells) {
-      declared += static_cast<std::size_t>(cell.is_declared);
-      covered += static_cast<std::size_t>(cell.is_declared && cell.has_kernel);
-      table.grid.Set(is_only ? row.op : row.op + "." + row.attr, DtypeName(cell.dtype),
-                     !cell.is_declared ? kUndeclaredCell
-                     : cell.has_kernel ? kCoveredCell
-                                       : kUncoveredCell);
+      if (cell.is_declared) ++declared;
+      if (cell.is_declared && cell.has_kernel) ++covered;
     }
   }
-  table.heading = fmt::format("{}: {}", device, Count(ops, "op"));
-  if (untyped > 0) table.heading += fmt::format(" ({} with no type attr)", untyped);
+  std::string summary = Count(ops.size(), "op");
+  if (untyped > 0) summary += fmt::format(" ({} with no type attr)", untyped);
   if (declared > 0)
-    table.heading +=
-        fmt::format(", kernels for {} of {}", covered, Count(declared, "declared dtype"));
-  return table;
+    summary += fmt::format(", kernels for {} of {}", covered, Count(declared, "declared dtype"));
+  return summary;
+}
+
+DtypeGrid GridOfDevice(const std::vector<CoverageRow>& rows) {
+  std::map<std::string_view, int> rows_of_op;
+  for (const CoverageRow& row : rows) ++rows_of_op[row.op];
+  DtypeGrid grid;
+  for (const CoverageRow& row : rows) {
+    const std::string label = rows_of_op[row.op] == 1 ? row.op : row.op + "." + row.attr;
+    for (const CoverageCell& cell : row.cells) {
+      const CellState& if_declared = cell.has_kernel ? kCoveredCell : kUncoveredCell;
+      grid.Set(label, DtypeName(cell.dtype), cell.is_declared ? if_declared : kUndeclaredCell);
+    }
+  }
+  return grid;
 }
 
 nlohmann::ordered_json RegistrationJson(const KernelEntry& kernel) {
@@ -74,24 +76,11 @@ class CoverageSection : public Section {
     }
   }
 
-  bool ComesFirst() const override { return true; }
-
-  std::string Text(const Palette& palette) const override {
-    return Render([&](const DeviceTable& table) {
-      return palette.Bold(Printable(table.heading)) + "\n" + table.grid.Text(palette);
-    });
-  }
-
-  std::string Markdown() const override {
-    return Render([](const DeviceTable& table) {
-      return fmt::format("### {}\n\n{}", EscapeMarkdown(table.heading), table.grid.Markdown());
-    });
-  }
-
-  std::string Html() const override {
-    return Render([](const DeviceTable& table) {
-      return fmt::format("<h2>{}</h2>\n{}", EscapeHtml(table.heading), table.grid.Html());
-    });
+  void AddTo(SectionContent& content) const override {
+    for (const auto& [device, rows] : rows_by_device_) {
+      content.answer.push_back({device, SummarizeDevice(rows)});
+      content.tables.push_back({device + " kernels", GridOfDevice(rows)});
+    }
   }
 
   void AddToJson(nlohmann::ordered_json& report) const override {
@@ -119,14 +108,6 @@ class CoverageSection : public Section {
   }
 
  private:
-  template <typename Format>
-  std::string Render(const Format& format) const {
-    std::vector<std::string> parts;
-    for (const auto& [device, rows] : rows_by_device_)
-      parts.push_back(format(TableOf(device, rows)));
-    return Join(parts, "\n");
-  }
-
   std::map<std::string, std::vector<CoverageRow>> rows_by_device_;
   std::vector<std::string> unjudged_ops_;
   std::vector<KernelEntry> registrations_;
@@ -136,9 +117,7 @@ class NameListSection : public Section {
  public:
   explicit NameListSection(NameList list) : list_(std::move(list)) {}
 
-  std::string Text(const Palette& /*palette*/) const override { return ""; }
-  std::string Markdown() const override { return ""; }
-  std::string Html() const override { return ""; }
+  void AddTo(SectionContent& /*content*/) const override {}
 
   void AddToJson(nlohmann::ordered_json& report) const override {
     nlohmann::ordered_json& json =

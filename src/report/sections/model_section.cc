@@ -8,48 +8,25 @@
 
 #include "base/text.h"
 #include "model/model_rules.h"
-#include "report/escape.h"
 
 namespace opcompat {
 namespace {
 
-// A few lines of "Heading: text", and the same facts as keys of the JSON report.
+// A few lines of "Label: text", and the same facts as keys of the JSON report.
 class HeadedLines : public Section {
  public:
-  void AddLine(std::string heading, std::string text) {
-    lines_.emplace_back(std::move(heading) + ":", std::move(text));
+  void AddLine(std::string label, std::string text) {
+    lines_.push_back({std::move(label), std::move(text)});
   }
   nlohmann::ordered_json& json() { return json_; }
 
-  std::string Text(const Palette& palette) const override {
-    std::string lines;
-    for (const auto& [heading, text] : lines_) {
-      lines += fmt::format("{} {}\n", palette.Bold(heading), Printable(text));
-    }
-    return lines;
+  void AddTo(SectionContent& content) const override {
+    content.answer.insert(content.answer.end(), lines_.begin(), lines_.end());
   }
-
-  std::string Markdown() const override {
-    std::string lines;
-    for (const auto& [heading, text] : lines_) {
-      lines += fmt::format("- **{}** {}\n", heading, EscapeMarkdown(text));
-    }
-    return lines;
-  }
-
-  std::string Html() const override {
-    std::string items;
-    for (const auto& [heading, text] : lines_) {
-      items += fmt::format("<li><strong>{}</strong> {}</li>\n", heading, EscapeHtml(text));
-    }
-    return "<ul>\n" + items + "</ul>\n";
-  }
-
   void AddToJson(nlohmann::ordered_json& report) const override { report.update(json_); }
-  bool ComesFirst() const override { return true; }
 
  private:
-  std::vector<std::pair<std::string, std::string>> lines_;
+  std::vector<SectionLine> lines_;
   nlohmann::ordered_json json_ = nlohmann::ordered_json::object();
 };
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "report/escape.h"
 
 namespace opcompat {
 namespace {
@@ -20,22 +19,25 @@ class UpdateSection : public Section {
     }
   }
 
-  std::string Text(const Palette& /*palette*/) const override {
-    std::string text;
-    for (const std::string& line : Lines()) text += Printable(line) + "\n";
-    return text;
-  }
-
-  std::string Markdown() const override {
-    std::string text;
-    for (const std::string& line : Lines()) text += "- " + EscapeMarkdown(line) + "\n";
-    return text;
-  }
-
-  std::string Html() const override {
-    std::string items;
-    for (const std::string& line : Lines()) items += "<li>" + EscapeHtml(line) + "</li>\n";
-    return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
+  void AddTo(SectionContent& content) const override {
+    // A long list of dropped entries goes to the end, so that it does not push the rest down.
+    constexpr std::size_t kMostNamed = 40, kMostDroppedInAnswer = 8;
+    const std::string_view dropped = is_done_ ? "Dropped" : "Would drop";
+    const bool drops_many = dropped_.size() > kMostDroppedInAnswer;
+    if (drops_many) {
+      content.answer.push_back(
+          {.text = fmt::format("{} {} entries, which are listed below", dropped, dropped_.size())});
+    }
+    for (const Dropped& entry : dropped_) {
+      (drops_many ? content.remarks : content.answer)
+          .push_back({.text = fmt::format("{} entry {} of {} of {} ({})", dropped, entry.number,
+                                          entry.of, entry.op, ToString(entry.location))});
+    }
+    if (appended_.empty()) return;
+    content.answer.push_back(
+        {.text = fmt::format("{} {}{}", is_done_ ? "Appended" : "Would append",
+                             Count(appended_.size(), "op"),
+                             appended_.size() > kMostNamed ? "" : ": " + Join(appended_, ", "))});
   }
 
   void AddToJson(nlohmann::ordered_json& report) const override {
@@ -55,22 +57,6 @@ class UpdateSection : public Section {
     std::size_t number, of;
     Location location;
   };
-
-  std::vector<std::string> Lines() const {
-    constexpr std::size_t kMostNamed = 100;
-    std::vector<std::string> lines;
-    for (const Dropped& entry : dropped_) {
-      lines.push_back(fmt::format("{} entry {} of {} of {} ({})",
-                                  is_done_ ? "Dropped" : "Would drop", entry.number, entry.of,
-                                  entry.op, ToString(entry.location)));
-    }
-    if (!appended_.empty()) {
-      lines.push_back(fmt::format(
-          "{} {}{}", is_done_ ? "Appended" : "Would append", Count(appended_.size(), "op"),
-          appended_.size() > kMostNamed ? "" : ": " + Join(appended_, ", ")));
-    }
-    return lines;
-  }
 
   bool is_done_;
   std::vector<std::string> appended_;

@@ -11,16 +11,11 @@
 
 #include "base/name_list.h"
 #include "base/text.h"
-#include "kernels/dtype_traits.h"
 #include "registry/dtype.h"
 #include "report/dtype_grid.h"
-#include "report/escape.h"
 
 namespace opcompat {
 namespace {
-
-// With more ops than this, those of which nothing ran get no row.
-constexpr std::size_t kMostOpsInFull = 40;
 
 CellState StateOfVerified(CellStatus status) {
   const std::string_view word = CellStatusName(status);
@@ -34,10 +29,65 @@ bool HasRun(const Cell& cell) {
   return cell.status == CellStatus::kPass || cell.status == CellStatus::kFail;
 }
 
-bool IsCommonDtype(pb::DataType dtype) {
-  using enum DtypeKind;
-  const DtypeKind kind = KindOf(dtype);
-  return kind != kQuantized && kind != kFloat8 && kind != kNarrowInt && kind != kHandle;
+// The cells of one op.
+struct OpResults {
+  std::vector<const Cell*> cells{};
+  std::set<std::string_view> attrs{};
+  bool has_run = false, has_failed = false;
+};
+
+// Returns the ops that failed, then those that passed, then those of which nothing ran.
+std::vector<OpResults> ResultsByOp(const std::vector<Cell>& cells) {
+  std::map<std::string_view, OpResults> by_name;
+  for (const Cell& cell : cells) {
+    OpResults& op = by_name[cell.op];
+    op.cells.push_back(&cell);
+    op.attrs.insert(cell.attr);
+    op.has_run |= HasRun(cell);
+    op.has_failed |= cell.status == CellStatus::kFail;
+  }
+  std::vector<OpResults> ops;
+  ops.reserve(by_name.size());
+  for (auto& [name, op] : by_name) ops.push_back(std::move(op));
+  std::ranges::stable_sort(ops, std::greater(), [](const OpResults& op) {
+    return std::pair(op.has_failed, op.has_run);
+  });
+  return ops;
+}
+
+DtypeGrid GridOfResults(const std::vector<OpResults>& ops) {
+  DtypeGrid grid;
+  for (const OpResults& op : ops) {
+    for (const Cell* cell : op.cells) {
+      if (cell->dtype == pb::DT_INVALID) continue;
+      std::string detail = cell->max_ulp ? fmt::format("at most {:.3g} ULP", *cell->max_ulp) : "";
+      if (!cell->reason.empty()) detail += (detail.empty() ? "" : "; ") + cell->reason;
+      grid.Set(op.attrs.size() > 1 ? cell->op + "." + cell->attr : cell->op, DtypeName(cell->dtype),
+               StateOfVerified(cell->status), detail);
+    }
+  }
+  return grid;
+}
+
+// Returns a line for each of the commonest reasons why cells are untested.
+std::vector<SectionLine> UntestedReasons(const std::vector<Cell>& cells) {
+  constexpr std::size_t kMostReasons = 6, kMostNamed = 4;
+  std::map<std::string, std::set<std::string>> ops_by_reason;
+  for (const Cell& cell : cells) {
+    if (cell.status == CellStatus::kUntested) ops_by_reason[cell.reason].insert(cell.op);
+  }
+  std::vector<std::pair<std::string, std::set<std::string>>> reasons(ops_by_reason.begin(),
+                                                                     ops_by_reason.end());
+  std::ranges::stable_sort(reasons, std::greater(), [](auto& each) { return each.second.size(); });
+  std::vector<SectionLine> lines;
+  for (std::size_t index = 0; index < std::min(reasons.size(), kMostReasons); ++index) {
+    const auto& [reason, ops] = reasons[index];
+    lines.push_back(
+        {.text = fmt::format("Untested in {}: {}.",
+                             JoinFirstFew({ops.begin(), ops.end()}, kMostNamed), reason)});
+  }
+  if (reasons.size() > kMostReasons) lines.push_back({.text = "--format json gives every reason."});
+  return lines;
 }
 
 class VerifySection : public Section {
@@ -45,26 +95,24 @@ class VerifySection : public Section {
   VerifySection(std::vector<Cell> cells, std::optional<CaseTally> cases)
       : cells_(std::move(cells)), cases_(cases) {}
 
-  std::string Text(const Palette& palette) const override {
-    std::string text = Grid(true).Text(palette);
-    if (!text.empty() && OpCount() > kMostOpsInFull) {
-      text += "Rare dtypes in which nothing fails are left out; --format html shows them.\n";
+  void AddTo(SectionContent& content) const override {
+    const std::vector<OpResults> ops = ResultsByOp(cells_);
+    const auto count = [&](CellStatus status) {
+      return std::ranges::count(cells_, status, &Cell::status);
+    };
+    content.answer.push_back(
+        {.text =
+             fmt::format("Ran {} of {}. By dtype: {} pass, {} fail, {} no-kernel, {} untested.",
+                         std::ranges::count_if(ops, &OpResults::has_run), Count(ops.size(), "op"),
+                         count(CellStatus::kPass), count(CellStatus::kFail),
+                         count(CellStatus::kNoKernel), count(CellStatus::kUntested))});
+    if (cases_) {
+      content.answer.push_back(
+          {.text = fmt::format("Recorded cases: {} passed, {} failed, {} untested.", cases_->passed,
+                               cases_->failed, cases_->untested)});
     }
-    if (!text.empty()) text += "\n";
-    for (const std::string& line : Lines()) text += Printable(line) + "\n";
-    return text;
-  }
-
-  std::string Markdown() const override {
-    std::string text = Grid().Markdown() + "\n";
-    for (const std::string& line : Lines()) text += "- " + EscapeMarkdown(line) + "\n";
-    return text;
-  }
-
-  std::string Html() const override {
-    std::string text = "<ul>\n";
-    for (const std::string& line : Lines()) text += "<li>" + EscapeHtml(line) + "</li>\n";
-    return text + "</ul>\n" + Grid().Html();
+    content.tables.push_back({.grid = GridOfResults(ops)});
+    for (SectionLine& line : UntestedReasons(cells_)) content.remarks.push_back(std::move(line));
   }
 
   void AddToJson(nlohmann::ordered_json& report) const override {
@@ -84,71 +132,6 @@ class VerifySection : public Section {
   }
 
  private:
-  std::size_t OpCount() const {
-    std::set<std::string_view> ops;
-    for (const Cell& cell : cells_) ops.insert(cell.op);
-    return ops.size();
-  }
-
-  // `is_narrow` is for a terminal: of many ops, it shows rare dtypes only if one fails in them.
-  DtypeGrid Grid(bool is_narrow = false) const {
-    const bool is_large = OpCount() > kMostOpsInFull;
-    std::map<std::string, std::set<std::string>> attrs;
-    std::set<std::string> ran;
-    for (const Cell& cell : cells_) {
-      attrs[cell.op].insert(cell.attr);
-      if (HasRun(cell)) ran.insert(cell.op);
-    }
-    std::set<pb::DataType> failing;
-    for (const Cell& cell : cells_) {
-      if (cell.status == CellStatus::kFail) failing.insert(cell.dtype);
-    }
-    DtypeGrid grid;
-    for (const Cell& cell : cells_) {
-      const bool has_column =
-          !is_narrow || IsCommonDtype(cell.dtype) || failing.contains(cell.dtype);
-      if (cell.dtype == pb::DT_INVALID || (is_large && (!ran.contains(cell.op) || !has_column)))
-        continue;
-      std::string detail = cell.max_ulp ? fmt::format("at most {:.3g} ULP", *cell.max_ulp) : "";
-      if (!cell.reason.empty()) detail += (detail.empty() ? "" : "; ") + cell.reason;
-      grid.Set(attrs[cell.op].size() > 1 ? cell.op + "." + cell.attr : cell.op,
-               DtypeName(cell.dtype), StateOfVerified(cell.status), detail);
-    }
-    return grid;
-  }
-
-  // The totals, then the commonest reasons for which cells are untested.
-  std::vector<std::string> Lines() const {
-    constexpr std::size_t kMostReasons = 6, kMostNamed = 4;
-    std::map<CellStatus, std::size_t> totals;
-    std::map<std::string, std::set<std::string>> ops_by_reason;
-    std::set<std::string> ran;
-    for (const Cell& cell : cells_) {
-      ++totals[cell.status];
-      if (HasRun(cell)) ran.insert(cell.op);
-      if (cell.status == CellStatus::kUntested) ops_by_reason[cell.reason].insert(cell.op);
-    }
-    std::vector<std::string> lines{fmt::format(
-        "Ran {} of {}. By dtype: {} pass, {} fail, {} no-kernel, {} untested.", ran.size(),
-        Count(OpCount(), "op"), totals[CellStatus::kPass], totals[CellStatus::kFail],
-        totals[CellStatus::kNoKernel], totals[CellStatus::kUntested])};
-    if (cases_) {
-      lines.push_back(fmt::format("Recorded cases: {} passed, {} failed, {} untested.",
-                                  cases_->passed, cases_->failed, cases_->untested));
-    }
-    std::vector<std::pair<std::string, std::set<std::string>>> reasons(ops_by_reason.begin(),
-                                                                       ops_by_reason.end());
-    std::ranges::stable_sort(reasons, std::greater(),
-                             [](auto& each) { return each.second.size(); });
-    for (std::size_t n = 0; n < std::min(reasons.size(), kMostReasons); ++n) {
-      const auto& [reason, ops] = reasons[n];
-      lines.push_back(fmt::format("Untested in {}: {}.",
-                                  JoinFirstFew({ops.begin(), ops.end()}, kMostNamed), reason));
-    }
-    if (reasons.size() > kMostReasons) lines.emplace_back("--format json gives every reason.");
-    return lines;
-  }
-
   std::vector<Cell> cells_;
   std::optional<CaseTally> cases_;
 };

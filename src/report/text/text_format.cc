@@ -5,124 +5,107 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "policy/policy.h"
+#include "report/grouping.h"
 #include "report/summary.h"
+#include "report/text/finding_text.h"
+#include "report/text/wrap.h"
 
 namespace opcompat {
 namespace {
 
-using FindingRefs = std::vector<const Finding*>;
+constexpr int kLinesOfScreen = 25;
+constexpr std::size_t kHangingIndent = 2;
 
-std::string RuleTag(const Finding& finding, const Palette& palette) {
-  return palette.Faint(fmt::format("[{}]", finding.rule->id));
+std::string ProseAsText(std::string_view text) {
+  return text.empty() ? "" : Wrap(Printable(text), 0, kHangingIndent) + "\n";
 }
 
-std::string SeverityTag(const Finding& finding, const Palette& palette) {
-  return palette.OfSeverity(finding.severity, fmt::format("{}:", SeverityName(finding.severity)));
-}
-
-// "path:line: error: Op: message [rule]", as compilers write it, so that editors can follow it.
-std::string HeadLine(const Finding& finding, const Palette& palette) {
-  const std::string place = Printable(ToString(finding.location));
-  return fmt::format("{}{} {}{} {}\n", place.empty() ? "" : place + ": ",
-                     SeverityTag(finding, palette),
-                     finding.op.empty() ? "" : palette.Bold(Printable(finding.op)) + ": ",
-                     Printable(finding.message), RuleTag(finding, palette));
-}
-
-std::string ListOps(const FindingRefs& findings) {
-  constexpr std::size_t kMostNamed = 100;
-  std::vector<std::string> names;
-  for (const Finding* finding : findings) {
-    if (names.empty() || names.back() != finding->op) names.push_back(finding->op);
-  }
-  if (names.size() <= kMostNamed) return Printable(Join(names, ", "));
-  const std::size_t more = names.size() - kMostNamed;
-  names.resize(kMostNamed);
-  return fmt::format("{} and {} more (--format json lists all)", Printable(Join(names, ", ")),
-                     more);
-}
-
-std::string FormatFaults(const FindingRefs& faults, const Palette& palette) {
+std::string LinesAsText(const std::vector<SectionLine>& lines, const Palette& palette) {
   std::string text;
-  std::string previous_advice;
-  for (const Finding* fault : faults) {
-    std::string advice;
-    if (!WhomItBreaks(*fault).empty())
-      advice = fmt::format("    breaks: {}\n", WhomItBreaks(*fault));
-    advice += fmt::format("    fix: {}\n", Printable(fault->Fix()));
-    text += HeadLine(*fault, palette);
-    // A run of like warnings says it once.
-    if (fault->severity == Severity::kError || advice != previous_advice) text += advice;
-    previous_advice = fault->severity == Severity::kError ? "" : advice;
+  for (const SectionLine& line : lines) {
+    const std::string label = Printable(line.label) + ":";
+    text += line.label.empty()
+                ? ProseAsText(line.text)
+                : fmt::format("{} {}\n", palette.Bold(label),
+                              Wrap(Printable(line.text), label.size() + 1, kHangingIndent));
   }
   return text;
 }
 
-std::string FormatInfos(const FindingRefs& infos, const Palette& palette) {
-  std::vector<FindingRefs> groups = GroupAlike(infos);
-  std::ranges::stable_sort(groups, {}, [](const FindingRefs& group) { return group[0]->rule->id; });
-  std::string text;
+std::string TableAsText(const SectionTable& table, const Palette& palette, bool is_verbose) {
+  const GridExcerpt excerpt = is_verbose ? GridExcerpt{table.grid} : table.grid.Excerpt();
+  const bool has_heading = !table.heading.empty() && table.grid.row_count() > 0;
+  return (has_heading ? palette.Bold(Printable(table.heading)) + "\n" : "") +
+         excerpt.grid.Text(palette) + ProseAsText(excerpt.note);
+}
+
+std::string CountsAsText(const Findings& findings, const Palette& palette) {
+  const FindingCounts counts(findings);
+  return (counts.errors > 0 ? palette.OfSeverity(Severity::kError, counts.Describe())
+                            : palette.Bold(counts.Describe())) +
+         "\n";
+}
+
+// Returns a line such as "  errors: 3 op-removed and 1 attr-removed", or "" for no findings.
+std::string RulesOfSeverity(std::string_view label, const FindingRefs& findings) {
+  if (findings.empty()) return "";
+  constexpr std::size_t kMostRules = 5;
+  std::vector<FindingRefs> groups = GroupByRule(findings);
+  std::ranges::stable_sort(groups, std::greater(), &FindingRefs::size);
+  std::vector<std::string> parts;
+  std::size_t others = 0;
   for (const FindingRefs& group : groups) {
-    const Finding& first = *group.front();
-    text += group.size() == 1 ? HeadLine(first, palette)
-                              : fmt::format("{} {}: {} {}: {}\n", SeverityTag(first, palette),
-                                            Count(group.size(), "op"), Printable(first.message),
-                                            RuleTag(first, palette), ListOps(group));
-  }
-  return text;
-}
-
-std::string FormatExcused(const FindingRefs& waived, const FindingRefs& preexisting,
-                          const Palette& palette) {
-  std::string text;
-  for (const Finding* finding : waived) {
-    text += fmt::format("{} {} {} ({})\n", palette.Faint("waived:"), Printable(Headline(*finding)),
-                        RuleTag(*finding, palette), Printable(finding->waiver_reason));
-  }
-  FindingRefs errors;
-  for (const Finding* finding : preexisting) {
-    if (std::ranges::count(PolicyRules(), finding->rule) > 0) {
-      text += fmt::format("{} {}: {} {}\n", palette.Faint("pre-existing:"),
-                          Printable(ToString(finding->location)), Printable(finding->message),
-                          RuleTag(*finding, palette));
-    } else if (finding->severity == Severity::kError) {
-      errors.push_back(finding);
+    if (parts.size() < kMostRules) {
+      parts.push_back(fmt::format("{} {}", group.size(), group.front()->rule->id));
+    } else {
+      others += group.size();
     }
   }
-  if (!errors.empty()) {
-    text += fmt::format("{} {} in {}\n", palette.Faint("pre-existing:"),
-                        Count(errors.size(), "error"), ListOps(errors));
+  if (others > 0) parts.push_back(fmt::format("{} more", others));
+  return fmt::format("  {}: {}\n", label, Wrap(JoinWithAnd(parts), label.size() + 4, 4));
+}
+
+// Returns the counts and the first notes, for a report whose end is not on the first screen.
+std::string Overview(const Report& report, const Palette& palette) {
+  constexpr std::size_t kMostNotes = 5;
+  const FindingsByStatus lists(report.findings);
+  std::string text =
+      CountsAsText(report.findings, palette) + RulesOfSeverity("errors", lists.errors) +
+      RulesOfSeverity("warnings", lists.warnings) + RulesOfSeverity("infos", lists.infos);
+  for (std::size_t index = 0; index < std::min(report.notes.size(), kMostNotes); ++index) {
+    text += ProseAsText(report.notes[index]);
   }
+  if (report.notes.size() > kMostNotes) text += "More notes are at the end.\n";
   return text;
 }
 
 }  // namespace
 
-std::string FormatText(const Report& report, const Palette& palette) {
-  const FindingsByStanding findings(report.findings);
-  std::vector<std::string> paragraphs;
-  const auto add_sections = [&](bool first) {
-    for (const auto& section : report.sections) {
-      if (section->ComesFirst() == first) paragraphs.push_back(section->Text(palette));
-    }
-  };
-  if (!report.title.empty()) paragraphs.push_back(Printable(report.title) + "\n");
-  add_sections(true);
-  paragraphs.push_back(FormatFaults(findings.errors, palette) +
-                       FormatFaults(findings.warnings, palette));
-  paragraphs.push_back(FormatInfos(findings.infos, palette));
-  paragraphs.push_back(FormatExcused(findings.waived, findings.preexisting, palette));
-  add_sections(false);
-
+std::string FormatText(const Report& report, const Palette& palette, bool is_verbose) {
+  const SectionContent content = report.Content();
+  std::vector<std::string> paragraphs{ProseAsText(report.title),
+                                      LinesAsText(content.answer, palette)};
+  const auto overview_position = std::ssize(paragraphs);
+  for (std::string& paragraph : FindingsAsText(report.findings, palette, is_verbose)) {
+    paragraphs.push_back(std::move(paragraph));
+  }
+  for (const SectionTable& table : content.tables) {
+    paragraphs.push_back(TableAsText(table, palette, is_verbose));
+  }
+  paragraphs.push_back(LinesAsText(content.remarks, palette));
+  // A terminal shows the end of a long report, so the notes and the counts always come last too.
   std::string closing;
-  for (const std::string& note : report.notes) closing += Printable(note) + "\n";
-  const Tally tally(report.findings);
-  closing += tally.errors > 0 ? palette.OfSeverity(Severity::kError, tally.Describe())
-                              : palette.Bold(tally.Describe());
-  paragraphs.push_back(closing + "\n");
-  std::erase(paragraphs, "");
-  return Join(paragraphs, "\n");
+  for (const std::string& note : report.notes) closing += ProseAsText(note);
+  paragraphs.push_back(closing + CountsAsText(report.findings, palette));
+
+  const auto join = [](std::vector<std::string> parts) {
+    std::erase(parts, "");
+    return Join(parts, "\n");
+  };
+  std::string text = join(paragraphs);
+  if (std::ranges::count(text, '\n') <= kLinesOfScreen) return text;
+  paragraphs.insert(paragraphs.begin() + overview_position, Overview(report, palette));
+  return join(std::move(paragraphs));
 }
 
 }  // namespace opcompat

@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// The report for a person at a terminal.
-std::string FormatText(const Report& report, const Palette& palette);
+// Returns the report for a person at a terminal. Its first screen always holds the counts and the
+// notes. `is_verbose` lists every finding and every row of a table.
+std::string FormatText(const Report& report, const Palette& palette, bool is_verbose);
 
 }  // namespace opcompat

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compat/flags.h"
 #include "registry/op_def.h"
+#include "report/text/wrap.h"
 #include "report/timeline/formats.h"
 
 namespace opcompat {
@@ -25,7 +26,7 @@ std::string InColumns(const std::vector<LabelledLines>& rows, const Palette& pal
   for (const LabelledLines& row : rows) {
     std::string label = palette.Faint(fmt::format("{:{}}", row.label, width));
     for (const std::string& line : row.lines) {
-      text += fmt::format("  {}  {}\n", label, line);
+      text += fmt::format("  {}  {}\n", label, Wrap(line, width + 4, width + 8));
       label.assign(width, ' ');
     }
   }
@@ -43,7 +44,7 @@ std::string OpHeading(const Timeline& timeline, const Palette& palette) {
   const pb::OpDef& op = *timeline.op.def;
   std::string text = fmt::format("{} {}\n", palette.Bold(Printable(op.name())),
                                  palette.Faint("in " + Printable(ToString(timeline.op.location))));
-  if (!op.summary().empty()) text += Printable(op.summary()) + "\n";
+  if (!op.summary().empty()) text += Wrap(Printable(op.summary()), 0, 0) + "\n";
   if (timeline.missing_from) {
     text += palette.OfSeverity(Severity::kError,
                                fmt::format("Not in {}.", Printable(*timeline.missing_from))) +
@@ -56,7 +57,9 @@ std::string OpHeading(const Timeline& timeline, const Palette& palette) {
     text += fmt::format(" Its successor is {}.", Printable(timeline.successors.front().to));
   }
   const std::string& explanation = op.deprecation().explanation();
-  return text + (explanation.empty() ? "" : "\nReason given: " + Printable(explanation)) + "\n";
+  return text +
+         (explanation.empty() ? "" : "\n" + Wrap("Reason given: " + Printable(explanation), 0, 2)) +
+         "\n";
 }
 
 std::string SignatureText(const pb::OpDef& op, const Palette& palette) {
@@ -124,9 +127,10 @@ std::string EventsText(const Timeline& timeline, const Palette& palette) {
 std::string FamilyText(const Timeline& timeline, const Palette& palette) {
   const auto line = [](const Succession& step) {
     return "  " +
-           Printable(fmt::format("{} -> {}{}{}", step.from, step.to,
-                                 step.since.empty() ? "" : " (since " + step.since + ")",
-                                 step.moves.empty() ? "" : ": " + step.moves)) +
+           Wrap(Printable(fmt::format("{} -> {}{}{}", step.from, step.to,
+                                      step.since.empty() ? "" : " (since " + step.since + ")",
+                                      step.moves.empty() ? "" : ": " + step.moves)),
+                2, 6) +
            "\n";
   };
   std::string text;
