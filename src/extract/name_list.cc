@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "extract/lexer.h"
+#include "pbtxt/archives.h"
 
 namespace opcompat {
 namespace {
@@ -94,6 +95,7 @@ std::size_t NameList::size() const {
 }
 
 NameList ReadNameList(std::string_view bytes, const std::string& path) {
+  RefuseArchive(bytes, path);
   const std::string_view text = AsText(bytes, path);
   const LexedText lexed(text);
   if (lexed.unclosed_line > 0)

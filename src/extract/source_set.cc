@@ -109,7 +109,7 @@ const SourceFile* SourceSet::ImplementationOf(const SourceFile& header) const {
   if (!IsCppHeader(header.path.native())) return nullptr;
   const std::scoped_lock lock(implementations_mutex_);
   const auto [entry, is_new] = implementations_.try_emplace(header.number);
-  for (const char* suffix : {".cc", ".cpp", ".cxx"}) {
+  for (const char* suffix : {".cc", ".cpp", ".cxx", ".CC", ".CPP", ".CXX"}) {
     if (!is_new || entry->second) break;
     const std::optional<Path> path = tree_.Locate(Path(header.path).replace_extension(suffix));
     if (path && IsCppFile(path->native())) entry->second = ReadOne(*path);

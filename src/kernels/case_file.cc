@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "kernels/core/case_json.h"
+#include "pbtxt/archives.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -65,6 +66,7 @@ RecordedCase ParseCaseLine(std::string_view line, std::string_view text, const L
 }  // namespace
 
 std::vector<RecordedCase> ParseCases(std::string_view bytes, const std::string& path) {
+  RefuseArchive(bytes, path);
   const std::string_view text = AsText(bytes, path);
   std::vector<RecordedCase> cases;
   Location location{.path = path};

@@ -1,6 +1,7 @@
 #include "model/model_writer.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
 #include <memory>
 #include <random>
@@ -8,6 +9,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "pbtxt/op_list_reader.h"
 #include "pbtxt/text_writer.h"
 #include "proto/graph.pb.h"
 
@@ -25,10 +27,13 @@ fs::path FolderOf(const ModelFile& file) {
   return fs::canonical(fs::absolute(file.path).parent_path());
 }
 
+bool NamesFormat(std::string_view path) { return IsBinaryPath(path) || IsTextPath(path); }
+
 void WriteGraphFile(const ModelFile& file, const fs::path& out) {
-  const bool converts = out.extension() != fs::path(file.path).extension() &&
-                        (out.extension() == ".pb" || out.extension() == ".pbtxt");
-  const bool as_text = converts ? out.extension() == ".pbtxt" : file.is_text;
+  const bool converts =
+      NamesFormat(out.native()) &&
+      !boost::iequals(out.extension().native(), fs::path(file.path).extension().native());
+  const bool as_text = converts ? IsTextPath(out.native()) : file.is_text;
   if (!as_text && !file.is_text) return WriteFileAtomically(out, file.bytes);
   const std::unique_ptr<google::protobuf::Message> message(file.kind->New());
   if (!message->ParseFromString(file.bytes)) throw Error("{}: cut off or damaged", file.path);
@@ -83,8 +88,7 @@ void RefuseToOverwrite(const ModelFile& file, const std::string& out) {
 
 std::string WriteModel(const ModelFile& file, const std::string& out) try {
   RefuseToOverwrite(file, out);
-  const bool names_file = out.ends_with(".pb") || out.ends_with(".pbtxt");
-  if (IsInSavedModelFolder(file) && !names_file) return WriteSavedModel(file, out);
+  if (IsInSavedModelFolder(file) && !NamesFormat(out)) return WriteSavedModel(file, out);
   WriteGraphFile(file, out);
   return out;
 } catch (const fs::filesystem_error& error) {

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "pbtxt/archives.h"
 
 namespace opcompat {
 namespace {
@@ -26,11 +27,10 @@ constexpr std::string_view kOnnx =
 constexpr std::string_view kCheckpoint =
     "a checkpoint, which holds variables and no graph; give the .meta file beside it, or a "
     "SavedModel";
-constexpr std::string_view kArchive = "an archive; unpack it, and give the model in it";
 constexpr std::string_view kSideFile = "a side file of a SavedModel; give the folder that it is in";
 
 struct OtherFormat {
-  std::string_view sign, what;
+  std::string_view pattern, what;
 };
 
 constexpr std::array<OtherFormat, 12> kFormatsByName{{
@@ -49,10 +49,8 @@ constexpr std::array<OtherFormat, 12> kFormatsByName{{
      "a chunked SavedModel, which cannot be read; save it without experimental_image_format"},
 }};
 
-constexpr std::array<OtherFormat, 4> kFormatsByStart{{
+constexpr std::array<OtherFormat, 2> kFormatsByStart{{
     {"\x89HDF\r\n", kHdf5},
-    {"PK\x03\x04", kArchive},
-    {"\x1f\x8b", kArchive},
     {"model_checkpoint_path:", kCheckpoint},
 }};
 
@@ -72,7 +70,7 @@ bool StartsLikeOnnx(std::string_view bytes) {
 void RefuseOtherFormatByName(const std::string& path) {
   const std::string name = Lowercase(std::filesystem::path(path).filename().string());
   for (const OtherFormat& format : kFormatsByName) {
-    if (GlobMatches(std::string(format.sign), name)) throw ItIs(path, format.what);
+    if (GlobMatches(std::string(format.pattern), name)) throw ItIs(path, format.what);
   }
   std::error_code absent;
   if (!std::filesystem::exists(path, absent) && std::filesystem::exists(path + ".index", absent)) {
@@ -82,11 +80,12 @@ void RefuseOtherFormatByName(const std::string& path) {
 
 void RefuseOtherFormatByContent(std::string_view bytes, const std::string& path) {
   constexpr std::string_view kSortedTableEnd = "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
+  RefuseArchive(bytes, path);
   if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3") throw ItIs(path, kTfLite);
   if (bytes.ends_with(kSortedTableEnd)) throw ItIs(path, kCheckpoint);
   if (StartsLikeOnnx(bytes)) throw ItIs(path, kOnnx);
   for (const OtherFormat& format : kFormatsByStart) {
-    if (bytes.starts_with(format.sign)) throw ItIs(path, format.what);
+    if (bytes.starts_with(format.pattern)) throw ItIs(path, format.what);
   }
 }
 
@@ -96,15 +95,17 @@ void RefuseFolder(const std::string& path) {
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::directory_iterator(path, unreadable)) {
     const std::filesystem::path& inner = entry.path();
-    if (inner.filename() == "saved_model.cpb") RefuseOtherFormatByName(inner);
-    has_checkpoint = has_checkpoint || inner.extension() == ".index";
-    if (inner.extension() == ".meta" || inner.extension() == ".pb" ||
+    const std::string extension = Lowercase(inner.extension().string());
+    if (inner.stem() == "saved_model" && extension == ".cpb") RefuseOtherFormatByName(inner);
+    has_checkpoint = has_checkpoint || extension == ".index";
+    if (extension == ".meta" || extension == ".pb" ||
+        (inner.stem() == "saved_model" && extension == ".pbtxt") ||
         std::filesystem::exists(inner / "saved_model.pb", unreadable)) {
       models.insert(inner);
     }
   }
   if (has_checkpoint && models.empty()) throw ItIs(path, kCheckpoint);
-  throw Error("{}: this folder is no SavedModel, since it has no saved_model.pb{}", path,
+  throw Error("{}: this folder is not a SavedModel, since it has no saved_model.pb{}", path,
               models.empty() ? "" : fmt::format("; did you mean {}?", *models.rbegin()));
 }
 

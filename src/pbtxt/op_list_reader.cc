@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <boost/algorithm/string/predicate.hpp>
 #include <utility>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "pbtxt/archives.h"
 #include "pbtxt/block_parser.h"
 #include "pbtxt/file_kind.h"
 #include "pbtxt/outline.h"
@@ -37,6 +39,7 @@ void Place(OpEntry& entry, const OpBlock& block, std::size_t skipped) {
 
 std::vector<OpEntry> ReadBinary(std::string_view bytes, const std::string& path) {
   RefuseLfsPointer(bytes, path);
+  RefuseArchive(bytes, path);
   RefuseOtherBinaryKind(bytes, path);
   pb::OpList list;
   if (!list.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
@@ -49,7 +52,9 @@ std::vector<OpEntry> ReadBinary(std::string_view bytes, const std::string& path)
 
 }  // namespace
 
-bool IsBinaryPath(std::string_view path) { return path.ends_with(".pb"); }
+bool IsBinaryPath(std::string_view path) { return boost::iends_with(path, ".pb"); }
+
+bool IsTextPath(std::string_view path) { return boost::iends_with(path, ".pbtxt"); }
 
 std::vector<OpEntry> EntriesOf(pb::OpList list, const std::string& path) {
   const auto owner = std::make_shared<const pb::OpList>(std::move(list));

@@ -27,7 +27,9 @@ class OpListReader {
   std::shared_ptr<BlockParser> parser_;
 };
 
+// Whether the path ends in ".pb" or in ".pbtxt". Letter case does not matter.
 bool IsBinaryPath(std::string_view path);
+bool IsTextPath(std::string_view path);
 
 // One entry, with no lines, for each op of `list`.
 std::vector<OpEntry> EntriesOf(pb::OpList list, const std::string& path);

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "pbtxt/archives.h"
 #include "pbtxt/foreign_names.h"
 #include "pbtxt/syntax_errors.h"
 
@@ -65,6 +66,7 @@ Error SyntaxError(std::string_view path, std::string_view text, std::size_t offs
 }  // namespace
 
 std::string_view TextFormatBody(std::string_view bytes, std::string_view path) {
+  RefuseArchive(bytes, path);
   std::string_view text = AsText(bytes, path);
   if (text.starts_with("goo.gle/") || text.starts_with("go/")) {
     text.remove_prefix(std::min(text.find_first_of(" \t\r\n"), text.size()));

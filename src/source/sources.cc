@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "compat/op_rules.h"
+#include "pbtxt/archives.h"
 #include "pbtxt/text_reader.h"
 #include "runtime/runtime.h"
 #include "source/git_tree.h"
@@ -151,6 +152,7 @@ pb::KernelList Sources::LoadKernels(const std::string& spelling) {
   if (!IsBinaryPath(place.path)) {
     ParseText(TextFormatBody(bytes, label), label, kernels);
   } else if (!kernels.ParseFromString(bytes)) {
+    RefuseArchive(bytes, label);
     throw Error("{}: not a binary KernelList, or cut off", label);
   }
   return kernels;
