@@ -61,6 +61,20 @@ TEST_CASE("what is no model is named") {
   CHECK_CONTAINS(ReadingError(folder.path() + "/serving"), "serving/1?");
 }
 
+TEST_CASE("unknown fields of every wire type are skipped, and must be whole") {
+  const auto read = [](const std::string& field) {
+    return ReadModel(ParseModelFile(BinaryOf(Node("NoOp")) + field + BinaryOf(Fed("x")), "m.pb"));
+  };
+  // Field 15 as a varint, 8 bytes, 4 bytes, and a group that holds a group.
+  for (const char* field : {"\x78\x96\x01", "y12345678", "}1234", "{s\x08\x01t|"}) {
+    CHECK(read(field).graphs[0].node_count == 2);
+  }
+  // A group with no end, an end with no group, the end of another group, and wire type 6.
+  for (const char* field : {"{", "|", "{t", "~"}) {
+    CHECK_CONTAINS(ErrorOf([&] { read(field); }), "cut off or damaged");
+  }
+}
+
 TEST_CASE("the nodes of a text file have their lines") {
   const Model model =
       ReadModel(ParseModelFile(Function("F", "op: 'B'") + "\n" + Node("A"), "g.pbtxt"));
