@@ -1,21 +1,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "registry/op_node.h"
 
-// The reasons for which a kernel or a shape function gives no result.
+// Besides InvalidInput, these are the reasons why a kernel or a shape function returns no result.
 namespace opcompat {
-
-// The inputs or attrs are wrong for the op. This is the error that a case may expect.
-class InvalidInput : public Error {
- public:
-  using Error::Error;
-};
-
-// An attr with no default was given no value.
-class MissingAttr : public InvalidInput {
- public:
-  using InvalidInput::InvalidInput;
-};
 
 // The op means nothing in a dtype of the call, as Sqrt does on strings.
 class UndefinedDtype : public Error {
