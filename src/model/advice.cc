@@ -15,8 +15,6 @@
 namespace opcompat {
 namespace {
 
-constexpr Rule kBeforeEveryRule{};
-
 // The op of the target to write instead, or null.
 const OpEntry* FindReplacement(const ModelFault& fault, const Registry& ops) {
   if (fault.rule == &kDeprecatedOp) {
@@ -54,32 +52,31 @@ std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_
 
 }  // namespace
 
-std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) {
-  if (releases_.empty()) {
-    const std::set<std::string> ops = judge_.model().Ops();
-    for (const Release& release : targets_.releases()) {
-      releases_.push_back(targets_.Load(release.Label()));
-      targets_.AddKernels(ops, releases_.back());
-      verdicts_.push_back(judge_.Against(releases_.back()));
+void Adviser::JudgeEveryRelease() {
+  const std::set<std::string> ops = judge_.model().Ops();
+  for (const Release& release : targets_.releases()) {
+    releases_.push_back(targets_.Load(release.Label()));
+    targets_.AddKernels(ops, releases_.back());
+    const ModelVerdict& verdict = verdicts_.emplace_back(judge_.Against(releases_.back()));
+    BlockingRules& blocking = blocking_rules_.emplace_back();
+    for (const auto& [fault, obstacle] : verdict.obstacles) {
+      if (obstacle.Blocks()) blocking[{fault.op, fault.subject}].insert(fault.rule);
     }
   }
-  const bool is_about_op = !fault.op.empty() && !IsInternalName(fault.op) &&
-                           fault.rule != &kFunctionNameTaken && fault.rule != &kFunctionRecursive;
+}
+
+std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) {
+  if (releases_.empty()) JudgeEveryRelease();
+  const bool is_about_op = !fault.op.empty() && !IsInternalName(fault.op);
   std::vector<const Target*> accepting;
   for (std::size_t index = 0; index < releases_.size(); ++index) {
     const Target& release = releases_[index];
-    const auto& obstacles = verdicts_[index].obstacles;
-    // A release that trips over the same attr, or over the op as a whole, accepts nothing either.
-    auto other = obstacles.lower_bound({.rule = &kBeforeEveryRule, .op = fault.op});
-    bool objects = obstacles.contains(fault);
-    for (; !objects && other != obstacles.end() && other->first.op == fault.op; ++other) {
-      objects = other->second.Blocks() && other->first.rule != fault.rule &&
-                (other->first.subject == fault.subject || other->first.rule == &kUnknownOp);
-    }
-    const bool has_op = !is_about_op || release.FindOp(fault.op) != nullptr;
-    if (has_op && !objects && (fault.rule != &kKernelMissing || release.kernels)) {
-      accepting.push_back(&release);
-    }
+    if (verdicts_[index].obstacles.contains(fault)) continue;
+    // A release is no help if it lacks the op, or rejects the same attr for another reason.
+    if (is_about_op && release.FindOp(fault.op) == nullptr) continue;
+    const auto rules = blocking_rules_[index].find({fault.op, fault.subject});
+    if (rules != blocking_rules_[index].end() && rules->second != std::set{fault.rule}) continue;
+    if (fault.rule != &kKernelMissing || release.kernels) accepting.push_back(&release);
   }
   return accepting;
 }

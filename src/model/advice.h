@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/assessment.h"
@@ -23,6 +26,10 @@ class Adviser {
   Advice For(const Hindrance& hindrance);
 
  private:
+  // For each op and subject, the rules by which a release rejects it.
+  using BlockingRules = std::map<std::pair<std::string, std::string>, std::set<const Rule*>>;
+
+  void JudgeEveryRelease();
   std::vector<const Target*> ReleasesThatAccept(const ModelFault& fault);
 
   ModelJudge& judge_;
@@ -30,6 +37,7 @@ class Adviser {
   // Made on first use.
   std::vector<Target> releases_;
   std::vector<ModelVerdict> verdicts_;
+  std::vector<BlockingRules> blocking_rules_;
 };
 
 }  // namespace opcompat

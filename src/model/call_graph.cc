@@ -19,7 +19,7 @@ struct Reference {
   std::string_view function{};
   // Shape inference follows it into the body.
   bool is_call = false;
-  std::vector<std::pair<std::string_view, const pb::AttrValue*>> attrs{};
+  std::map<std::string_view, const pb::AttrValue*> attrs{};
   const Use* use = nullptr;
 };
 
@@ -30,7 +30,7 @@ void CollectReferences(const pb::AttrValue& value, bool is_call, const Use& use,
     if (function.name().empty()) return;
     Reference reference{.function = function.name(), .is_call = is_call, .use = &use};
     for (const auto& attr : function.attr()) {
-      reference.attrs.emplace_back(attr.first, &attr.second);
+      reference.attrs.emplace(attr.first, &attr.second);
       CollectReferences(attr.second, false, use, references);
     }
     references.push_back(std::move(reference));
@@ -52,7 +52,7 @@ std::vector<Reference> ReferencesIn(const Body& body, const Graph& graph) {
     if (!graph.functions.contains(node.op())) continue;
     references.push_back({.function = node.op(), .is_call = infers_shapes, .use = &use});
     for (const pb::AttrEntry& attr : node.attr()) {
-      references.back().attrs.emplace_back(attr.key(), &attr.value());
+      references.back().attrs.emplace(attr.key(), &attr.value());
     }
   }
   return references;
@@ -110,21 +110,32 @@ class CallGraph {
   void BindPlaceholders(const Graph& graph) {
     std::map<Placeholder, std::vector<Placeholder>> handed_to;
     std::vector<std::pair<Placeholder, pb::DataType>> pending;
+    AttrFinder finder;
+    // For each function, the attrs whose default no caller has relied on yet.
+    std::map<const pb::OpDef*, std::vector<const pb::AttrDef*>> unused_defaults;
     for (std::size_t caller = 0; caller < bodies_.size(); ++caller) {
       if (sites_[caller] == Site::kUnreached) continue;
       for (const Reference& reference : references_[caller]) {
         const auto callee = graph.functions.find(std::string(reference.function));
         if (callee == graph.functions.end()) continue;
-        const std::map<std::string_view, const pb::AttrValue*> given(reference.attrs.begin(),
-                                                                     reference.attrs.end());
-        for (const pb::AttrDef& attr : callee->second.attr()) {
-          const auto found = given.find(attr.name());
-          const pb::AttrValue& value = found == given.end() ? attr.default_value() : *found->second;
-          const Placeholder inner{reference.function, attr.name()};
+        const auto bind = [&](std::string_view attr, const pb::AttrValue& value) {
+          const Placeholder inner{reference.function, attr};
           if (value.value_case() == pb::AttrValue::kType) pending.emplace_back(inner, value.type());
-          if (value.placeholder().empty()) continue;
+          if (value.placeholder().empty()) return;
           handed_to[{bodies_[caller].function, value.placeholder()}].push_back(inner);
+        };
+        for (const auto& [attr, value] : reference.attrs) {
+          if (finder.Find(callee->second, attr) != nullptr) bind(attr, *value);
         }
+        const auto [defaults, is_new] = unused_defaults.try_emplace(&callee->second);
+        if (is_new) {
+          for (const pb::AttrDef& attr : callee->second.attr()) defaults->second.push_back(&attr);
+        }
+        std::erase_if(defaults->second, [&](const pb::AttrDef* attr) {
+          if (reference.attrs.contains(attr->name())) return false;
+          bind(attr->name(), attr->default_value());
+          return true;
+        });
       }
     }
     while (!pending.empty()) {

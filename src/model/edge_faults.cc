@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -26,69 +25,39 @@ const Rule kEdgeMismatch{
 
 namespace {
 
-// The tensor at a port. With no arg and no dtype, the node has none there.
-struct PortType {
-  std::string arg{};
-  pb::DataType dtype = pb::DT_INVALID;
-  bool is_ref = false;
-
-  std::string Describe() const { return DtypeShortName(dtype) + (is_ref ? "_ref" : ""); }
-};
-
-// Nothing if an attr that decides it is missing, ill-valued or a placeholder.
-std::optional<PortType> TypeAt(const Port& port, const AttrIndex& attrs, const ArgList& args) {
-  std::int64_t index = port.index;
-  for (const pb::ArgDef& arg : args) {
-    if (!port.arg.empty() && port.arg != arg.name()) continue;
-    const std::optional<std::int64_t> count = CountTensors(arg, port.form->node, attrs);
-    if (!count) return std::nullopt;
-    if (index >= *count) {
-      index -= *count;
-      continue;
-    }
-    PortType type{arg.name(), arg.type(), arg.is_ref()};
-    if (type.dtype != pb::DT_INVALID) return type;
-    const bool is_mixed = !arg.type_list_attr().empty();
-    const pb::AttrValue* value = ValueOrDefault(
-        port.form->node, attrs.Find(is_mixed ? arg.type_list_attr() : arg.type_attr()));
-    if (value == nullptr) return std::nullopt;
-    type.dtype = is_mixed ? value->list().type(static_cast<int>(index)) : value->type();
-    return type;
-  }
-  return PortType();
-}
-
 // One end of the edges between two ops.
 class EdgeEnd {
  public:
-  EdgeEnd(const pb::OpDef* op, bool is_source)
+  EdgeEnd(const pb::OpDef* op, bool is_source, LayoutCache& layouts)
       : op_(op == nullptr ? pb::OpDef::default_instance() : *op),
-        attrs_(op_),
-        is_source_(is_source) {}
+        is_source_(is_source),
+        layouts_(layouts) {}
 
   const std::string& op() const { return op_.name(); }
 
   std::optional<PortType> TypeOf(const Port& port) const {
     if (port.form == nullptr) return PortType{port.arg, port.dtype};
-    if (is_source_) return TypeAt(port, attrs_, op_.output_arg());
-    // With too many or too few inputs, there is no telling which is which.
-    if (CountTensors(op_.input_arg(), port.form->node, attrs_) != port.form->input_count) return {};
-    return TypeAt(port, attrs_, op_.input_arg());
+    const NodeLayout& layout = layouts_.Of(*port.form, op_);
+    if (is_source_) return layout.outputs.TypeAt(port);
+    // If the node has too many or too few inputs, we cannot tell which input is which.
+    if (layout.inputs.size() != port.form->input_count) return std::nullopt;
+    return layout.inputs.TypeAt(port);
   }
 
   // "input 'x' takes float", "output 'y' is int32".
   std::string Describe(const PortType& type) const {
     const bool is_input = is_source_ == op().empty();
-    return fmt::format("{} '{}' {} {}", is_input ? "input" : "output", type.arg,
-                       is_source_ ? "is" : "takes", type.Describe());
+    return fmt::format("{} '{}' {} {}{}", is_input ? "input" : "output", type.arg,
+                       is_source_ ? "is" : "takes", DtypeShortName(type.dtype),
+                       type.is_ref ? "_ref" : "");
   }
 
   std::string Owner() const { return op().empty() ? "the function" : op(); }
 
  private:
   const pb::OpDef& op_;
-  AttrIndex attrs_;
   bool is_source_;
+  LayoutCache& layouts_;
 };
 
 ModelFault MissingOutput(const std::string& op, const Port& port) {
@@ -114,9 +83,10 @@ ModelFault Mismatch(const EdgeEnd& blamed, const PortType& own, const EdgeEnd& o
 
 }  // namespace
 
-std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops) {
-  const EdgeEnd source(ops.from, true);
-  const EdgeEnd reader(ops.to, false);
+std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops,
+                                             LayoutCache& layouts) {
+  const EdgeEnd source(ops.from, true, layouts);
+  const EdgeEnd reader(ops.to, false, layouts);
   std::map<ModelFault, NodesBySite> faults;
   for (const Edge& edge : edges) {
     const auto add = [&](const ModelFault& fault) { faults[fault][edge.site].Add(edge.nodes); };
@@ -134,17 +104,23 @@ std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, con
   return faults;
 }
 
-std::optional<ModelFault> FindCallFault(const pb::NodeDef& node, const Graph& graph) {
+bool CallChecker::HasOnlyFixedTensors(const ArgList& args) {
+  const auto [slot, is_new] = has_only_fixed_tensors_.try_emplace(&args);
+  if (is_new) slot->second = std::ranges::all_of(args, IsFixedTensor);
+  return slot->second;
+}
+
+std::optional<ModelFault> CallChecker::FindFault(const pb::NodeDef& node) {
   const pb::AttrValue* callee = IsPartitionedCall(node) ? FindNodeAttr(node, "f") : nullptr;
-  const auto function = graph.functions.find(callee == nullptr ? "" : callee->func().name());
-  if (callee == nullptr || function == graph.functions.end()) return std::nullopt;
+  const auto function = graph_.functions.find(callee == nullptr ? "" : callee->func().name());
+  if (callee == nullptr || function == graph_.functions.end()) return std::nullopt;
   const pb::OpDef& signature = function->second;
   for (const auto& [attr, args] :
        {std::pair{"Tin", &signature.input_arg()}, {"Tout", &signature.output_arg()}}) {
     const pb::AttrValue* given = FindNodeAttr(node, attr);
-    const bool is_fixed = std::ranges::all_of(*args, IsFixedTensor);
-    if (given == nullptr || !given->placeholder().empty() || !is_fixed ||
-        std::ranges::equal(DtypesIn(*given), *args, {}, {}, &pb::ArgDef::type)) {
+    if (given == nullptr || !given->placeholder().empty() ||
+        std::ranges::equal(DtypesIn(*given), *args, {}, {}, &pb::ArgDef::type) ||
+        !HasOnlyFixedTensors(*args)) {
       continue;
     }
     return ModelFault{

@@ -21,9 +21,23 @@ struct EdgeOps {
 
 // Edges whose source has no such output, or one that does not suit the input. A node with a fault
 // that hides its dtypes is passed over.
-std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops);
+std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops,
+                                             LayoutCache& layouts);
 
-// For a PartitionedCall that passes or expects other dtypes than its function has.
-std::optional<ModelFault> FindCallFault(const pb::NodeDef& node, const Graph& graph);
+// Compares the dtypes that PartitionedCall nodes pass and expect with those of their functions.
+class CallChecker {
+ public:
+  explicit CallChecker(const Graph& graph) : graph_(graph) {}
+
+  // Returns nullopt if they match, or if the node is not such a call.
+  std::optional<ModelFault> FindFault(const pb::NodeDef& node);
+
+ private:
+  bool HasOnlyFixedTensors(const ArgList& args);
+
+  const Graph& graph_;
+  // Cached, since many nodes can call one function that has many args.
+  std::map<const ArgList*, bool> has_only_fixed_tensors_;
+};
 
 }  // namespace opcompat

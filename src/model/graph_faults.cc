@@ -132,11 +132,9 @@ void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& ve
     refuse(kFunctionRecursive, graph.recursive_function, "calls itself, which crashes the import",
            {});
   }
-  for (const auto& registry : target.registries) {
-    for (const OpEntry& op : registry->ops()) {
-      if (!graph.functions.contains(op.name())) continue;
-      refuse(kFunctionNameTaken, op.name(), "is a function of the model, and also an op", {});
-    }
+  for (const auto& [name, signature] : graph.functions) {
+    if (target.FindOp(name) == nullptr) continue;
+    refuse(kFunctionNameTaken, name, "is a function of the model, and also an op", {});
   }
 }
 

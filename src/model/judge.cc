@@ -107,7 +107,7 @@ const SignatureVerdict& ModelJudge::VerdictOf(std::size_t graph, const pb::OpDef
   const auto [slot, is_new] = verdicts_.try_emplace({graph, &op});
   if (is_new) {
     const Graph& judged = model_.graphs[graph];
-    slot->second = JudgeNodes(judged.uses.at(op.name()), op, judged, producers_[graph]);
+    slot->second = JudgeNodes(judged.uses.at(op.name()), op, judged, producers_[graph], layouts_);
   }
   return slot->second;
 }
@@ -141,7 +141,7 @@ void ModelJudge::AddEdgeFaults(std::size_t graph, const Target& target, ModelVer
       if (other == nullptr) continue;
     }
     const auto [slot, is_new] = edge_verdicts_.try_emplace({graph, ops});
-    if (is_new) slot->second = JudgeEdges(edges, ops);
+    if (is_new) slot->second = JudgeEdges(edges, ops, layouts_);
     for (const auto& [fault, sites] : slot->second) AddNodeFault(fault, sites, target, verdict);
   }
 }

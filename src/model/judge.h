@@ -54,6 +54,7 @@ class ModelJudge {
 
   const Model& model_;
   std::vector<Producer> producers_;
+  LayoutCache layouts_;
   std::map<std::size_t, std::vector<std::string>> names_to_judge_;
   std::map<std::pair<std::size_t, const pb::OpDef*>, SignatureVerdict> verdicts_;
   std::map<std::pair<std::size_t, EdgeOps>, std::map<ModelFault, NodesBySite>> edge_verdicts_;

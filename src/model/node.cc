@@ -70,25 +70,15 @@ const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* 
   return value == nullptr || FindTypeFault(*value, attr->type()) ? nullptr : value;
 }
 
-std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDef& node,
-                                         const AttrIndex& attrs) {
-  if (!IsListArg(arg)) return 1;
-  const bool is_mixed = !arg.type_list_attr().empty();
-  const pb::AttrValue* value =
-      ValueOrDefault(node, attrs.Find(is_mixed ? arg.type_list_attr() : arg.number_attr()));
-  if (value == nullptr) return std::nullopt;
-  return is_mixed ? value->list().type_size() : std::clamp<std::int64_t>(value->i(), 0, INT32_MAX);
-}
-
-std::optional<std::int64_t> CountTensors(const ArgList& args, const pb::NodeDef& node,
-                                         const AttrIndex& attrs) {
-  std::int64_t total = 0;
-  for (const pb::ArgDef& arg : args) {
-    const std::optional<std::int64_t> count = CountTensors(arg, node, attrs);
-    if (!count) return std::nullopt;
-    total += *count;
+std::set<std::string_view> AttrsOfArgs(const pb::OpDef& op) {
+  std::set<std::string_view> names;
+  for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
+    for (const pb::ArgDef& arg : *args) {
+      names.insert({arg.type_attr(), arg.number_attr(), arg.type_list_attr()});
+    }
   }
-  return total;
+  names.erase("");
+  return names;
 }
 
 }  // namespace opcompat

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <set>
 #include <string_view>
+#include <unordered_map>
 
 #include "proto/graph.pb.h"
 #include "registry/op_def.h"
@@ -20,11 +20,20 @@ const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name
 // and for a null `attr`.
 const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* attr);
 
-// How many tensors args stand for on this node; nothing if its attrs do not tell.
-std::optional<std::int64_t> CountTensors(const pb::ArgDef& arg, const pb::NodeDef& node,
-                                         const AttrIndex& attrs);
-std::optional<std::int64_t> CountTensors(const ArgList& args, const pb::NodeDef& node,
-                                         const AttrIndex& attrs);
+// Returns the names of the attrs that decide the dtypes and lengths of the op's inputs and outputs.
+std::set<std::string_view> AttrsOfArgs(const pb::OpDef& op);
+
+// Finds attrs by name in any number of ops, indexing each op once. The ops must outlive it.
+class AttrFinder {
+ public:
+  // Returns null if `op` has no such attr.
+  const pb::AttrDef* Find(const pb::OpDef& op, std::string_view name) {
+    return indexes_.try_emplace(&op, op).first->second.Find(name);
+  }
+
+ private:
+  std::unordered_map<const pb::OpDef*, AttrIndex> indexes_;
+};
 
 inline bool IsListArg(const pb::ArgDef& arg) {
   return !arg.number_attr().empty() || !arg.type_list_attr().empty();

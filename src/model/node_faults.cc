@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 
 #include "base/text.h"
 #include "model/edge_faults.h"
@@ -96,23 +97,25 @@ std::vector<pb::DataType> DtypesHeldBy(const pb::AttrValue& value) {
 
 class NodeJudge {
  public:
-  NodeJudge(const pb::OpDef& op, const Graph& graph, Producer& producer)
+  NodeJudge(const pb::OpDef& op, const Graph& graph, Producer& producer, LayoutCache& layouts)
       : op_(op),
         attrs_(op),
-        stated_(producer.StatedOp(op.name())),
+        attrs_of_args_(AttrsOfArgs(op)),
         is_function_(graph.functions.contains(op.name())),
         graph_(graph),
-        producer_(producer) {
-    for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
-      for (const pb::ArgDef& arg : *args) {
-        attrs_of_args_.insert({arg.type_attr(), arg.number_attr(), arg.type_list_attr()});
-      }
+        producer_(producer),
+        layouts_(layouts),
+        calls_(graph) {
+    for (const pb::AttrDef& attr : op.attr()) {
+      if (IsTypeAttr(attr)) type_attrs_.push_back(&attr);
+      if (auto fault = FaultIfOmitted(attr))
+        omission_faults_.emplace_back(&attr, *std::move(fault));
     }
   }
 
   void Judge(const Use& use) {
     use_ = &use;
-    has_sound_values_ = true;
+    has_valid_values_ = true;
     for (const pb::AttrEntry& given : use.form->node.attr()) {
       if (const pb::AttrDef* attr = attrs_.Find(given.key())) {
         CheckValue(given.value(), *attr);
@@ -121,14 +124,12 @@ class NodeJudge {
       }
     }
     if (!use.form->is_binding) {
-      for (const pb::AttrDef& attr : op_.attr()) {
-        if (FindNodeAttr(use.form->node, attr.name()) == nullptr) CheckOmitted(attr);
-      }
+      CheckOmittedAttrs();
       CheckInputCount();
       CheckDeprecation();
-      if (auto fault = FindCallFault(use.form->node, graph_)) Add(*std::move(fault));
+      if (auto fault = calls_.FindFault(use.form->node)) Add(*std::move(fault));
     }
-    if (has_sound_values_) verdict_.dtypes[ChosenDtypes()][use.site].Add(use.nodes);
+    if (has_valid_values_) verdict_.dtypes[ChosenDtypes()][use.site].Add(use.nodes);
   }
 
   SignatureVerdict Finish() && { return std::move(verdict_); }
@@ -161,9 +162,9 @@ class NodeJudge {
     if (IsPlaceholder(value) && use_->site != Site::kGraph) return;
     const std::optional<ValueFault> fault = FindValueFault(value, attr);
     if (!fault) return;
-    has_sound_values_ = false;
-    const bool suits_type = !FindTypeFault(value, attr.type());
-    if (fault->kind == ValueFault::Kind::kDtypeNotAllowed && suits_type) {
+    has_valid_values_ = false;
+    const bool has_right_type = !FindTypeFault(value, attr.type());
+    if (fault->kind == ValueFault::Kind::kDtypeNotAllowed && has_right_type) {
       const std::vector<pb::DataType> held = DtypesHeldBy(value);
       for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
         if (std::ranges::count(attr.allowed_values().list().type(), dtype) > 0) continue;
@@ -179,34 +180,40 @@ class NodeJudge {
                                                   ShortValue(value))
                                     : fmt::format("attr '{}' {},", attr.name(), fault->message),
          .stops_instantiation =
-             attrs_of_args_.contains(attr.name()) ? !suits_type : ShapeFunctionReads(attr)});
+             attrs_of_args_.contains(attr.name()) ? !has_right_type : ShapeFunctionReads(attr)});
   }
 
-  void CheckOmitted(const pb::AttrDef& attr) {
+  std::optional<ModelFault> FaultIfOmitted(const pb::AttrDef& attr) {
     if (!attr.has_default_value()) {
-      has_sound_values_ = false;
-      Add({.rule = &kMissingAttr,
-           .subject = attr.name(),
-           .problem = fmt::format("attr '{}' is missing, and has no default", attr.name()),
-           .stops_instantiation =
-               attrs_of_args_.contains(attr.name()) || ShapeFunctionReads(attr)});
-      return;
+      return ModelFault{
+          .rule = &kMissingAttr,
+          .subject = attr.name(),
+          .problem = fmt::format("attr '{}' is missing, and has no default", attr.name()),
+          .stops_instantiation = attrs_of_args_.contains(attr.name()) || ShapeFunctionReads(attr)};
     }
-    const pb::AttrDef* meant = stated_ == nullptr ? nullptr : FindAttr(*stated_, attr.name());
+    const pb::AttrDef* meant = producer_.StatedAttr(op_.name(), attr.name());
     if (meant == nullptr || !meant->has_default_value() ||
         AttrValuesEqual(meant->default_value(), attr.default_value())) {
-      return;
+      return std::nullopt;
     }
-    Add({.rule = &kDefaultDiffers,
-         .subject = attr.name(),
-         .problem =
-             fmt::format("attr '{}' was left at its default {}, which is {}", attr.name(),
-                         ShortValue(meant->default_value()), ShortValue(attr.default_value()))});
+    return ModelFault{.rule = &kDefaultDiffers,
+                      .subject = attr.name(),
+                      .problem = fmt::format("attr '{}' was left at its default {}, which is {}",
+                                             attr.name(), ShortValue(meant->default_value()),
+                                             ShortValue(attr.default_value()))};
+  }
+
+  void CheckOmittedAttrs() {
+    for (const auto& [attr, fault] : omission_faults_) {
+      if (FindNodeAttr(use_->form->node, attr->name()) != nullptr) continue;
+      if (!attr->has_default_value()) has_valid_values_ = false;
+      Add(fault);
+    }
   }
 
   void CheckInputCount() {
     const NodeForm& form = *use_->form;
-    const std::optional<std::int64_t> count = CountTensors(op_.input_arg(), form.node, attrs_);
+    const std::optional<std::int64_t> count = layouts_.Of(form, op_).inputs.size();
     if (!count) return;
     const std::int64_t expected = *count;
     if (form.has_list_input ? form.input_count <= expected : form.input_count == expected) return;
@@ -227,16 +234,18 @@ class NodeJudge {
   }
 
   DtypeChoice ChosenDtypes() const {
+    const NodeForm& form = *use_->form;
+    std::span<const pb::AttrDef* const> attrs = type_attrs_;
+    // A binding speaks only for its one attr.
+    const pb::AttrDef* bound = form.is_binding ? attrs_.Find(form.node.attr(0).key()) : nullptr;
+    if (form.is_binding) attrs = {&bound, bound != nullptr && IsTypeAttr(*bound) ? 1U : 0U};
     DtypeChoice choice;
-    for (const pb::AttrDef& attr : op_.attr()) {
-      if (!IsTypeAttr(attr)) continue;
-      const NodeForm& form = *use_->form;
-      if (form.is_binding && FindNodeAttr(form.node, attr.name()) == nullptr) continue;
-      const pb::AttrValue* value = ValueOrDefault(form.node, &attr);
+    for (const pb::AttrDef* attr : attrs) {
+      const pb::AttrValue* value = ValueOrDefault(form.node, attr);
       if (value == nullptr) continue;
       const std::vector<pb::DataType> held = DtypesHeldBy(*value);
       for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
-        choice.emplace_back(attr.name(), dtype);
+        choice.emplace_back(attr->name(), dtype);
       }
     }
     return choice;
@@ -244,21 +253,25 @@ class NodeJudge {
 
   const pb::OpDef& op_;
   const AttrIndex attrs_;
-  const pb::OpDef* stated_;
+  const std::set<std::string_view> attrs_of_args_;
   const bool is_function_;
   const Graph& graph_;
   Producer& producer_;
-  std::set<std::string_view> attrs_of_args_;
+  LayoutCache& layouts_;
+  CallChecker calls_;
+  std::vector<const pb::AttrDef*> type_attrs_;
+  // The attrs that a node should not leave out, each with the fault that leaving it out causes.
+  std::vector<std::pair<const pb::AttrDef*, ModelFault>> omission_faults_;
   SignatureVerdict verdict_;
   const Use* use_ = nullptr;
-  bool has_sound_values_ = true;
+  bool has_valid_values_ = true;
 };
 
 }  // namespace
 
 SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, const Graph& graph,
-                            Producer& producer) {
-  NodeJudge judge(op, graph, producer);
+                            Producer& producer, LayoutCache& layouts) {
+  NodeJudge judge(op, graph, producer, layouts);
   for (const Use& use : uses) judge.Judge(use);
   return std::move(judge).Finish();
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "model/port_types.h"
 #include "model/producer.h"
 #include "registry/finding.h"
 
@@ -45,7 +46,7 @@ struct SignatureVerdict {
 
 // `op` may be one of the graph's functions.
 SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, const Graph& graph,
-                            Producer& producer);
+                            Producer& producer, LayoutCache& layouts);
 
 ModelFault DtypeFault(const std::string& op, const std::string& attr, pb::DataType dtype);
 

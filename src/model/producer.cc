@@ -35,10 +35,13 @@ const pb::OpDef* Producer::LikelyOp(const std::string& op) const {
   return nullptr;
 }
 
-const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) const {
-  if (const pb::OpDef* stated = StatedOp(op)) {
-    if (const pb::AttrDef* found = FindAttr(*stated, attr)) return found;
-  }
+const pb::AttrDef* Producer::StatedAttr(const std::string& op, const std::string& attr) {
+  const pb::OpDef* stated = StatedOp(op);
+  return stated == nullptr ? nullptr : finder_.Find(*stated, attr);
+}
+
+const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) {
+  if (const pb::AttrDef* stated = StatedAttr(op, attr)) return stated;
   for (const Release* release : NearestReleases()) {
     const OpEntry* entry = targets_.OpsOf(*release).Find(op);
     if (entry == nullptr) continue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "model/node.h"
 #include "model/target.h"
 
 namespace opcompat {
@@ -19,6 +20,8 @@ class Producer {
 
   // The op as the graph's own list or the named producer has it, or null.
   const pb::OpDef* StatedOp(const std::string& op) const;
+  // Returns an attr of the stated op, or null.
+  const pb::AttrDef* StatedAttr(const std::string& op, const std::string& attr);
 
   // The stated op, or else that of the nearest release that has it. Null if none does.
   const pb::OpDef* LikelyOp(const std::string& op) const;
@@ -34,11 +37,12 @@ class Producer {
  private:
   // From the graph's version upwards, then downwards.
   std::vector<const Release*> NearestReleases() const;
-  const pb::AttrDef* FindAttrDef(const std::string& op, const std::string& attr) const;
+  const pb::AttrDef* FindAttrDef(const std::string& op, const std::string& attr);
 
   const Graph& graph_;
   const Target* named_;
   Targets& targets_;
+  AttrFinder finder_;
   std::map<std::pair<std::string, std::string>, const pb::AttrDef*> attrs_;
 };
 

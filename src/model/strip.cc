@@ -109,7 +109,7 @@ class Stripper {
     for (const Target& target : targets_) {
       const OpEntry* op = target.FindOp(node_.op());
       if (op == nullptr) continue;
-      const pb::AttrDef* known = FindAttr(*op->def, attr);
+      const pb::AttrDef* known = finder_.Find(*op->def, attr);
       if (known != nullptr && !AttrValuesEqual(known->default_value(), *meant)) return false;
       is_unknown_somewhere = is_unknown_somewhere || known == nullptr;
     }
@@ -122,6 +122,7 @@ class Stripper {
   const std::vector<Target>& targets_;
   std::size_t graph_ = 0;
   pb::NodeDef node_;
+  AttrFinder finder_;
   std::map<std::pair<std::string, std::string>, bool> is_wanted_gone_;
   std::vector<WireEdit> edits_;
   StrippedAttrs stripped_;
