@@ -10,10 +10,6 @@ namespace opcompat {
 // The TensorFlow ops that each of a converter's names stands for; none for an op of its own.
 using NameTable = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-// Reads tab-separated lines of a name and its ops, which are joined by commas or are "-". The
-// first line is the heading.
-NameTable ParseNameTable(std::string_view text, const std::string& path);
-
 // TFLite's names, from data/.
 NameTable BundledNameTable();
 

@@ -27,9 +27,9 @@ TEST_CASE("check agrees with TensorFlow on 5000 edited ops") {
     if (finding["severity"] == "error") refused.insert(finding["op"].get<std::string>());
     fired.emplace(finding["op"], finding["rule"]);
   }
-  const std::vector<Row> rows = ReadTable(SharedPath("mutations/expected.tsv"));
+  const std::vector<TsvRow> rows = ReadTsv(SharedPath("mutations/expected.tsv"));
   CHECK(rows.size() == 5000);
-  for (const Row& row : rows) {
+  for (const TsvRow& row : rows) {
     INFO(row.at("op") << " " << row.at("edit"));
     CHECK(refused.contains(row.at("op")) == (row.at("verdict") != "compatible"));
     if (row.at("rule") != "-") CHECK(fired.contains({row.at("op"), row.at("rule")}));
@@ -94,9 +94,9 @@ TEST_CASE("check and update agree with each of TensorFlow's commits") {
   const auto file_at = [](const std::string& revision, const char* path) {
     return RunGit({"show", revision + ":" + path}, TensorFlowCommits());
   };
-  const std::vector<Row> rows = ReadTable(SharedPath("history/commits.tsv"));
+  const std::vector<TsvRow> rows = ReadTsv(SharedPath("history/commits.tsv"));
   CHECK(rows.size() == 281);
-  for (const Row& row : rows) {
+  for (const TsvRow& row : rows) {
     const std::string& tag = row.at("tag");
     INFO(tag);
     folder.Write("ops.pbtxt", file_at(tag, kTensorFlowOps));

@@ -49,7 +49,7 @@ std::string AsTableRow(const nlohmann::json& finding) {
 
 TEST_CASE("diff between neighbouring releases agrees with the table of their changes") {
   SKIP_WITHOUT_SHARED();
-  const std::vector<Row> releases = ReadTable(SharedPath("releases/releases.tsv"));
+  const std::vector<TsvRow> releases = ReadTsv(SharedPath("releases/releases.tsv"));
   TableRows found;
   for (std::size_t index = 1; index < releases.size(); ++index) {
     const std::string& to = releases[index].at("version");
@@ -61,7 +61,7 @@ TEST_CASE("diff between neighbouring releases agrees with the table of their cha
     }
   }
   TableRows expected;
-  for (Row row : ReadTable(SharedPath("releases/changes.tsv"))) {
+  for (TsvRow row : ReadTsv(SharedPath("releases/changes.tsv"))) {
     expected.insert(
         WithSortedDtypes(Join({row["to"], row["op"], row["change"], row["detail"]}, " ")));
   }

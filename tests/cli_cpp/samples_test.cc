@@ -88,7 +88,7 @@ TEST_CASE("coverage of 2.19.1 agrees with what TensorFlow reported") {
     cells[Join({cell["op"], cell["attr"], cell["dtype"], cell["device"]}, " ")] =
         word(cell["declared"]) + word(cell["kernel"]);
   }
-  for (const Row& row : ReadTable(SharedPath("kernels/dtype-support.tsv"))) {
+  for (const TsvRow& row : ReadTsv(SharedPath("kernels/dtype-support.tsv"))) {
     const std::string key = Join({row.at("op"), row.at("attr"), row.at("dtype"), "CPU"}, " ");
     INFO(key);
     CHECK(cells[key] == row.at("declared") + row.at("cpu_kernel"));

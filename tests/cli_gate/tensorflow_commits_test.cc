@@ -23,11 +23,11 @@ class TensorFlowCheckout : public TempFolder {
 };
 
 // Every commit with a fault, and a seeded sample of the others.
-std::vector<Row> ChooseCommits() {
-  std::vector<Row> rows = ReadTable(SharedPath("history/commits.tsv"));
+std::vector<TsvRow> ChooseCommits() {
+  std::vector<TsvRow> rows = ReadTsv(SharedPath("history/commits.tsv"));
   if (std::getenv("OPCOMPAT_TEST_ALL_COMMITS") != nullptr) return rows;
   std::mt19937 random(6);
-  std::erase_if(rows, [&](const Row& row) {
+  std::erase_if(rows, [&](const TsvRow& row) {
     return row.at("breaking_ops") == "-" && row.at("rewritten_ops") == "-" && random() % 10 != 0;
   });
   return rows;
@@ -38,7 +38,7 @@ std::vector<Row> ChooseCommits() {
 TEST_CASE("base and patch checks find exactly the faults of TensorFlow's commits") {
   SKIP_WITHOUT_SHARED();
   const TensorFlowCheckout checkout;
-  for (const Row& row : ChooseCommits()) {
+  for (const TsvRow& row : ChooseCommits()) {
     const std::string& tag = row.at("tag");
     INFO(tag);
     checkout.MoveTo(tag);

@@ -32,7 +32,7 @@ TEST_CASE("a run on TensorFlow finds its known faults, and accuses it of no othe
   const auto statuses = StatusesOf(report);
   CHECK(statuses.at("Mod T DT_HALF") == "no-kernel");
   if (!std::filesystem::exists(SharedPath("kernels"))) return;
-  for (const Row& row : ReadTable(SharedPath("kernels/dtype-support.tsv"))) {
+  for (const TsvRow& row : ReadTsv(SharedPath("kernels/dtype-support.tsv"))) {
     if (row.at("declared") != "yes" || row.at("op").starts_with('_')) continue;
     const std::string key = Join({row.at("op"), row.at("attr"), row.at("dtype")}, " ");
     if ((statuses.at(key) == "no-kernel") != (row.at("cpu_kernel") == "no")) FAIL_CHECK(key);

@@ -61,7 +61,7 @@ TEST_CASE("every meaningful dtype of the bundled ops passes") {
   if (!std::filesystem::exists(SharedPath("kernels"))) return;
   // What TensorFlow runs has a meaning.
   const auto statuses = StatusesOf(report);
-  for (const Row& row : ReadTable(SharedPath("kernels/dtype-support.tsv"))) {
+  for (const TsvRow& row : ReadTsv(SharedPath("kernels/dtype-support.tsv"))) {
     if (row.at("declared") != "yes" || row.at("runs") != "yes") continue;
     const std::string key = Join({row.at("op"), row.at("attr"), row.at("dtype")}, " ");
     if (statuses.at(key) != "pass") FAIL_CHECK(key);
@@ -179,7 +179,7 @@ TEST_CASE("check --verify runs only what changed, and fails a meaningless dtype"
 TEST_CASE("check --verify runs the new dtypes and ops of a TensorFlow commit") {
   SKIP_WITHOUT_SHARED();
   Keys expected, passing;
-  for (const Row& row : ReadTable(SharedPath("samples/half-and-bfloat16.expected.tsv"))) {
+  for (const TsvRow& row : ReadTsv(SharedPath("samples/half-and-bfloat16.expected.tsv"))) {
     if (row.at("rule") == "dtype-added" || row.at("rule") == "op-added")
       expected.insert(row.at("op"));
   }

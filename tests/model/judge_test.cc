@@ -200,8 +200,8 @@ TEST_CASE("a misspelt field of a text graph is not passed over") {
 
 TEST_CASE("loads is what the real releases said") {
   SKIP_WITHOUT_SHARED();
-  std::map<std::string, std::vector<Row>> rows_by_model;
-  for (const Row& row : ReadTable(SharedPath("models/verdicts.tsv"))) {
+  std::map<std::string, std::vector<TsvRow>> rows_by_model;
+  for (const TsvRow& row : ReadTsv(SharedPath("models/verdicts.tsv"))) {
     rows_by_model[row.at("model")].push_back(row);
   }
   Sources sources;
@@ -214,7 +214,7 @@ TEST_CASE("loads is what the real releases said") {
     }
     const Model model = ReadModel(ReadModelFile(path));
     ModelJudge judge(model, nullptr, targets);
-    for (const Row& row : rows) {
+    for (const TsvRow& row : rows) {
       INFO(name << " on " << row.at("release"));
       const ModelVerdict verdict = judge.Against(targets.Load("tf:" + row.at("release")));
       CHECK(verdict.loads == (row.at("verdict") == "loads"));

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/tsv.h"
 #include "registry/registry.h"
 
 namespace opcompat {
@@ -14,10 +15,6 @@ std::string SourcePath(std::string_view relative);
 
 // A path below ../shared, which may be absent: see SKIP_WITHOUT_SHARED.
 std::string SharedPath(std::string_view relative);
-
-// The rows of a tab-separated file, each by the names in its first line.
-using Row = std::map<std::string, std::string>;
-std::vector<Row> ReadTable(const std::string& path);
 
 // From the text of an OpList, as if it were in a file at `path`.
 Registry ParseRegistry(std::string_view text, const std::string& path = "ops.pbtxt");

@@ -37,7 +37,7 @@ Names DtypeAndOpChanges(const nlohmann::json& report) {
 
 Names HalfAndBfloat16Changes() {
   Names changes;
-  for (const Row& row : ReadTable(SharedPath("samples/half-and-bfloat16.expected.tsv"))) {
+  for (const TsvRow& row : ReadTsv(SharedPath("samples/half-and-bfloat16.expected.tsv"))) {
     changes.insert(Join({row.at("op"), row.at("rule"), row.at("subject")}, " "));
   }
   return changes;

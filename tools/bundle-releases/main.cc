@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/tsv.h"
 #include "pbtxt/text_writer.h"
 #include "proto/releases.pb.h"
 #include "registry/op_def.h"
@@ -32,30 +33,25 @@ class Pool {
   std::map<std::string, int> positions_;
 };
 
-pb::ReleaseBundle::Release ParseReleaseRow(std::string_view row) {
-  const std::vector<std::string_view> cells = Split(row, '\t');
-  const auto number = [&](int column) { return std::stoi(std::string(cells.at(column))); };
+pb::ReleaseBundle::Release ParseReleaseRow(const TsvRow& row) {
   pb::ReleaseBundle::Release release;
-  release.set_version(std::string(cells.at(0)));
-  release.set_graph_def_version(number(1));
-  release.set_min_consumer(number(2));
-  release.set_min_producer(number(3));
-  release.set_ignores_unknown_attrs(cells.at(5) == "ignored");
+  release.set_version(row.at("version"));
+  release.set_graph_def_version(std::stoi(row.at("graph_def_version")));
+  release.set_min_consumer(std::stoi(row.at("min_consumer")));
+  release.set_min_producer(std::stoi(row.at("min_producer")));
+  release.set_ignores_unknown_attrs(row.at("unknown_attr") == "ignored");
   return release;
 }
 
 pb::ReleaseBundle Pack(const std::string& folder) {
-  const std::string table = ReadFile(folder + "/releases.tsv");
-  const std::vector<std::string_view> rows = Split(table, '\n');
-  if (rows.at(0) !=
-      "version\tgraph_def_version\tmin_consumer\tmin_producer\top_count\tunknown_attr") {
-    throw Error("{}/releases.tsv:1: unexpected columns", folder);
-  }
+  const std::vector<TsvRow> rows =
+      ReadTsv(folder + "/releases.tsv",
+              {"version", "graph_def_version", "min_consumer", "min_producer", "unknown_attr"});
   Sources sources;
   pb::ReleaseBundle bundle;
   Pool ops(*bundle.mutable_op());
   Pool kernels(*bundle.mutable_kernel());
-  for (const std::string_view row : std::span(rows).subspan(1)) {
+  for (const TsvRow& row : rows) {
     auto& release = *bundle.add_release() = ParseReleaseRow(row);
     const Registry registry =
         sources.LoadRegistry(fmt::format("{}/ops/{}.pbtxt", folder, release.version()));
