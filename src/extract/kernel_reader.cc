@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "extract/tensorflow_macros.h"
 #include "registry/dtype.h"
+#include "registry/dtype_table.h"
 
 namespace opcompat {
 namespace {
@@ -22,30 +24,17 @@ std::string BareType(Tokens type) {
 }
 
 std::optional<pb::DataType> KnownCppType(Tokens type) {
-  static const std::map<std::string, pb::DataType> kSpellings{
-      {"tstring", pb::DT_STRING},
-      {"ResourceHandle", pb::DT_RESOURCE},
-      {"Variant", pb::DT_VARIANT},
-      {"complex<float>", pb::DT_COMPLEX64},
-      {"complex<double>", pb::DT_COMPLEX128},
-      {"int", pb::DT_INT32},
-      {"long", pb::DT_INT64},
-      {"longlong", pb::DT_INT64},
-      {"longlongint", pb::DT_INT64},
-      {"short", pb::DT_INT16},
-      {"signedchar", pb::DT_INT8},
-      {"unsignedchar", pb::DT_UINT8},
-      {"unsignedshort", pb::DT_UINT16},
-      {"unsigned", pb::DT_UINT32},
-      {"unsignedint", pb::DT_UINT32},
-      {"unsignedlong", pb::DT_UINT64},
-      {"unsignedlonglong", pb::DT_UINT64},
-      {"QInt8", pb::DT_QINT8},
-      {"QUInt8", pb::DT_QUINT8},
-      {"QInt16", pb::DT_QINT16},
-      {"QUInt16", pb::DT_QUINT16},
-      {"QInt32", pb::DT_QINT32},
-  };
+  static const std::map<std::string, pb::DataType> kSpellings = [] {
+    std::map<std::string, pb::DataType> spellings;
+    for (const DtypeRow& row : kDtypeTable) {
+      for (const std::string_view cpp_type : Split(row.cpp_types, ',')) {
+        std::string without_blanks(cpp_type);
+        std::erase(without_blanks, ' ');
+        spellings.emplace(std::move(without_blanks), row.dtype);
+      }
+    }
+    return spellings;
+  }();
   // EnumToDataType<DT_FLOAT>::Type
   for (const Token& token : type) {
     if (const std::optional<pb::DataType> dtype = DtypeFromName(token.text)) return dtype;

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/dtype_traits.h"
 #include "kernels/errors.h"
+#include "registry/dtype_traits.h"
 
 namespace opcompat {
 

@@ -4,21 +4,22 @@
 
 #include "base/text.h"
 #include "pbtxt/stand_ins.h"
+#include "registry/dtype_table.h"
 
 namespace opcompat {
 namespace {
 
-constexpr int kRefOffset = pb::DT_FLOAT_REF - pb::DT_FLOAT;
-
 using DtypesByName = std::map<std::string, pb::DataType, std::less<>>;
 
 DtypesByName IndexShortNames() {
-  DtypesByName plain{
-      {"float16", pb::DT_HALF}, {"float32", pb::DT_FLOAT}, {"float64", pb::DT_DOUBLE}};
-  for (const pb::DataType dtype : AllDtypes()) plain.emplace(DtypeShortName(dtype), dtype);
+  DtypesByName plain;
+  for (const DtypeRow& row : kDtypeTable) {
+    plain.emplace(DtypeShortName(row.dtype), row.dtype);
+    if (!row.alias.empty()) plain.emplace(row.alias, row.dtype);
+  }
   DtypesByName all = plain;
   for (const auto& [name, dtype] : plain) {
-    all.emplace(name + "_ref", static_cast<pb::DataType>(dtype + kRefOffset));
+    all.emplace(name + "_ref", static_cast<pb::DataType>(dtype + kRefDtypeOffset));
   }
   return all;
 }
@@ -50,7 +51,7 @@ std::optional<pb::DataType> DtypeFromShortName(std::string_view name) {
 
 bool IsRefDtype(pb::DataType dtype) {
   const std::optional<std::string> name = NameOfStandIn(dtype);
-  return name ? name->ends_with("_REF") : dtype > kRefOffset;
+  return name ? name->ends_with("_REF") : dtype > kRefDtypeOffset;
 }
 
 const std::vector<pb::DataType>& AllDtypes() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pbtxt/unknown_fields.h"
+#include "registry/dtype_table.h"
 
 namespace opcompat {
 namespace {
@@ -16,57 +17,40 @@ struct StoredElements {
   std::string bytes{};
 };
 
-// The low `bytes_each` bytes of each value; `per_element` of them make an element.
+// Keeps as many low bytes of each value as `dtype` has. A complex element is listed as two values.
 template <typename Values>
-StoredElements Pack(const Values& values, std::size_t bytes_each, std::size_t per_element = 1) {
-  StoredElements stored{.width = bytes_each * per_element};
-  for (const auto& value : values)
-    stored.bytes.append(reinterpret_cast<const char*>(&value), bytes_each);
+StoredElements Pack(const Values& values, pb::DataType dtype) {
+  StoredElements stored{.width = ElementSize(dtype)};
+  for (const auto& value : values) {
+    stored.bytes.append(reinterpret_cast<const char*>(&value),
+                        std::min(sizeof value, ElementSize(RealDtype(dtype))));
+  }
   return stored;
 }
 
+// Returns the elements that the tensor lists in the typed field of its dtype, such as float_val.
 std::optional<StoredElements> ListedNumbers(const pb::TensorProto& tensor) {
-  switch (tensor.dtype()) {
-    case pb::DT_FLOAT:
-      return Pack(tensor.float_val(), 4);
-    case pb::DT_DOUBLE:
-      return Pack(tensor.double_val(), 8);
-    case pb::DT_COMPLEX64:
-      return Pack(tensor.scomplex_val(), 4, 2);
-    case pb::DT_COMPLEX128:
-      return Pack(tensor.dcomplex_val(), 8, 2);
-    case pb::DT_HALF:
-    case pb::DT_BFLOAT16:
-      return Pack(tensor.half_val(), 2);
-    case pb::DT_BOOL:
-      return Pack(tensor.bool_val(), 1);
-    case pb::DT_INT8:
-    case pb::DT_UINT8:
-    case pb::DT_QINT8:
-    case pb::DT_QUINT8:
-    case pb::DT_INT4:
-    case pb::DT_UINT4:
-      return Pack(tensor.int_val(), 1);
-    case pb::DT_INT16:
-    case pb::DT_UINT16:
-    case pb::DT_QINT16:
-    case pb::DT_QUINT16:
-      return Pack(tensor.int_val(), 2);
-    case pb::DT_INT32:
-    case pb::DT_QINT32:
-      return Pack(tensor.int_val(), 4);
-    case pb::DT_UINT32:
-      return Pack(tensor.uint32_val(), 4);
-    case pb::DT_INT64:
-      return Pack(tensor.int64_val(), 8);
-    case pb::DT_UINT64:
-      return Pack(tensor.uint64_val(), 8);
-    case pb::DT_FLOAT8_E5M2:
-    case pb::DT_FLOAT8_E4M3FN:
-      return Pack(tensor.float8_val(), 1);
-    default:
-      return std::nullopt;
+  const DtypeRow* row = FindDtypeRow(tensor.dtype());
+  if (row == nullptr) return std::nullopt;
+  const auto pack = [&](const auto& values) { return Pack(values, tensor.dtype()); };
+  // clang-format off
+  switch (row->field) {
+    case TensorField::kFloatVal: return pack(tensor.float_val());
+    case TensorField::kDoubleVal: return pack(tensor.double_val());
+    case TensorField::kHalfVal: return pack(tensor.half_val());
+    case TensorField::kFloat8Val: return pack(tensor.float8_val());
+    case TensorField::kScomplexVal: return pack(tensor.scomplex_val());
+    case TensorField::kDcomplexVal: return pack(tensor.dcomplex_val());
+    case TensorField::kIntVal: return pack(tensor.int_val());
+    case TensorField::kInt64Val: return pack(tensor.int64_val());
+    case TensorField::kUint32Val: return pack(tensor.uint32_val());
+    case TensorField::kUint64Val: return pack(tensor.uint64_val());
+    case TensorField::kBoolVal: return pack(tensor.bool_val());
+    case TensorField::kStringVal:
+    case TensorField::kNone: break;
   }
+  // clang-format on
+  return std::nullopt;
 }
 
 std::vector<std::int64_t> DimsOf(const pb::TensorProto& tensor) {

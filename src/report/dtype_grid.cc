@@ -8,63 +8,23 @@
 #include <utility>
 
 #include "base/text.h"
+#include "registry/dtype.h"
+#include "registry/dtype_table.h"
 #include "report/escape.h"
 #include "report/text/wrap.h"
 
 namespace opcompat {
 namespace {
 
-struct KnownColumn {
-  std::string_view dtype, narrow_heading;
-};
-
-// In the order of the columns. Any other dtype follows, under its own name.
-constexpr auto kKnownColumns = std::to_array<KnownColumn>({
-    {"DT_HALF", "f16"},
-    {"DT_BFLOAT16", "bf16"},
-    {"DT_FLOAT", "f32"},
-    {"DT_DOUBLE", "f64"},
-    {"DT_COMPLEX64", "c64"},
-    {"DT_COMPLEX128", "c128"},
-    {"DT_INT8", "i8"},
-    {"DT_INT16", "i16"},
-    {"DT_INT32", "i32"},
-    {"DT_INT64", "i64"},
-    {"DT_UINT8", "u8"},
-    {"DT_UINT16", "u16"},
-    {"DT_UINT32", "u32"},
-    {"DT_UINT64", "u64"},
-    {"DT_BOOL", "bool"},
-    {"DT_STRING", "str"},
-    {"DT_QINT8", "qi8"},
-    {"DT_QINT16", "qi16"},
-    {"DT_QINT32", "qi32"},
-    {"DT_QUINT8", "qu8"},
-    {"DT_QUINT16", "qu16"},
-    {"DT_FLOAT8_E5M2", "e5m2"},
-    {"DT_FLOAT8_E4M3FN", "e4m3"},
-    {"DT_FLOAT8_E5M2FNUZ", "e5uz"},
-    {"DT_FLOAT8_E4M3FNUZ", "e4uz"},
-    {"DT_FLOAT8_E4M3B11FNUZ", "e4b11"},
-    {"DT_INT4", "i4"},
-    {"DT_UINT4", "u4"},
-    {"DT_INT2", "i2"},
-    {"DT_UINT2", "u2"},
-    {"DT_RESOURCE", "res"},
-    {"DT_VARIANT", "var"},
-    {"DT_INT2", "i2"},
-    {"DT_INT4", "i4"},
-    {"DT_UINT2", "u2"},
-    {"DT_UINT4", "u4"},
-});
-
+// Columns come in the order of the table of dtypes. Any other dtype follows, under its own name.
 auto FindKnownColumn(std::string_view dtype) {
-  return std::ranges::find(kKnownColumns, dtype, &KnownColumn::dtype);
+  return std::ranges::find(kDtypeTable, DtypeFromName(dtype).value_or(pb::DT_INVALID),
+                           &DtypeRow::dtype);
 }
 
 std::string NarrowColumnHeading(std::string_view dtype) {
   const auto* known = FindKnownColumn(dtype);
-  if (known != kKnownColumns.end()) return std::string(known->narrow_heading);
+  if (known != kDtypeTable.end()) return std::string(known->abbreviation);
   constexpr std::string_view kFloat8 = "DT_FLOAT8_";
   return Printable(DtypeLabel(dtype.substr(dtype.starts_with(kFloat8) ? kFloat8.size() : 0)));
 }

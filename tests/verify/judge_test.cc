@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/kernels.h"
+#include "registry/dtype.h"
 #include "support/catch.h"
 #include "verify/compare/comparison.h"
 #include "verify/fixtures.h"
@@ -43,10 +44,25 @@ TEST_CASE("narrow floats are decoded, and rounded to even") {
   CHECK(half.Round(65520) == judge::kInfinity);
   CHECK(judge::FloatFormatOf(pb::DT_BFLOAT16)->Decode(0x4049) == 3.140625L);
   CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E5M2)->max() == 57344);
+  CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E5M2FNUZ)->max() == 57344);
   CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3FN)->max() == 448);
   CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3FNUZ)->max() == 240);
   CHECK(judge::FloatFormatOf(pb::DT_FLOAT8_E4M3B11FNUZ)->max() == 30);
   CHECK(judge::FloatFormatOf(pb::DT_DOUBLE)->max() == std::numeric_limits<double>::max());
+}
+
+TEST_CASE("the kernels and the judge decode every value of every float8 alike") {
+  for (const pb::DataType dtype : DtypesOfKind(DtypeKind::kFloat8)) {
+    const Tensor values = inputs::AllValues(dtype).at(0);
+    const pb::OpDef& cast = *BundledOps().Get("Cast").def;
+    const Tensor wide = RunKernel(MakeCall(cast, {{"DstT", TypeAttr(pb::DT_DOUBLE)}}, {values}))[0];
+    for (std::int64_t bits = 0; bits < values.size(); ++bits) {
+      CAPTURE(DtypeName(dtype), bits);
+      const judge::Real judged = judge::Load(values, bits).real();
+      const auto computed = wide.Get<double>(bits);
+      CHECK((judged == computed || (std::isnan(judged) && std::isnan(computed))));
+    }
+  }
 }
 
 TEST_CASE("every value of a narrow dtype is stored as it was loaded") {

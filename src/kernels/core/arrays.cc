@@ -1,14 +1,24 @@
 #include "kernels/core/arrays.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
 #include "kernels/core/float8.h"
 #include "kernels/core/integers.h"
+#include "registry/dtype_table.h"
 
 namespace opcompat::kernels {
 namespace {
+
+// A float8 is decoded from its layout. Any wider float needs a C++ type of its own.
+static_assert(std::ranges::count_if(kDtypeTable,
+                                    [](const DtypeRow& row) {
+                                      return row.format.kind == DtypeKind::kFloat ||
+                                             row.format.kind == DtypeKind::kComplex;
+                                    }) == 6,
+              "give the new dtype a case in LoadFloating and in StoreArray");
 
 template <typename T>
 auto RealPart(const T& value) {
@@ -167,18 +177,8 @@ Tensor LowestValue(pb::DataType dtype) { return ExtremeValue(dtype, -1); }
 Tensor HighestValue(pb::DataType dtype) { return ExtremeValue(dtype, 1); }
 
 int SignificantBits(pb::DataType dtype) {
-  switch (RealDtype(dtype)) {
-    case pb::DT_HALF:
-      return std::numeric_limits<Eigen::half>::digits;
-    case pb::DT_BFLOAT16:
-      return std::numeric_limits<Eigen::bfloat16>::digits;
-    case pb::DT_FLOAT:
-      return std::numeric_limits<float>::digits;
-    case pb::DT_DOUBLE:
-      return std::numeric_limits<double>::digits;
-    default:
-      return KindOf(dtype) == DtypeKind::kFloat8 ? Float8Format(dtype).digits() : 0;
-  }
+  const std::optional<FloatLayout> layout = FloatLayoutOf(dtype);
+  return layout ? layout->fraction_bits + 1 : 0;
 }
 
 }  // namespace opcompat::kernels

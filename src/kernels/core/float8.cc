@@ -4,31 +4,43 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/errors.h"
+#include "registry/dtype.h"
+
 namespace opcompat::kernels {
 namespace {
 
 constexpr std::uint8_t kSignBit = 0x80;
 constexpr std::uint8_t kMagnitudeBits = 0x7f;
 
+FloatLayout Float8LayoutOf(pb::DataType dtype) {
+  if (KindOf(dtype) != DtypeKind::kFloat8)
+    throw NoKernel("{} is not a float8", DtypeShortName(dtype));
+  return FloatLayoutOf(dtype).value();
+}
+
+std::uint8_t LargestFiniteBits(const FloatLayout& layout) {
+  switch (layout.specials) {
+    case FloatSpecials::kIeee:
+      return kMagnitudeBits - (1 << layout.fraction_bits);
+    case FloatSpecials::kAllOnesIsNan:
+      return kMagnitudeBits - 1;
+    case FloatSpecials::kNegativeZeroIsNan:
+      break;
+  }
+  return kMagnitudeBits;
+}
+
 }  // namespace
 
-Float8Format::Float8Format(pb::DataType dtype) {
-  if (dtype == pb::DT_FLOAT8_E5M2) {
-    fraction_bits_ = 2;
-    bias_ = 15;
-    has_infinity_ = true;
-    largest_finite_ = 0x7b;
-  } else if (dtype == pb::DT_FLOAT8_E4M3FN) {
-    largest_finite_ = 0x7e;
-  } else if (dtype == pb::DT_FLOAT8_E5M2FNUZ) {
-    fraction_bits_ = 2;
-    bias_ = 16;
-    has_unsigned_zero_ = true;
-  } else {
-    bias_ = dtype == pb::DT_FLOAT8_E4M3B11FNUZ ? 11 : 8;
-    has_unsigned_zero_ = true;
-  }
-}
+Float8Format::Float8Format(pb::DataType dtype) : Float8Format(Float8LayoutOf(dtype)) {}
+
+Float8Format::Float8Format(const FloatLayout& layout)
+    : fraction_bits_(layout.fraction_bits),
+      bias_(layout.bias),
+      has_infinity_(layout.specials == FloatSpecials::kIeee),
+      has_unsigned_zero_(layout.specials == FloatSpecials::kNegativeZeroIsNan),
+      largest_finite_(LargestFiniteBits(layout)) {}
 
 float Float8Format::Decode(std::uint8_t bits) const {
   const int magnitude = bits & kMagnitudeBits;
@@ -46,7 +58,9 @@ float Float8Format::Decode(std::uint8_t bits) const {
 
 std::uint8_t Float8Format::Encode(float value) const {
   const std::uint8_t sign = std::signbit(value) ? kSignBit : 0;
-  const std::uint8_t nan = has_unsigned_zero_ ? kSignBit : sign | (has_infinity_ ? 0x7e : 0x7f);
+  // An IEEE NaN is infinity with the top bit of the fraction set.
+  const int nan_magnitude = largest_finite_ + 1 + (has_infinity_ ? 1 << (fraction_bits_ - 1) : 0);
+  const std::uint8_t nan = has_unsigned_zero_ ? kSignBit : sign | nan_magnitude;
   if (std::isnan(value)) return nan;
   int magnitude = largest_finite_ + 1;
   if (std::isfinite(value)) {

@@ -206,8 +206,11 @@ bool CompareWithElementsAlone(DtypeProbe& probe) {
 }
 
 void CompareWithWidest(DtypeProbe& probe, bool is_elementwise) {
-  CompareFamily(probe, {pb::DT_DOUBLE, pb::DT_FLOAT, pb::DT_HALF, pb::DT_BFLOAT16}, is_elementwise);
-  CompareFamily(probe, {pb::DT_COMPLEX128, pb::DT_COMPLEX64}, is_elementwise);
+  for (const DtypeKind kind : {DtypeKind::kFloat, DtypeKind::kComplex}) {
+    std::vector<pb::DataType> family = DtypesOfKind(kind);
+    std::ranges::stable_sort(family, std::greater(), ElementSize);
+    CompareFamily(probe, std::move(family), is_elementwise);
+  }
 }
 
 }  // namespace opcompat::cross_dtype

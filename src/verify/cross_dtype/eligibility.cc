@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "kernels/dtype_traits.h"
+#include "registry/dtype_traits.h"
 #include "registry/op_def.h"
 
 namespace opcompat::cross_dtype {

@@ -28,8 +28,10 @@ bool Counts(const ArgList& args, const pb::AttrDef& attr) {
 
 // Complex for real, and the reverse.
 pb::DataType CounterpartOf(pb::DataType dtype) {
-  if (dtype == pb::DT_FLOAT) return pb::DT_COMPLEX64;
-  return dtype == pb::DT_DOUBLE ? pb::DT_COMPLEX128 : RealDtype(dtype);
+  for (const pb::DataType complex : DtypesOfKind(DtypeKind::kComplex)) {
+    if (RealDtype(complex) == dtype) return complex;
+  }
+  return RealDtype(dtype);
 }
 
 pb::DataType ChooseDtype(const pb::AttrDef& attr, std::optional<pb::DataType> leader) {

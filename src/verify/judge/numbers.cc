@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "registry/dtype.h"
+
 namespace opcompat::judge {
 namespace {
 
@@ -21,16 +23,16 @@ std::uint64_t LowBits(int count) { return ~std::uint64_t{0} >> (64 - count); }
 
 }  // namespace
 
-FloatFormat::FloatFormat(int exponent_bits, int fraction_bits, int bias, Specials specials)
-    : fraction_bits_(fraction_bits),
-      min_exponent_(1 - bias),
-      specials_(specials),
-      sign_bit_(std::uint64_t{1} << (exponent_bits + fraction_bits)),
+FloatFormat::FloatFormat(const FloatLayout& layout)
+    : fraction_bits_(layout.fraction_bits),
+      min_exponent_(1 - layout.bias),
+      specials_(layout.specials),
+      sign_bit_(std::uint64_t{1} << (layout.exponent_bits + fraction_bits_)),
       max_bits_(sign_bit_ - 1),
-      epsilon_(std::ldexp(1.0L, -fraction_bits)),
+      epsilon_(std::ldexp(1.0L, -fraction_bits_)),
       min_normal_(std::ldexp(1.0L, min_exponent_)) {
-  if (specials == Specials::kIeee) max_bits_ -= std::uint64_t{1} << fraction_bits;
-  if (specials == Specials::kAllOnesIsNan) max_bits_ -= 1;
+  if (specials_ == FloatSpecials::kIeee) max_bits_ -= std::uint64_t{1} << fraction_bits_;
+  if (specials_ == FloatSpecials::kAllOnesIsNan) max_bits_ -= 1;
   max_ = Decode(max_bits_);
 }
 
@@ -46,7 +48,7 @@ Real FloatFormat::Round(Real value) const {
 }
 
 Real FloatFormat::Decode(std::uint64_t bits) const {
-  if (bits == sign_bit_ && specials_ == Specials::kNegativeZeroIsNan) return kNan;
+  if (bits == sign_bit_ && specials_ == FloatSpecials::kNegativeZeroIsNan) return kNan;
   const std::uint64_t magnitude = bits & (sign_bit_ - 1);
   const double sign = (bits & sign_bit_) != 0 ? -1 : 1;
   if (magnitude > max_bits_) {
@@ -62,7 +64,7 @@ std::uint64_t FloatFormat::Encode(Real value) const {
   const Real magnitude = std::abs(Round(value));
   const std::uint64_t sign = std::signbit(value) ? sign_bit_ : 0;
   if (std::isinf(magnitude) && has_infinity()) return sign | (max_bits_ + 1);
-  const bool has_one_zero = specials_ == Specials::kNegativeZeroIsNan;
+  const bool has_one_zero = specials_ == FloatSpecials::kNegativeZeroIsNan;
   if (!std::isfinite(magnitude)) return has_one_zero ? sign_bit_ : sign_bit_ - 1;
   if (magnitude == 0) return has_one_zero ? 0 : sign;
   const std::uint64_t exponent = std::max(std::ilogb(magnitude) - min_exponent_, 0);
@@ -72,25 +74,16 @@ std::uint64_t FloatFormat::Encode(Real value) const {
 }
 
 const FloatFormat* FloatFormatOf(pb::DataType dtype) {
-  using enum FloatFormat::Specials;
-  static const FloatFormat kHalf(5, 10, 15, kIeee), kBfloat16(8, 7, 127, kIeee),
-      kFloat(8, 23, 127, kIeee), kDouble(11, 52, 1023, kIeee), kE5m2(5, 2, 15, kIeee),
-      kE4m3fn(4, 3, 7, kAllOnesIsNan), kE4m3fnuz(4, 3, 8, kNegativeZeroIsNan),
-      kE4m3b11fnuz(4, 3, 11, kNegativeZeroIsNan), kE5m2fnuz(5, 2, 16, kNegativeZeroIsNan);
-  // clang-format off
-  switch (RealDtype(dtype)) {
-    case pb::DT_HALF: return &kHalf;
-    case pb::DT_BFLOAT16: return &kBfloat16;
-    case pb::DT_FLOAT: return &kFloat;
-    case pb::DT_DOUBLE: return &kDouble;
-    case pb::DT_FLOAT8_E5M2: return &kE5m2;
-    case pb::DT_FLOAT8_E4M3FN: return &kE4m3fn;
-    case pb::DT_FLOAT8_E4M3FNUZ: return &kE4m3fnuz;
-    case pb::DT_FLOAT8_E4M3B11FNUZ: return &kE4m3b11fnuz;
-    case pb::DT_FLOAT8_E5M2FNUZ: return &kE5m2fnuz;
-    default: return nullptr;
-  }
-  // clang-format on
+  // By the number of the dtype, since this is called for every element.
+  static const auto kFormats = [] {
+    std::vector<std::optional<FloatFormat>> formats(AllDtypes().back() + 1);
+    for (const pb::DataType known : AllDtypes()) {
+      if (const auto layout = FloatLayoutOf(known)) formats[known].emplace(*layout);
+    }
+    return formats;
+  }();
+  const auto number = static_cast<std::size_t>(dtype);
+  return number < kFormats.size() && kFormats[number] ? &*kFormats[number] : nullptr;
 }
 
 IntegerRange IntegerRangeOf(pb::DataType dtype) {

@@ -20,16 +20,10 @@ inline constexpr Real kNan = std::numeric_limits<Real>::quiet_NaN();
 // A binary floating-point format of at most 64 bits.
 class FloatFormat {
  public:
-  enum class Specials {
-    kIeee,
-    kAllOnesIsNan,       // and there is no infinity
-    kNegativeZeroIsNan,  // likewise
-  };
-
-  FloatFormat(int exponent_bits, int fraction_bits, int bias, Specials specials);
+  explicit FloatFormat(const FloatLayout& layout);
 
   int fraction_bits() const { return fraction_bits_; }
-  bool has_infinity() const { return specials_ == Specials::kIeee; }
+  bool has_infinity() const { return specials_ == FloatSpecials::kIeee; }
   Real epsilon() const { return epsilon_; }
   Real min_normal() const { return min_normal_; }
   Real max() const { return max_; }
@@ -48,7 +42,7 @@ class FloatFormat {
 
  private:
   int fraction_bits_, min_exponent_;
-  Specials specials_;
+  FloatSpecials specials_;
   std::uint64_t sign_bit_, max_bits_;
   Real epsilon_, min_normal_, max_ = 0;
 };
