@@ -60,28 +60,28 @@ const OpSpec& SpecOf(std::string_view op) {
   return row->second.spec;
 }
 
-struct ArgRole {
+struct MatchedArg {
   const pb::ArgDef* arg;
-  char role;
+  ArgRole role;
 };
 
 // Throws NoKernel if `op` does not have the args that the kernel was written for.
-std::vector<ArgRole> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
-  const std::vector<std::string_view> sides = Split(spec.roles, '>');
-  std::string inputs(sides[0]);
-  const auto required = static_cast<int>(Split(inputs, '|')[0].size());
-  std::erase(inputs, '|');
-  if (op.input_arg_size() < required || op.input_arg_size() > std::ssize(inputs) ||
-      op.output_arg_size() != std::ssize(sides[1])) {
+std::vector<MatchedArg> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
+  std::vector<ArgRole> roles = spec.args.inputs;
+  roles.insert(roles.end(), spec.args.optional_inputs.begin(), spec.args.optional_inputs.end());
+  if (op.input_arg_size() < std::ssize(spec.args.inputs) ||
+      op.input_arg_size() > std::ssize(roles) ||
+      op.output_arg_size() != std::ssize(spec.args.outputs)) {
     throw NoKernel("the reference kernel for {} has {} and {}", spec.name,
-                   Count(inputs.size(), "input"), Count(sides[1].size(), "output"));
+                   Count(roles.size(), "input"), Count(spec.args.outputs.size(), "output"));
   }
-  const std::string roles = inputs.substr(0, op.input_arg_size()).append(sides[1]);
-  std::vector<ArgRole> args;
+  roles.resize(op.input_arg_size());
+  roles.insert(roles.end(), spec.args.outputs.begin(), spec.args.outputs.end());
+  std::vector<MatchedArg> args;
   for (const ArgList* list : {&op.input_arg(), &op.output_arg()}) {
     for (const pb::ArgDef& arg : *list) {
-      const char role = roles[args.size()];
-      if (!arg.type_list_attr().empty() || arg.number_attr().empty() == (role == 'L')) {
+      const ArgRole role = roles[args.size()];
+      if (!arg.type_list_attr().empty() || arg.number_attr().empty() == (role == kDataList)) {
         throw NoKernel("the reference kernel for {} has another kind of arg in place of '{}'",
                        spec.name, Printable(DescribeArg(arg)));
       }
@@ -91,19 +91,19 @@ std::vector<ArgRole> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
   return args;
 }
 
-DtypeSupport SupportOfArg(const OpSpec& spec, const ArgRole& arg, pb::DataType dtype) {
+DtypeSupport SupportOfArg(const OpSpec& spec, const MatchedArg& arg, pb::DataType dtype) {
   const auto within = [&](const Domain& domain) {
     return SupportIn(domain, dtype, fmt::format("'{}'", Printable(arg.arg->name())));
   };
-  if (arg.role == 'I') return within(kIndex);
-  if (arg.role == 'B') return within(kLogical);
-  if (arg.role == 'F') return within(kRealFloat);
+  if (arg.role == kIndices) return within(kIndex);
+  if (arg.role == kBoolean) return within(kLogical);
+  if (arg.role == kFloating) return within(kRealFloat);
   return SupportIn(spec.domain, dtype, spec.name);
 }
 
 void CheckDtypes(const OpSpec& spec, const OpNode& node) {
   std::optional<pb::DataType> shared;
-  for (const ArgRole& arg : MatchArgs(spec, *node.op)) {
+  for (const MatchedArg& arg : MatchArgs(spec, *node.op)) {
     const auto& attr = arg.arg->type_attr();
     const pb::DataType dtype = attr.empty() ? arg.arg->type() : node.Type(attr);
     const DtypeSupport support = SupportOfArg(spec, arg, dtype);
@@ -111,7 +111,7 @@ void CheckDtypes(const OpSpec& spec, const OpNode& node) {
     if (support.status == DtypeSupport::Status::kUndefined) {
       throw UndefinedDtype("{}, not on {}", support.reason, DtypeShortName(dtype));
     }
-    if (arg.role != 'T' && arg.role != 'L') continue;
+    if (arg.role != kData && arg.role != kDataList) continue;
     if (shared && *shared != dtype) {
       throw NoKernel("the reference kernel for {} cannot mix {} with {}", spec.name,
                      DtypeShortName(*shared), DtypeShortName(dtype));
@@ -149,8 +149,9 @@ void CheckInputs(const OpCall& call) {
 
 Shapes InferWith(const OpSpec& spec, const OpNode& node, const std::vector<PartialInput>& inputs) {
   CheckAttrValues(node);
-  const ArgRole first = MatchArgs(spec, *node.op).front();
-  if (first.role == 'L') AtLeast(node.Int(first.arg->number_attr()), 1, "the length of the list");
+  const MatchedArg first = MatchArgs(spec, *node.op).front();
+  if (first.role == kDataList)
+    AtLeast(node.Int(first.arg->number_attr()), 1, "the length of the list");
   return spec.infer(ShapeContext(node, inputs));
 }
 
@@ -200,11 +201,11 @@ DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::Da
     const kernels::OpSpec& spec = kernels::SpecOf(op.name());
     // Outputs that the kernel does not give are a fault of the op, whatever the dtype.
     pb::OpDef matched = op;
-    const auto outputs = static_cast<int>(Split(spec.roles, '>')[1].size());
+    const auto outputs = std::ssize(spec.args.outputs);
     while (matched.output_arg_size() > outputs) matched.mutable_output_arg()->RemoveLast();
-    for (const kernels::ArgRole& arg : kernels::MatchArgs(spec, matched)) {
-      const bool is_bool_output =
-          arg.role == 'B' && FindArg(matched.output_arg(), arg.arg->name()) == arg.arg;
+    for (const kernels::MatchedArg& arg : kernels::MatchArgs(spec, matched)) {
+      const bool is_bool_output = arg.role == kernels::kBoolean &&
+                                  FindArg(matched.output_arg(), arg.arg->name()) == arg.arg;
       if (arg.arg->type_attr() != attr || is_bool_output) continue;
       DtypeSupport support = kernels::SupportOfArg(spec, arg, dtype);
       if (support.status != DtypeSupport::Status::kRuns) return support;

@@ -29,14 +29,15 @@ Tensors RunBinary(const KernelContext& context) {
 
 template <typename ComputeTypes, typename Formula>
 OpSpec Unary(std::string_view name, const Domain& domain, Formula /*formula*/,
-             std::string_view roles = "T>T") {
-  return {name, roles, domain, ShapeOfFirstInput, RunUnary<ComputeTypes, Formula>};
+             ArgRole output = kData) {
+  return {name, Takes(kData).Gives(output), domain, ShapeOfFirstInput,
+          RunUnary<ComputeTypes, Formula>};
 }
 
 template <typename ComputeTypes, typename Formula>
 OpSpec Binary(std::string_view name, const Domain& domain, Formula /*formula*/,
               ShapeFunction infer = ShapeOfBroadcastInputs) {
-  return {name, "TT>T", domain, infer, RunBinary<ComputeTypes, Formula>};
+  return {name, Takes(kData, kData).Gives(kData), domain, infer, RunBinary<ComputeTypes, Formula>};
 }
 
 // The formula that applies a function of scalars, where Eigen has no array form or a faulty one.

@@ -111,11 +111,11 @@ OpSpecs ActivationOps() {
                           PerElement([](auto x) { return RectifiedToSix(x); })),
       Unary<Types<double>>("Elu", kRealFloat,
                            PerElement([](double x) { return x < 0 ? std::expm1(x) : x; })),
-      {"LeakyRelu", "T>T", kRealFloat, ShapeOfFirstInput, RunLeakyRelu},
-      {"BiasAdd", "TT>T", kArithmetic, ShapeOfBiasAdd, RunBiasAdd},
-      {"Softmax", "T>T", kRealFloat, ShapeOfSoftmax, RunSoftmax},
-      {"LogSoftmax", "T>T", kRealFloat, ShapeOfSoftmax, RunLogSoftmax},
-      {"LRN", "T>T", kRealFloat, ShapeOfLrn, RunLrn},
+      {"LeakyRelu", Takes(kData).Gives(kData), kRealFloat, ShapeOfFirstInput, RunLeakyRelu},
+      {"BiasAdd", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfBiasAdd, RunBiasAdd},
+      {"Softmax", Takes(kData).Gives(kData), kRealFloat, ShapeOfSoftmax, RunSoftmax},
+      {"LogSoftmax", Takes(kData).Gives(kData), kRealFloat, ShapeOfSoftmax, RunLogSoftmax},
+      {"LRN", Takes(kData).Gives(kData), kRealFloat, ShapeOfLrn, RunLrn},
   };
 }
 

@@ -57,7 +57,7 @@ Tensors RunWholeQuotient(const KernelContext& context) {
 
 template <typename ToWhole, typename OfIntegers>
 OpSpec WholeQuotient(std::string_view name, ToWhole /*to_whole*/, OfIntegers /*of_integers*/) {
-  return {name, "TT>T", kRealArithmetic, ShapeOfBroadcastInputs,
+  return {name, Takes(kData, kData).Gives(kData), kRealArithmetic, ShapeOfBroadcastInputs,
           RunWholeQuotient<PerElement<ToWhole>, PerElement<OfIntegers>>};
 }
 
@@ -80,8 +80,8 @@ OpSpecs BinaryOps() {
   const auto reciprocal_gradient = [](auto y, auto dy) { return -dy * conj(y * y); };
   // clang-format off
   return {
-      {"Add", "TT>T", kAddable, ShapeOfBroadcastInputs, RunAdd},
-      {"AddV2", "TT>T", kAddable, ShapeOfBroadcastInputs, RunAdd},
+      {"Add", Takes(kData, kData).Gives(kData), kAddable, ShapeOfBroadcastInputs, RunAdd},
+      {"AddV2", Takes(kData, kData).Gives(kData), kAddable, ShapeOfBroadcastInputs, RunAdd},
       Binary<Additive>("Sub", kArithmetic, [](const auto& x, const auto& y) { return x - y; }),
       Binary<Multiplicative>("Mul", kArithmetic, [](const auto& x, const auto& y) { return x * y; }),
       Binary<Types<Unsigned, double, WideComplex>>("SquaredDifference", kArithmetic, [](const auto& x, const auto& y) { return SquaredDistance(x, y); }),

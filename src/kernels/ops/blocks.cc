@@ -132,10 +132,14 @@ Tensors RunBatchToSpace(const KernelContext& context) {
 
 OpSpecs BlockOps() {
   return {
-      {"SpaceToDepth", "T>T", kAnyValue, ShapeOfDepthMove<true>, RunDepthMove<true>},
-      {"DepthToSpace", "T>T", kAnyValue, ShapeOfDepthMove<false>, RunDepthMove<false>},
-      {"SpaceToBatchND", "TII>T", kAnyValue, ShapeOfBatchMove<true>, RunSpaceToBatch},
-      {"BatchToSpaceND", "TII>T", kAnyValue, ShapeOfBatchMove<false>, RunBatchToSpace},
+      {"SpaceToDepth", Takes(kData).Gives(kData), kAnyValue, ShapeOfDepthMove<true>,
+       RunDepthMove<true>},
+      {"DepthToSpace", Takes(kData).Gives(kData), kAnyValue, ShapeOfDepthMove<false>,
+       RunDepthMove<false>},
+      {"SpaceToBatchND", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue,
+       ShapeOfBatchMove<true>, RunSpaceToBatch},
+      {"BatchToSpaceND", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue,
+       ShapeOfBatchMove<false>, RunBatchToSpace},
   };
 }
 

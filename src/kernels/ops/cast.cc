@@ -61,8 +61,8 @@ OpSpecs CastOps() {
   constexpr Domain kWholeBytes{kNumberOrBool.runs & ~kNarrowInts, kNarrowInts,
                                "dtypes of a fixed size"};
   return {
-      {"Cast", "U>U", kAnyValue, ShapeOfFirstInput, RunCast},
-      {"Bitcast", "U>U", kWholeBytes, ShapeOfBitcast, RunBitcast},
+      {"Cast", Takes(kOwnDtype).Gives(kOwnDtype), kAnyValue, ShapeOfFirstInput, RunCast},
+      {"Bitcast", Takes(kOwnDtype).Gives(kOwnDtype), kWholeBytes, ShapeOfBitcast, RunBitcast},
   };
 }
 

@@ -48,15 +48,18 @@ Tensors RunEquality(const KernelContext& context) {
 
 template <typename Relation>
 OpSpec Ordering(std::string_view name) {
-  return {name, "TT>B", kSortable, ShapeOfBroadcastInputs, RunComparison<OrderedTypes, Relation>};
+  return {name, Takes(kData, kData).Gives(kBoolean), kSortable, ShapeOfBroadcastInputs,
+          RunComparison<OrderedTypes, Relation>};
 }
 
 }  // namespace
 
 OpSpecs CompareOps() {
   return {
-      {"Equal", "TT>B", kAnyValue, ShapeOfEquality, RunEquality<std::equal_to<>>},
-      {"NotEqual", "TT>B", kAnyValue, ShapeOfEquality, RunEquality<std::not_equal_to<>>},
+      {"Equal", Takes(kData, kData).Gives(kBoolean), kAnyValue, ShapeOfEquality,
+       RunEquality<std::equal_to<>>},
+      {"NotEqual", Takes(kData, kData).Gives(kBoolean), kAnyValue, ShapeOfEquality,
+       RunEquality<std::not_equal_to<>>},
       Ordering<std::greater<>>("Greater"),
       Ordering<std::greater_equal<>>("GreaterEqual"),
       Ordering<std::less<>>("Less"),

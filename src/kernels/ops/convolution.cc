@@ -144,9 +144,11 @@ OpSpecs ConvolutionOps() {
   // On complex numbers the gradient would need a convention for conjugating the filter.
   constexpr Domain kDifferentiable{kReals, kCompact | kComplexes, "numbers"};
   return {
-      {"Conv2D", "TT>T", kArithmetic, ShapeOfConv2D, RunConv2D},
-      {"DepthwiseConv2dNative", "TT>T", kArithmetic, ShapeOfDepthwise, RunDepthwise},
-      {"Conv2DBackpropInput", "ITT>T", kDifferentiable, ShapeOfBackpropInput, RunBackpropInput},
+      {"Conv2D", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfConv2D, RunConv2D},
+      {"DepthwiseConv2dNative", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfDepthwise,
+       RunDepthwise},
+      {"Conv2DBackpropInput", Takes(kIndices, kData, kData).Gives(kData), kDifferentiable,
+       ShapeOfBackpropInput, RunBackpropInput},
   };
 }
 

@@ -112,11 +112,12 @@ Tensors RunBandPart(const KernelContext& context) {
 
 OpSpecs DiagonalOps() {
   return {
-      {"Diag", "T>T", kAnyValue, ShapeOfDiag, RunDiag},
-      {"DiagPart", "T>T", kAnyValue, ShapeOfDiagPart, RunDiagPart},
-      {"MatrixDiag", "T>T", kAnyValue, ShapeOfMatrixDiag, RunMatrixDiag},
-      {"MatrixSetDiag", "TT>T", kAnyValue, ShapeOfSetDiag, RunSetDiag},
-      {"MatrixBandPart", "TII>T", kAnyValue, ShapeOfBandPart, RunBandPart},
+      {"Diag", Takes(kData).Gives(kData), kAnyValue, ShapeOfDiag, RunDiag},
+      {"DiagPart", Takes(kData).Gives(kData), kAnyValue, ShapeOfDiagPart, RunDiagPart},
+      {"MatrixDiag", Takes(kData).Gives(kData), kAnyValue, ShapeOfMatrixDiag, RunMatrixDiag},
+      {"MatrixSetDiag", Takes(kData, kData).Gives(kData), kAnyValue, ShapeOfSetDiag, RunSetDiag},
+      {"MatrixBandPart", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue, ShapeOfBandPart,
+       RunBandPart},
   };
 }
 

@@ -108,12 +108,13 @@ Tensors RunRange(const KernelContext& context) {
 OpSpecs FillOps() {
   constexpr Domain kHasOne{kNumberOrBool.runs, kHandles, kNumberOrBool.description};
   return {
-      {"Empty", "I>T", kAnyValue, ShapeOfEmpty, RunZeros},
-      {"ZerosLike", "T>T", kAnyValue, ShapeOfFirstInput, RunZeros},
-      {"OnesLike", "T>T", kHasOne, ShapeOfFirstInput, RunOnes},
-      {"Fill", "IT>T", kAnyValue, ShapeOfFill, RunFill},
-      {"OneHot", "IITT>T", kAnyValue, ShapeOfOneHot, RunOneHot},
-      {"Range", "TTT>T", kRealArithmetic, ShapeOfRange, RunRange},
+      {"Empty", Takes(kIndices).Gives(kData), kAnyValue, ShapeOfEmpty, RunZeros},
+      {"ZerosLike", Takes(kData).Gives(kData), kAnyValue, ShapeOfFirstInput, RunZeros},
+      {"OnesLike", Takes(kData).Gives(kData), kHasOne, ShapeOfFirstInput, RunOnes},
+      {"Fill", Takes(kIndices, kData).Gives(kData), kAnyValue, ShapeOfFill, RunFill},
+      {"OneHot", Takes(kIndices, kIndices, kData, kData).Gives(kData), kAnyValue, ShapeOfOneHot,
+       RunOneHot},
+      {"Range", Takes(kData, kData, kData).Gives(kData), kRealArithmetic, ShapeOfRange, RunRange},
   };
 }
 

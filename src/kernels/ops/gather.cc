@@ -112,11 +112,14 @@ Tensors RunBroadcastSelect(const KernelContext& context) {
 
 OpSpecs GatherOps() {
   return {
-      {"Gather", "TI|I>T", kAnyValue, ShapeOfGather, RunGather},
-      {"GatherV2", "TI|I>T", kAnyValue, ShapeOfGather, RunGather},
-      {"GatherNd", "TI>T", kAnyValue, ShapeOfGatherNd, RunGatherNd},
-      {"Select", "BTT>T", kAnyValue, ShapeOfSelect, RunSelect},
-      {"SelectV2", "BTT>T", kAnyValue, ShapeOfBroadcastInputs, RunBroadcastSelect},
+      {"Gather", Takes(kData, kIndices).MayTake(kIndices).Gives(kData), kAnyValue, ShapeOfGather,
+       RunGather},
+      {"GatherV2", Takes(kData, kIndices).MayTake(kIndices).Gives(kData), kAnyValue, ShapeOfGather,
+       RunGather},
+      {"GatherNd", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfGatherNd, RunGatherNd},
+      {"Select", Takes(kBoolean, kData, kData).Gives(kData), kAnyValue, ShapeOfSelect, RunSelect},
+      {"SelectV2", Takes(kBoolean, kData, kData).Gives(kData), kAnyValue, ShapeOfBroadcastInputs,
+       RunBroadcastSelect},
   };
 }
 

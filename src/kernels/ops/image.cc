@@ -148,9 +148,13 @@ Tensors RunSuppression(const KernelContext& context) {
 
 OpSpecs ImageOps() {
   return {
-      {"ResizeNearestNeighbor", "TI>T", kAnyValue, ShapeOfResize, RunResizeNearest},
-      {"ResizeBilinear", "TI>F", kRealArithmetic, ShapeOfResize, RunResizeBilinear},
-      {"NonMaxSuppressionV4", "UUIUU>II", kRealFloat, ShapeOfSuppression, RunSuppression},
+      {"ResizeNearestNeighbor", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfResize,
+       RunResizeNearest},
+      {"ResizeBilinear", Takes(kData, kIndices).Gives(kFloating), kRealArithmetic, ShapeOfResize,
+       RunResizeBilinear},
+      {"NonMaxSuppressionV4",
+       Takes(kOwnDtype, kOwnDtype, kIndices, kOwnDtype, kOwnDtype).Gives(kIndices, kIndices),
+       kRealFloat, ShapeOfSuppression, RunSuppression},
   };
 }
 

@@ -155,11 +155,12 @@ Tensors RunSplit(const KernelContext& context) {
 
 OpSpecs JoinOps() {
   return {
-      {"ConcatV2", "LI>T", kAnyValue, ShapeOfConcat, RunConcat},
-      {"Pack", "L>T", kAnyValue, ShapeOfPack, RunPack},
-      {"Unpack", "T>L", kAnyValue, ShapeOfUnpack, RunUnpack},
-      {"Split", "IT>L", kAnyValue, ShapeOfSplit, RunSplit<1, 0>},
-      {"SplitV", "TII>L", kAnyValue, ShapeOfSplitV, RunSplit<0, 2>},
+      {"ConcatV2", Takes(kDataList, kIndices).Gives(kData), kAnyValue, ShapeOfConcat, RunConcat},
+      {"Pack", Takes(kDataList).Gives(kData), kAnyValue, ShapeOfPack, RunPack},
+      {"Unpack", Takes(kData).Gives(kDataList), kAnyValue, ShapeOfUnpack, RunUnpack},
+      {"Split", Takes(kIndices, kData).Gives(kDataList), kAnyValue, ShapeOfSplit, RunSplit<1, 0>},
+      {"SplitV", Takes(kData, kIndices, kIndices).Gives(kDataList), kAnyValue, ShapeOfSplitV,
+       RunSplit<0, 2>},
   };
 }
 

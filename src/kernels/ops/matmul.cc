@@ -74,10 +74,12 @@ OpSpecs MatMulOps() {
   // Its product is a float whatever the operands are.
   constexpr Domain kSparseOperand{kFloats, kIntegers | kCompact, "real numbers"};
   return {
-      {"MatMul", "TT>T", kArithmetic, ShapeOfMatMul, RunMatMul},
-      {"SparseMatMul", "UU>F", kSparseOperand, ShapeOfMatMul, RunMatMul},
-      {"BatchMatMul", "TT>T", kArithmetic, ShapeOfBatchMatMul, RunMatMul},
-      {"BatchMatMulV2", "TT>T", kArithmetic, ShapeOfBroadcastMatMul, RunMatMul},
+      {"MatMul", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfMatMul, RunMatMul},
+      {"SparseMatMul", Takes(kOwnDtype, kOwnDtype).Gives(kFloating), kSparseOperand, ShapeOfMatMul,
+       RunMatMul},
+      {"BatchMatMul", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfBatchMatMul, RunMatMul},
+      {"BatchMatMulV2", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfBroadcastMatMul,
+       RunMatMul},
   };
 }
 

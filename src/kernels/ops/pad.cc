@@ -79,10 +79,10 @@ Tensors RunTile(const KernelContext& context) {
 
 OpSpecs PadOps() {
   return {
-      {"Pad", "TI|T>T", kAnyValue, ShapeOfPad, RunPad},
-      {"PadV2", "TIT>T", kAnyValue, ShapeOfPad, RunPad},
-      {"MirrorPad", "TI>T", kAnyValue, ShapeOfMirrorPad, RunMirrorPad},
-      {"Tile", "TI>T", kAnyValue, ShapeOfTile, RunTile},
+      {"Pad", Takes(kData, kIndices).MayTake(kData).Gives(kData), kAnyValue, ShapeOfPad, RunPad},
+      {"PadV2", Takes(kData, kIndices, kData).Gives(kData), kAnyValue, ShapeOfPad, RunPad},
+      {"MirrorPad", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfMirrorPad, RunMirrorPad},
+      {"Tile", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfTile, RunTile},
   };
 }
 

@@ -72,8 +72,8 @@ Tensors RunPooling(const KernelContext& context) {
 
 OpSpecs PoolingOps() {
   return {
-      {"MaxPool", "T>T", kOrdered, ShapeOfPooling, RunPooling<WindowMaxima>},
-      {"AvgPool", "T>T", kArithmetic, ShapeOfPooling, RunPooling<WindowMeans>},
+      {"MaxPool", Takes(kData).Gives(kData), kOrdered, ShapeOfPooling, RunPooling<WindowMaxima>},
+      {"AvgPool", Takes(kData).Gives(kData), kArithmetic, ShapeOfPooling, RunPooling<WindowMeans>},
   };
 }
 

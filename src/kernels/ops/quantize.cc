@@ -118,9 +118,12 @@ Tensors RunQuantize(const KernelContext& context) {
 
 OpSpecs QuantizeOps() {
   return {
-      {"QuantizeAndDequantize", "T|TTI>T", kRealFloat, ShapeOfQuantize, RunQuantize},
-      {"QuantizeAndDequantizeV2", "T|TTI>T", kRealFloat, ShapeOfQuantize, RunQuantize},
-      {"QuantizeAndDequantizeV3", "T|TTI>T", kRealFloat, ShapeOfQuantize, RunQuantize},
+      {"QuantizeAndDequantize", Takes(kData).MayTake(kData, kData, kIndices).Gives(kData),
+       kRealFloat, ShapeOfQuantize, RunQuantize},
+      {"QuantizeAndDequantizeV2", Takes(kData).MayTake(kData, kData, kIndices).Gives(kData),
+       kRealFloat, ShapeOfQuantize, RunQuantize},
+      {"QuantizeAndDequantizeV3", Takes(kData).MayTake(kData, kData, kIndices).Gives(kData),
+       kRealFloat, ShapeOfQuantize, RunQuantize},
   };
 }
 

@@ -96,21 +96,31 @@ OpSpecs ReductionOps() {
   // A variant may hold a list or a gradient, which TensorFlow knows how to add.
   constexpr Domain kAggregable{kNumbers, kCompact | kHandles, "numbers"};
   return {
-      {"Sum", "TI>T", kArithmetic, ShapeOfReduction, RunReduction<RowSums>},
-      {"Prod", "TI>T", kArithmetic, ShapeOfReduction, RunReduction<RowProducts>},
-      {"Mean", "TI>T", kArithmetic, ShapeOfReduction, RunReduction<FullRowMeans>},
-      {"Min", "TI>T", kOrdered, ShapeOfReduction, RunReduction<RowMinima>},
-      {"Max", "TI>T", kOrdered, ShapeOfReduction, RunReduction<RowMaxima>},
-      {"All", "TI>T", kLogical, ShapeOfReduction, RunReduction<RowMinima>},
-      {"Any", "TI>T", kLogical, ShapeOfReduction, RunReduction<RowMaxima>},
-      {"ArgMin", "TI>I", kOrdered, ShapeOfArgExtreme, RunArgExtreme<Extreme::kLeast>},
-      {"ArgMax", "TI>I", kOrdered, ShapeOfArgExtreme, RunArgExtreme<Extreme::kGreatest>},
-      {"AddN", "L>T", kAggregable, ShapeOfEqualInputs, RunAddN},
+      {"Sum", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
+       RunReduction<RowSums>},
+      {"Prod", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
+       RunReduction<RowProducts>},
+      {"Mean", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
+       RunReduction<FullRowMeans>},
+      {"Min", Takes(kData, kIndices).Gives(kData), kOrdered, ShapeOfReduction,
+       RunReduction<RowMinima>},
+      {"Max", Takes(kData, kIndices).Gives(kData), kOrdered, ShapeOfReduction,
+       RunReduction<RowMaxima>},
+      {"All", Takes(kData, kIndices).Gives(kData), kLogical, ShapeOfReduction,
+       RunReduction<RowMinima>},
+      {"Any", Takes(kData, kIndices).Gives(kData), kLogical, ShapeOfReduction,
+       RunReduction<RowMaxima>},
+      {"ArgMin", Takes(kData, kIndices).Gives(kIndices), kOrdered, ShapeOfArgExtreme,
+       RunArgExtreme<Extreme::kLeast>},
+      {"ArgMax", Takes(kData, kIndices).Gives(kIndices), kOrdered, ShapeOfArgExtreme,
+       RunArgExtreme<Extreme::kGreatest>},
+      {"AddN", Takes(kDataList).Gives(kData), kAggregable, ShapeOfEqualInputs, RunAddN},
   };
 }
 
 OpSpecs SegmentOps() {
-  return {{"SegmentSum", "TI>T", kArithmetic, ShapeOfSegmentSum, RunSegmentSum}};
+  return {{"SegmentSum", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfSegmentSum,
+           RunSegmentSum}};
 }
 
 }  // namespace opcompat::kernels

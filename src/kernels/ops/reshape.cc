@@ -95,13 +95,13 @@ Tensors RunRank(const KernelContext& context) {
 
 OpSpecs ReshapeOps() {
   return {
-      {"DeepCopy", "T>T", kAnyValue, ShapeOfFirstInput, RunReshape},
-      {"Reshape", "TI>T", kAnyValue, ShapeOfReshape, RunReshape},
-      {"ExpandDims", "TI>T", kAnyValue, ShapeOfExpandDims, RunReshape},
-      {"Squeeze", "T>T", kAnyValue, ShapeOfSqueeze, RunReshape},
-      {"Transpose", "TI>T", kAnyValue, ShapeOfTranspose, RunTranspose},
-      {"Shape", "T>I", kAnyValue, ShapeOfShape, RunShape},
-      {"Rank", "T>I", kAnyValue, ShapeOfRank, RunRank},
+      {"DeepCopy", Takes(kData).Gives(kData), kAnyValue, ShapeOfFirstInput, RunReshape},
+      {"Reshape", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReshape, RunReshape},
+      {"ExpandDims", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfExpandDims, RunReshape},
+      {"Squeeze", Takes(kData).Gives(kData), kAnyValue, ShapeOfSqueeze, RunReshape},
+      {"Transpose", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfTranspose, RunTranspose},
+      {"Shape", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfShape, RunShape},
+      {"Rank", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfRank, RunRank},
   };
 }
 

@@ -125,11 +125,16 @@ OpSpecs ScatterOps() {
   // Updates to one place add up.
   constexpr Domain kAccumulable{kNumbers | kStrings | kBools, kCompact | kHandles, "values"};
   return {
-      {"ScatterNd", "ITI>T", kAccumulable, ShapeOfScatterNd, RunScatterNd},
-      {"SparseToDense", "IITT>T", kAnyValue, ShapeOfSparseToDense, RunSparseToDense},
-      {"InplaceAdd", "TIT>T", kAddable, ShapeOfInplace, RunInplaceAdd},
-      {"InplaceSub", "TIT>T", kArithmetic, ShapeOfInplace, RunInplaceSub},
-      {"InplaceUpdate", "TIT>T", kAnyValue, ShapeOfInplace, RunInplaceUpdate},
+      {"ScatterNd", Takes(kIndices, kData, kIndices).Gives(kData), kAccumulable, ShapeOfScatterNd,
+       RunScatterNd},
+      {"SparseToDense", Takes(kIndices, kIndices, kData, kData).Gives(kData), kAnyValue,
+       ShapeOfSparseToDense, RunSparseToDense},
+      {"InplaceAdd", Takes(kData, kIndices, kData).Gives(kData), kAddable, ShapeOfInplace,
+       RunInplaceAdd},
+      {"InplaceSub", Takes(kData, kIndices, kData).Gives(kData), kArithmetic, ShapeOfInplace,
+       RunInplaceSub},
+      {"InplaceUpdate", Takes(kData, kIndices, kData).Gives(kData), kAnyValue, ShapeOfInplace,
+       RunInplaceUpdate},
   };
 }
 

@@ -118,10 +118,11 @@ Tensors RunCheckNumerics(const KernelContext& context) {
 
 OpSpecs SearchOps() {
   return {
-      {"Where", "T>I", kNumberOrBool, ShapeOfWhere, RunWhere},
-      {"Unique", "T>TI", kAnyValue, ShapeOfUnique, RunUnique},
-      {"TopKV2", "T|I>TI", kOrdered, ShapeOfTopK, RunTopK},
-      {"CheckNumerics", "T>T", kAnyNumber, ShapeOfFirstInput, RunCheckNumerics},
+      {"Where", Takes(kData).Gives(kIndices), kNumberOrBool, ShapeOfWhere, RunWhere},
+      {"Unique", Takes(kData).Gives(kData, kIndices), kAnyValue, ShapeOfUnique, RunUnique},
+      {"TopKV2", Takes(kData).MayTake(kIndices).Gives(kData, kIndices), kOrdered, ShapeOfTopK,
+       RunTopK},
+      {"CheckNumerics", Takes(kData).Gives(kData), kAnyNumber, ShapeOfFirstInput, RunCheckNumerics},
   };
 }
 

@@ -97,10 +97,12 @@ Tensors RunReverseSequence(const KernelContext& context) {
 
 OpSpecs SliceOps() {
   return {
-      {"Slice", "TII>T", kAnyValue, ShapeOfSlice, RunSlice},
-      {"StridedSlice", "TIII>T", kAnyValue, ShapeOfStridedSlice, RunStridedSlice},
-      {"ReverseV2", "TI>T", kAnyValue, ShapeOfReverse, RunReverse},
-      {"ReverseSequence", "TI>T", kAnyValue, ShapeOfReverseSequence, RunReverseSequence},
+      {"Slice", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue, ShapeOfSlice, RunSlice},
+      {"StridedSlice", Takes(kData, kIndices, kIndices, kIndices).Gives(kData), kAnyValue,
+       ShapeOfStridedSlice, RunStridedSlice},
+      {"ReverseV2", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReverse, RunReverse},
+      {"ReverseSequence", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReverseSequence,
+       RunReverseSequence},
   };
 }
 

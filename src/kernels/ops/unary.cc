@@ -103,9 +103,9 @@ OpSpecs UnaryOps() {
       Unary<SumTypes>("Rint", kArithmetic, round),
       Unary<SumTypes>("Round", kArithmetic, round),
 
-      Unary<Analytic>("IsFinite", kAnyNumber, [](const auto& x) { return x.isFinite(); }, "T>B"),
-      Unary<Analytic>("IsInf", kAnyNumber, [](const auto& x) { return x.isInf(); }, "T>B"),
-      Unary<Analytic>("IsNan", kAnyNumber, [](const auto& x) { return x.isNaN(); }, "T>B"),
+      Unary<Analytic>("IsFinite", kAnyNumber, [](const auto& x) { return x.isFinite(); }, kBoolean),
+      Unary<Analytic>("IsInf", kAnyNumber, [](const auto& x) { return x.isInf(); }, kBoolean),
+      Unary<Analytic>("IsNan", kAnyNumber, [](const auto& x) { return x.isNaN(); }, kBoolean),
 
       Unary<Analytic>("Acos", kFloatOrComplex, [](const auto& x) { return x.acos(); }),
       Unary<Analytic>("Acosh", kFloatOrComplex, [](const auto& x) { return x.acosh(); }),
@@ -134,7 +134,7 @@ OpSpecs UnaryOps() {
 
 OpSpecs ComplexOps() {
   const PerElement modulus([](Complex z) { return std::abs(z); });
-  return {Unary<Types<Complex>>("ComplexAbs", kFloatOrComplex, modulus, "T>F")};
+  return {Unary<Types<Complex>>("ComplexAbs", kFloatOrComplex, modulus, kFloating)};
 }
 
 }  // namespace opcompat::kernels
