@@ -32,10 +32,7 @@ std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_
   const ModelFault& fault = hindrance.fault;
   const Target& last = *hindrance.targets.back();
   std::vector<std::string> ways;
-  if (fault.is_at_default) ways.emplace_back("remove it with --strip-defaults -o OUT");
-  if (fault.rule == &kUnknownAttr && !fault.is_at_default) {
-    ways.emplace_back("export the model without the feature that sets the attr");
-  }
+  if (!fault.workaround.empty()) ways.push_back(fault.workaround);
   if (fault.rule == &kUnknownOp && !is_in_some_release) {
     ways.push_back(fmt::format(
         "load the library that registers it before the model; to check that too, give --against {}",
@@ -43,10 +40,7 @@ std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_
   } else if (const OpEntry* op = FindReplacement(fault, *last.registries.front())) {
     ways.push_back(fmt::format("export the model with {} instead", op->name()));
   }
-  if (fault.rule == &kKernelMissing && !IsInternalName(fault.op)) {
-    ways.emplace_back(fault.subject.empty() ? "run it on a device that has a kernel"
-                                            : "cast to a dtype that has a kernel");
-  }
+
   return ways;
 }
 
@@ -83,11 +77,7 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) 
 
 Advice Adviser::For(const Hindrance& hindrance) {
   const ModelFault& fault = hindrance.fault;
-  // These are faults of the model alone, whatever an early release lets pass.
-  if (hindrance.obstacle.effect == Effect::kUnchecked || fault.rule == &kFunctionRecursive ||
-      fault.rule == &kFunctionNameTaken || fault.rule == &kGraphMalformed) {
-    return {};
-  }
+  if (hindrance.obstacle.effect == Effect::kUnchecked || fault.is_broken_model) return {};
   const std::vector<const Target*> accepting = ReleasesThatAccept(fault);
   std::vector<std::string> ways = WaysToMend(hindrance, !accepting.empty());
   const Release* newest_failing = nullptr;

@@ -12,15 +12,10 @@ ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& target
   const ModelVerdict before = ops.base ? judge.Against(*ops.base) : ModelVerdict();
   ChangeImpact impact;
   for (const auto& [fault, obstacle] : judge.Against(ops.today).obstacles) {
-    const bool is_unlisted = fault.rule == &kUnknownOp || fault.rule == &kOpUnchecked;
-    if (is_unlisted && ops.recorded.FindOp(fault.op) == nullptr) {
-      impact.other_ops.insert(fault.op);
-      continue;
-    }
-    // No change to an op has a part in these.
-    if (fault.rule == &kVersionUnchecked || fault.rule == &kFieldUnchecked ||
-        fault.rule == &kFunctionRecursive || fault.rule == &kGraphMalformed ||
-        (fault.rule == &kFunctionMissing && ops.recorded.FindOp(fault.subject) == nullptr)) {
+    if (!fault.depends_on_ops) continue;
+    // The project is not to blame for the lack of an op that it never had.
+    if (!fault.missing_op.empty() && ops.recorded.FindOp(fault.missing_op) == nullptr) {
+      if (fault.missing_op == fault.op) impact.other_ops.insert(fault.op);
       continue;
     }
     Finding finding = FindingOf({fault, obstacle, {&ops.today}}, model);

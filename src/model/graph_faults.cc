@@ -88,12 +88,14 @@ void AddVersionFaults(const pb::VersionDef& versions, const Release* release,
                       ModelVerdict& verdict) {
   if (release == nullptr) {
     return verdict.Add({.rule = &kVersionUnchecked,
-                        .problem = "the graph's versions are unchecked, since there are none"},
+                        .problem = "the graph's versions are unchecked, since there are none",
+                        .depends_on_ops = false},
                        Effect::kUnchecked, {});
   }
   const auto refuse = [&](const char* field, const std::string& problem) {
-    verdict.Add({.rule = &kGraphVersion, .subject = field, .problem = problem},
-                Effect::kStopsImport, {});
+    verdict.Add(
+        {.rule = &kGraphVersion, .subject = field, .problem = problem, .depends_on_ops = false},
+        Effect::kStopsImport, {});
   };
   if (versions.producer() < release->min_producer) {
     refuse("producer", fmt::format("producer {} is below the minimum", versions.producer()));
@@ -118,23 +120,34 @@ NodeTally CallsFromGraph(const Graph& graph) {
 }
 
 void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& verdict) {
-  const auto refuse = [&](const Rule& rule, const std::string& op, const char* problem,
-                          const NodeTally& nodes) {
-    verdict.Add({.rule = &rule, .op = op, .problem = problem}, Effect::kStopsImport, nodes);
+  const auto refuse = [&](const ModelFault& fault, const NodeTally& nodes = {}) {
+    verdict.Add(fault, Effect::kStopsImport, nodes);
   };
   const FunctionSupport support = target.rules.functions;
   if (support == FunctionSupport::kRefused && !graph.functions.empty()) {
-    refuse(kFunctionUnsupported, "", "a graph cannot have functions", {});
+    refuse({.rule = &kFunctionUnsupported,
+            .problem = "a graph cannot have functions",
+            .depends_on_ops = false});
   } else if (support == FunctionSupport::kNotCallable) {
-    const NodeTally calls = CallsFromGraph(graph);
-    if (calls.count > 0) refuse(kFunctionUnsupported, "", "a node cannot call a function", calls);
+    if (const NodeTally calls = CallsFromGraph(graph); calls.count > 0) {
+      refuse({.rule = &kFunctionUnsupported,
+              .problem = "a node cannot call a function",
+              .depends_on_ops = false},
+             calls);
+    }
   } else if (support == FunctionSupport::kInstantiated && !graph.recursive_function.empty()) {
-    refuse(kFunctionRecursive, graph.recursive_function, "calls itself, which crashes the import",
-           {});
+    refuse({.rule = &kFunctionRecursive,
+            .op = graph.recursive_function,
+            .problem = "calls itself, which crashes the import",
+            .depends_on_ops = false,
+            .is_broken_model = true});
   }
   for (const auto& [name, signature] : graph.functions) {
     if (target.FindOp(name) == nullptr) continue;
-    refuse(kFunctionNameTaken, name, "is a function of the model, and also an op", {});
+    refuse({.rule = &kFunctionNameTaken,
+            .op = name,
+            .problem = "is a function of the model, and also an op",
+            .is_broken_model = true});
   }
 }
 
@@ -145,7 +158,9 @@ ModelFault FaultOf(const Flaw& flaw) {
       flaw.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(flaw.example, kLongestName));
   return {.rule = &kGraphMalformed,
           .problem = fmt::format("{}{} is refused", flaw.kind, example),
-          .stops_instantiation = true};
+          .stops_instantiation = true,
+          .depends_on_ops = false,
+          .is_broken_model = true};
 }
 
 void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verdict) {
@@ -159,13 +174,15 @@ void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verd
          .op = use.form->node.op(),
          .subject = function,
          .problem =
-             fmt::format("refers to '{}', which is no function of the model, and no op", function)},
+             fmt::format("refers to '{}', which is no function of the model, and no op", function),
+         .missing_op = function},
         use.site == Site::kUnreached ? Effect::kOnlyUnreached : Effect::kStopsUse, use.nodes);
   }
   for (const auto& [field, nodes] : graph.foreign_fields) {
     verdict.Add({.rule = &kFieldUnchecked,
                  .subject = field,
-                 .problem = fmt::format("the field '{}' is not known to exist", field)},
+                 .problem = fmt::format("the field '{}' is not known to exist", field),
+                 .depends_on_ops = false},
                 Effect::kRisky, nodes);
   }
 }

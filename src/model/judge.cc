@@ -67,10 +67,15 @@ void AddNodeFault(const ModelFault& fault, const NodesBySite& sites, const Targe
 
 void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Target& target,
                    ModelVerdict& verdict) {
-  const ModelFault unchecked{
-      .rule = &kOpUnchecked, .op = op, .problem = "is internal, so it is unchecked"};
-  const ModelFault unknown{
-      .rule = &kUnknownOp, .op = op, .problem = "is not registered", .stops_instantiation = true};
+  const ModelFault unchecked{.rule = &kOpUnchecked,
+                             .op = op,
+                             .problem = "is internal, so it is unchecked",
+                             .missing_op = op};
+  const ModelFault unknown{.rule = &kUnknownOp,
+                           .op = op,
+                           .problem = "is not registered",
+                           .missing_op = op,
+                           .stops_instantiation = true};
   NodesBySite sites;
   for (const Use& use : uses) {
     if (!use.form->is_binding) sites[use.site].Add(use.nodes);

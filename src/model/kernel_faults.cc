@@ -25,7 +25,10 @@ std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeCh
            });
   };
   if (op == kRewrittenOp || std::ranges::any_of(kernels.Find(op), takes_all)) return std::nullopt;
-  ModelFault fault{.rule = &kKernelMissing, .op = op, .problem = "has no CPU kernel"};
+  ModelFault fault{.rule = &kKernelMissing,
+                   .op = op,
+                   .problem = "has no CPU kernel",
+                   .workaround = "run it on a device that has a kernel"};
   if (!kernels.HasKernel(op, kCpu)) return fault;
   // The one dtype that no kernel takes, or else the combination.
   std::vector<std::string> culprits;
@@ -37,6 +40,7 @@ std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeCh
     if (!is_taken) break;
   }
   fault.problem += " for " + JoinWithAnd(culprits);
+  if (!fault.subject.empty()) fault.workaround = "cast to a dtype that has a kernel";
   return fault;
 }
 

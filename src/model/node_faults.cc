@@ -155,6 +155,8 @@ class NodeJudge {
                                 is_default    ? ", at its default,"
                                 : has_default ? ", not at its default,"
                                               : ""),
+         .workaround = is_default ? "remove it with --strip-defaults -o OUT"
+                                  : "export the model without the feature that sets the attr",
          .is_at_default = is_default});
   }
 

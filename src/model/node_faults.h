@@ -13,20 +13,32 @@
 
 namespace opcompat {
 
-// One thing that is wrong, in words that are the same for every runtime that minds it.
+// One thing that is wrong with a model. Its words are the same for every runtime that has the
+// fault, so that reports can list it once.
 struct ModelFault {
   const Rule* rule = nullptr;
   std::string op{};
-  // The attr, field or function, or "".
+  // The name of the attr, field or function, or "".
   std::string subject{};
-  // Reads on into the runtimes: "attr 'axis' is missing" in tf:2.15.0.
+  // The start of the message, to which the runtimes are appended: "attr 'axis' is missing" becomes
+  // "attr 'axis' is missing in tf:2.15.0".
   std::string problem{};
-  // An unknown attr that holds the producer's default.
+  // A way to avoid the fault without changing the release, such as "cast to a dtype that has a
+  // kernel". It may be empty.
+  std::string workaround{};
+  // If the fault is that the runtime has no op of some name, this is the name.
+  std::string missing_op{};
+  // True for an unknown attr whose value is the producer's default.
   bool is_at_default = false;
-  // It keeps shape inference from building a function that has the node.
+  // True if the fault makes shape inference fail on a function that contains the node.
   bool stops_instantiation = false;
-  // It shows only when the node runs, wherever that is.
+  // True if the import accepts the node, even in the main graph, and only running it fails.
   bool passes_import = false;
+  // False if no change to the ops can cause the fault or remove it.
+  bool depends_on_ops = true;
+  // True if the model itself is broken. Another release is then no remedy, even one that happens
+  // not to notice.
+  bool is_broken_model = false;
 
   auto Key() const { return std::tie(op, rule->id, subject, problem); }
   bool operator<(const ModelFault& other) const { return Key() < other.Key(); }
