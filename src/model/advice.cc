@@ -15,7 +15,7 @@
 namespace opcompat {
 namespace {
 
-// The op of the target to write instead, or null.
+// Returns the op in `ops` that the model should use instead, or null.
 const OpEntry* FindReplacement(const ModelFault& fault, const Registry& ops) {
   if (fault.rule == &kDeprecatedOp) {
     const OpEntry* op = ops.Find(fault.op);
@@ -27,21 +27,21 @@ const OpEntry* FindReplacement(const ModelFault& fault, const Registry& ops) {
   return other == nullptr || other->def->has_deprecation() ? nullptr : other;
 }
 
-// The ways out that do not change the runtime's release.
-std::vector<std::string> WaysToMend(const Hindrance& hindrance, bool is_in_some_release) {
-  const ModelFault& fault = hindrance.fault;
-  const Target& last = *hindrance.targets.back();
-  std::vector<std::string> ways;
-  if (!fault.workaround.empty()) ways.push_back(fault.workaround);
+// Returns the remedies that need no other release.
+std::vector<std::string> WorkaroundsFor(const AssessedFault& assessed, bool is_in_some_release) {
+  const ModelFault& fault = assessed.fault;
+  const Target& last = *assessed.targets.back();
+  std::vector<std::string> remedies;
+  if (!fault.workaround.empty()) remedies.push_back(fault.workaround);
   if (fault.rule == &kUnknownOp && !is_in_some_release) {
-    ways.push_back(fmt::format(
+    remedies.push_back(fmt::format(
         "load the library that registers it before the model; to check that too, give --against {}",
         ShellQuote(last.label + "+OPS")));
   } else if (const OpEntry* op = FindReplacement(fault, *last.registries.front())) {
-    ways.push_back(fmt::format("export the model with {} instead", op->name()));
+    remedies.push_back(fmt::format("export the model with {} instead", op->name()));
   }
 
-  return ways;
+  return remedies;
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ void Adviser::JudgeEveryRelease() {
     targets_.AddKernels(ops, releases_.back());
     const ModelVerdict& verdict = verdicts_.emplace_back(judge_.Against(releases_.back()));
     BlockingRules& blocking = blocking_rules_.emplace_back();
-    for (const auto& [fault, obstacle] : verdict.obstacles) {
-      if (obstacle.Blocks()) blocking[{fault.op, fault.subject}].insert(fault.rule);
+    for (const auto& [fault, impact] : verdict.faults) {
+      if (impact.Blocks()) blocking[{fault.op, fault.subject}].insert(fault.rule);
     }
   }
 }
@@ -65,7 +65,7 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) 
   std::vector<const Target*> accepting;
   for (std::size_t index = 0; index < releases_.size(); ++index) {
     const Target& release = releases_[index];
-    if (verdicts_[index].obstacles.contains(fault)) continue;
+    if (verdicts_[index].faults.contains(fault)) continue;
     // A release is no help if it lacks the op, or rejects the same attr for another reason.
     if (is_about_op && release.FindOp(fault.op) == nullptr) continue;
     const auto rules = blocking_rules_[index].find({fault.op, fault.subject});
@@ -75,13 +75,13 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) 
   return accepting;
 }
 
-Advice Adviser::For(const Hindrance& hindrance) {
-  const ModelFault& fault = hindrance.fault;
-  if (hindrance.obstacle.effect == Effect::kUnchecked || fault.is_broken_model) return {};
+Advice Adviser::For(const AssessedFault& assessed) {
+  const ModelFault& fault = assessed.fault;
+  if (assessed.impact.effect == Effect::kUnchecked || fault.is_broken_model) return {};
   const std::vector<const Target*> accepting = ReleasesThatAccept(fault);
-  std::vector<std::string> ways = WaysToMend(hindrance, !accepting.empty());
+  std::vector<std::string> remedies = WorkaroundsFor(assessed, !accepting.empty());
   const Release* newest_failing = nullptr;
-  for (const Target* target : hindrance.targets) {
+  for (const Target* target : assessed.targets) {
     if (target->is_bundled && (newest_failing == nullptr || target->release > newest_failing)) {
       newest_failing = target->release;
     }
@@ -92,14 +92,14 @@ Advice Adviser::For(const Hindrance& hindrance) {
   Advice advice;
   if (upgrade != accepting.end()) {
     advice.first_accepted = (*upgrade)->label;
-    ways.insert(ways.begin(),
+    remedies.insert(remedies.begin(),
                 fmt::format("upgrade to {}, the {} release that accepts it", advice.first_accepted,
                             upgrade == accepting.begin() ? "first" : "next"));
-    const auto lenient =
+    const auto first_to_ignore_attrs =
         std::ranges::find(targets_.releases(), true, &Release::ignores_unknown_attrs);
-    if (fault.rule == &kUnknownAttr && hindrance.obstacle.Blocks() &&
-        lenient != targets_.releases().end() && &*lenient < (*upgrade)->release) {
-      ways.front() += fmt::format(" (from {} the attr is ignored)", lenient->Label());
+    if (fault.rule == &kUnknownAttr && assessed.impact.Blocks() &&
+        first_to_ignore_attrs != targets_.releases().end() && &*first_to_ignore_attrs < (*upgrade)->release) {
+      remedies.front() += fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->Label());
     }
   } else if (!accepting.empty()) {
     advice.first_accepted = accepting.front()->label;
@@ -108,10 +108,10 @@ Advice Adviser::For(const Hindrance& hindrance) {
       return !verdicts_[release - releases_.data()].usable;
     });
     if (!usable.empty())
-      ways.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(usable)));
+      remedies.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(usable)));
   }
-  if (ways.empty()) return advice;
-  advice.fix = Join(ways, ", or ") + ".";
+  if (remedies.empty()) return advice;
+  advice.fix = Join(remedies, ", or ") + ".";
   advice.fix[0] = static_cast<char>(std::toupper(advice.fix[0]));
   return advice;
 }

@@ -11,22 +11,22 @@
 namespace opcompat {
 
 struct Advice {
-  // The release to move to: the first that accepts it after those that do not, or else the first of
-  // all that does. Empty if none does.
+  // The release to move to. That is the oldest one that accepts the model's node and is newer than
+  // all the failing targets or, if there is none, the oldest that accepts it. Empty if none does.
   std::string first_accepted{};
-  // Empty where the rule's own fix says all.
+  // What to do. Empty if the rule's own fix says it all.
   std::string fix{};
 };
 
-// Says what to do about a hindrance, by looking at every bundled release.
+// Works out how to get rid of a fault, by judging the model against every bundled release.
 class Adviser {
  public:
   Adviser(ModelJudge& judge, Targets& targets) : judge_(judge), targets_(targets) {}
 
-  Advice For(const Hindrance& hindrance);
+  Advice For(const AssessedFault& assessed);
 
  private:
-  // For each op and subject, the rules by which a release rejects it.
+  // The rules by which one release rejects the model, for each op and subject.
   using BlockingRules = std::map<std::pair<std::string, std::string>, std::set<const Rule*>>;
 
   void JudgeEveryRelease();
@@ -34,7 +34,7 @@ class Adviser {
 
   ModelJudge& judge_;
   Targets& targets_;
-  // Made on first use.
+  // These three have one entry for each bundled release, and are filled on first use.
   std::vector<Target> releases_;
   std::vector<ModelVerdict> verdicts_;
   std::vector<BlockingRules> blocking_rules_;

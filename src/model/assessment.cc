@@ -12,10 +12,10 @@
 namespace opcompat {
 namespace {
 
-std::string_view ConsequenceOf(const Hindrance& hindrance) {
-  const Effect effect = hindrance.obstacle.effect;
+std::string_view ConsequenceOf(const AssessedFault& assessed) {
+  const Effect effect = assessed.impact.effect;
   if (effect == Effect::kOnlyUnreached) return ", but only in functions that nothing reaches";
-  const bool is_ignored = effect == Effect::kRisky && hindrance.fault.rule == &kUnknownAttr;
+  const bool is_ignored = effect == Effect::kRisky && assessed.fault.rule == &kUnknownAttr;
   return is_ignored ? "; it is ignored there, so results can change" : "";
 }
 
@@ -37,35 +37,35 @@ Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is
   }
   // Where some release can use the model, warnings about those that cannot would only distract.
   const bool skips_warnings_of_unusable = is_survey && !assessment.UsableOn().empty();
-  std::map<std::pair<ModelFault, Effect>, Hindrance> merged;
+  std::map<std::pair<ModelFault, Effect>, AssessedFault> merged;
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const ModelVerdict& verdict = assessment.verdicts[index];
-    for (const auto& [fault, obstacle] : verdict.obstacles) {
-      if (skips_warnings_of_unusable && !verdict.usable && !obstacle.Blocks()) continue;
-      Hindrance& hindrance = merged[{fault, std::min(obstacle.effect, Effect::kStopsUse)}];
-      if (hindrance.targets.empty() || obstacle.effect > hindrance.obstacle.effect) {
-        hindrance.fault = fault;
-        hindrance.obstacle = obstacle;
+    for (const auto& [fault, impact] : verdict.faults) {
+      if (skips_warnings_of_unusable && !verdict.usable && !impact.Blocks()) continue;
+      AssessedFault& assessed = merged[{fault, std::min(impact.effect, Effect::kStopsUse)}];
+      if (assessed.targets.empty() || impact.effect > assessed.impact.effect) {
+        assessed.fault = fault;
+        assessed.impact = impact;
       }
-      hindrance.targets.push_back(&targets[index]);
+      assessed.targets.push_back(&targets[index]);
     }
   }
-  for (auto& [key, hindrance] : merged) assessment.hindrances.push_back(std::move(hindrance));
-  std::ranges::stable_sort(assessment.hindrances, std::greater(),
-                           [](const Hindrance& hindrance) { return hindrance.targets.back(); });
+  for (auto& [key, assessed] : merged) assessment.faults.push_back(std::move(assessed));
+  std::ranges::stable_sort(assessment.faults, std::greater(),
+                           [](const AssessedFault& assessed) { return assessed.targets.back(); });
   return assessment;
 }
 
-Finding FindingOf(const Hindrance& hindrance, const Model& model) {
-  const ModelFault& fault = hindrance.fault;
-  const NodeTally& nodes = hindrance.obstacle.nodes;
+Finding FindingOf(const AssessedFault& assessed, const Model& model) {
+  const ModelFault& fault = assessed.fault;
+  const NodeTally& nodes = assessed.impact.nodes;
   Finding finding = MakeFinding(
       *fault.rule, fault.op, fault.subject,
-      fmt::format("{} in {}{}{}", fault.problem, DescribeTargets(hindrance.targets),
-                  ConsequenceOf(hindrance), nodes.count == 0 ? "" : " (" + nodes.Describe() + ")"),
+      fmt::format("{} in {}{}{}", fault.problem, DescribeTargets(assessed.targets),
+                  ConsequenceOf(assessed), nodes.count == 0 ? "" : " (" + nodes.Describe() + ")"),
       {model.label, nodes.line});
-  finding.severity = hindrance.obstacle.Blocks()                       ? Severity::kError
-                     : hindrance.obstacle.effect == Effect::kUnchecked ? Severity::kInfo
+  finding.severity = assessed.impact.Blocks()                       ? Severity::kError
+                     : assessed.impact.effect == Effect::kUnchecked ? Severity::kInfo
                                                                        : Severity::kWarning;
   return finding;
 }

@@ -8,22 +8,22 @@
 
 namespace opcompat {
 
-// One fault, with every target that minds it in the same way.
-struct Hindrance {
+// One fault, with all the targets on which it has the same kind of effect.
+struct AssessedFault {
   ModelFault fault{};
-  // At its worst.
-  Obstacle obstacle{};
+  // The worst impact on any of those targets.
+  FaultImpact impact{};
   std::vector<const Target*> targets{};
 };
 
-// What some targets make of a model.
+// The result of judging one model against several targets.
 struct Assessment {
   std::vector<const Target*> targets{};
   // One for each target.
   std::vector<ModelVerdict> verdicts{};
-  // Those that hinder the last targets come first.
-  std::vector<Hindrance> hindrances{};
-  // The user asked which targets can use the model, and did not ask that all can.
+  // Faults that affect later targets come first, which puts the newest releases on top.
+  std::vector<AssessedFault> faults{};
+  // True if the user named no target, and so only asked which releases can use the model.
   bool is_survey = false;
 
   std::vector<const Target*> UsableOn() const;
@@ -31,7 +31,7 @@ struct Assessment {
 
 Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey);
 
-// With the rule's own fix.
-Finding FindingOf(const Hindrance& hindrance, const Model& model);
+// Returns the finding that reports the fault. Its fix is that of the rule.
+Finding FindingOf(const AssessedFault& assessed, const Model& model);
 
 }  // namespace opcompat

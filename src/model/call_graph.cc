@@ -14,10 +14,10 @@
 namespace opcompat {
 namespace {
 
-// A node's mention of a function.
+// A node's reference to a function, as its op or in a func attr.
 struct Reference {
   std::string_view function{};
-  // Shape inference follows it into the body.
+  // True if shape inference follows the reference into the function's body.
   bool is_call = false;
   std::map<std::string_view, const pb::AttrValue*> attrs{};
   const Use* use = nullptr;
@@ -26,7 +26,7 @@ struct Reference {
 void CollectReferences(const pb::AttrValue& value, bool is_call, const Use& use,
                        std::vector<Reference>& references) {
   const auto collect = [&](const pb::NameAttrList& function) {
-    // An optional func attr defaults to no name.
+    // The default of an optional func attr has an empty name.
     if (function.name().empty()) return;
     Reference reference{.function = function.name(), .is_call = is_call, .use = &use};
     for (const auto& attr : function.attr()) {
@@ -58,7 +58,8 @@ std::vector<Reference> ReferencesIn(const Body& body, const Graph& graph) {
   return references;
 }
 
-// Every walk keeps its own work list, since functions can nest deeper than the stack.
+// All traversals use work lists, since recursion could overflow the stack on deeply nested
+// functions.
 class CallGraph {
  public:
   CallGraph(const std::vector<Body>& bodies, const Graph& graph)
@@ -72,12 +73,13 @@ class CallGraph {
   void FindSites(const std::vector<std::string>& entry_points) {
     sites_[0] = Site::kGraph;
     std::vector<std::size_t> found{0};
-    Spread(Site::kCalled, found);
+    MarkReachable(Site::kCalled, found);
     for (const std::string& function : entry_points) Mark(function, Site::kReached, found);
-    Spread(Site::kReached, found);
+    MarkReachable(Site::kReached, found);
   }
 
-  // Takes away the functions whose calls all end, then follows those that are left into a cycle.
+  // Removes, leaves first, every function from which no cycle can be reached. If the main graph is
+  // left, following its remaining calls must lead into a cycle.
   std::string FindRecursiveFunction() const {
     std::vector<std::vector<std::size_t>> callees(bodies_.size()), callers(bodies_.size());
     std::vector<std::size_t> open_calls(bodies_.size()), ended;
@@ -106,9 +108,10 @@ class CallGraph {
     return bodies_[at].function;
   }
 
-  // Passes each dtype that a caller gives along the placeholders that hand it on.
+  // Finds the dtypes that each placeholder attr can have, by propagating the dtypes that callers
+  // give through the functions that pass them on.
   void BindPlaceholders(const Graph& graph) {
-    std::map<Placeholder, std::vector<Placeholder>> handed_to;
+    std::map<Placeholder, std::vector<Placeholder>> passed_to;
     std::vector<std::pair<Placeholder, pb::DataType>> pending;
     AttrFinder finder;
     // For each function, the attrs whose default no caller has relied on yet.
@@ -122,7 +125,7 @@ class CallGraph {
           const Placeholder inner{reference.function, attr};
           if (value.value_case() == pb::AttrValue::kType) pending.emplace_back(inner, value.type());
           if (value.placeholder().empty()) return;
-          handed_to[{bodies_[caller].function, value.placeholder()}].push_back(inner);
+          passed_to[{bodies_[caller].function, value.placeholder()}].push_back(inner);
         };
         for (const auto& [attr, value] : reference.attrs) {
           if (finder.Find(callee->second, attr) != nullptr) bind(attr, *value);
@@ -142,7 +145,7 @@ class CallGraph {
       const auto [placeholder, dtype] = pending.back();
       pending.pop_back();
       if (!dtypes_[placeholder].insert(dtype).second) continue;
-      for (const Placeholder& inner : handed_to[placeholder]) pending.emplace_back(inner, dtype);
+      for (const Placeholder& inner : passed_to[placeholder]) pending.emplace_back(inner, dtype);
     }
   }
 
@@ -180,20 +183,20 @@ class CallGraph {
     }
   }
 
-  void AddFlawsTo(Graph& graph) const {
+  void AddStructureFaultsTo(Graph& graph) const {
     for (std::size_t index = 0; index < bodies_.size(); ++index) {
-      for (Flaw flaw : bodies_[index].flaws) {
-        flaw.site = SiteOf(index);
-        AddFlaw(std::move(flaw), graph.flaws);
+      for (StructureFault fault : bodies_[index].structure_faults) {
+        fault.site = SiteOf(index);
+        AddStructureFault(std::move(fault), graph.structure_faults);
       }
     }
   }
 
  private:
-  // A function, and one of its attrs.
+  // The name of a function and the name of one of its attrs.
   using Placeholder = std::pair<std::string_view, std::string_view>;
 
-  // A second function of one name is wherever the first is.
+  // If two functions have the same name, the second gets the site of the first.
   Site SiteOf(std::size_t body) const {
     return sites_[body == 0 ? 0 : indexes_.at(bodies_[body].function)];
   }
@@ -205,7 +208,7 @@ class CallGraph {
     found.push_back(body->second);
   }
 
-  void Spread(Site site, std::vector<std::size_t>& found) {
+  void MarkReachable(Site site, std::vector<std::size_t>& found) {
     for (std::size_t next = 0; next < found.size(); ++next) {
       for (const Reference& reference : references_[found[next]]) {
         if (reference.is_call || site == Site::kReached) Mark(reference.function, site, found);
@@ -243,7 +246,7 @@ void LinkBodies(const std::vector<Body>& bodies, const std::vector<std::string>&
   calls.BindPlaceholders(graph);
   calls.AddUsesTo(graph);
   calls.AddEdgesTo(graph);
-  calls.AddFlawsTo(graph);
+  calls.AddStructureFaultsTo(graph);
   graph.recursive_function = calls.FindRecursiveFunction();
 }
 

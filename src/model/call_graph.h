@@ -7,18 +7,19 @@
 
 namespace opcompat {
 
-// The nodes of a graph, or of one of its functions. Their sites are not known yet.
+// The nodes of the main graph, or of one function. Their sites are not set yet.
 struct Body {
-  // Empty for the graph itself.
+  // The function's name. Empty for the main graph.
   std::string function{};
   std::vector<Use> uses{};
   std::vector<Edge> edges{};
-  std::vector<Flaw> flaws{};
+  std::vector<StructureFault> structure_faults{};
 };
 
-// Follows calls and func attrs from the first body, which is the graph's own, and from the
-// functions named in `entry_points`. Fills in the uses, the edges, the flaws, the dangling
-// references and the recursive function of `graph`, whose functions must be there.
+// Works out the site of each body, by following calls and func attrs from the main graph, which is
+// the first body, and from the functions in `entry_points`. Then fills in the uses, edges,
+// structure faults, dangling references and recursive function of `graph`. The signatures must
+// already be in `graph.functions`.
 void LinkBodies(const std::vector<Body>& bodies, const std::vector<std::string>& entry_points,
                 Graph& graph);
 

@@ -10,25 +10,25 @@ namespace opcompat {
 ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& targets) {
   ModelJudge judge(model, &ops.recorded, targets);
   const ModelVerdict before = ops.base ? judge.Against(*ops.base) : ModelVerdict();
-  ChangeImpact impact;
-  for (const auto& [fault, obstacle] : judge.Against(ops.today).obstacles) {
+  ChangeImpact result;
+  for (const auto& [fault, impact] : judge.Against(ops.today).faults) {
     if (!fault.depends_on_ops) continue;
     // The project is not to blame for the lack of an op that it never had.
     if (!fault.missing_op.empty() && ops.recorded.FindOp(fault.missing_op) == nullptr) {
-      if (fault.missing_op == fault.op) impact.other_ops.insert(fault.op);
+      if (fault.missing_op == fault.op) result.other_ops.insert(fault.op);
       continue;
     }
-    Finding finding = FindingOf({fault, obstacle, {&ops.today}}, model);
-    finding.preexisting = before.obstacles.contains(fault);
-    finding.backward = obstacle.effect < Effect::kRisky;
-    if (obstacle.Blocks()) {
+    Finding finding = FindingOf({fault, impact, {&ops.today}}, model);
+    finding.preexisting = before.faults.contains(fault);
+    finding.backward = impact.effect < Effect::kRisky;
+    if (impact.Blocks()) {
       finding.fix = "Keep what the model needs in the op, or export the model again without it.";
     }
-    impact.loads = impact.loads && obstacle.effect != Effect::kStopsImport;
-    impact.usable = impact.usable && !obstacle.Blocks();
-    impact.findings.push_back(std::move(finding));
+    result.loads = result.loads && impact.effect != Effect::kStopsImport;
+    result.usable = result.usable && !impact.Blocks();
+    result.findings.push_back(std::move(finding));
   }
-  return impact;
+  return result;
 }
 
 }  // namespace opcompat

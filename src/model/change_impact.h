@@ -10,18 +10,20 @@
 
 namespace opcompat {
 
-// A project's ops, which may be only a few custom ones.
+// A project's ops before and after a change. They may be only a few custom ops.
 struct ChangedOps {
   Target today{};
-  // At the base of the change, if there is one. Faults that it has too are pre-existing.
+  // The ops at the base of the change, if there is a base. A fault that they cause too is
+  // pre-existing.
   std::optional<Target> base{};
-  // The last signature of each op before the change; it tells which ops the project once had.
+  // The last signature that each op had before the change. This tells which ops the project has
+  // ever had.
   Target recorded{};
 };
 
 struct ChangeImpact {
   Findings findings{};
-  // As far as the project's ops decide.
+  // These consider only faults that the project's own ops cause.
   bool loads = true, usable = true;
   // The model's ops that the project never had, and that were therefore not judged.
   std::set<std::string> other_ops{};

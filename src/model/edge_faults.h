@@ -9,18 +9,19 @@
 
 namespace opcompat {
 
-// The ops at the two ends of some edges. Null stands for the function around them.
+// The ops at the two ends of some edges. Null means an input or output of the enclosing function.
 struct EdgeOps {
   const pb::OpDef* from = nullptr;
   const pb::OpDef* to = nullptr;
-  // The fault is told of the op that gives the tensor, not of the one that takes it.
+  // True to report a mismatch on the op that produces the tensor, rather than on the op that reads
+  // it.
   bool blames_source = false;
 
   auto operator<=>(const EdgeOps&) const = default;
 };
 
-// Edges whose source has no such output, or one that does not suit the input. A node with a fault
-// that hides its dtypes is passed over.
+// Finds edges that read an output which does not exist, or whose dtype the input does not take.
+// Edges of a node whose dtypes cannot be worked out are skipped; that node has a fault of its own.
 std::map<ModelFault, NodesBySite> JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops,
                                              LayoutCache& layouts);
 

@@ -26,7 +26,7 @@ bool EdgeReader::StandsForList(const std::string& input) const {
 
 void EdgeReader::AddNode(const pb::NodeDef& node, const std::shared_ptr<const NodeForm>& form,
                          const NodeTally& tally) {
-  // A port with no op would pass for one of the function.
+  // An empty op name is how a port refers to the enclosing function, so such a node gets no edges.
   if (form->node.op().empty()) return;
   nodes_.try_emplace(node.name(), Source{form, tally.line});
   if (form->has_list_input) return;

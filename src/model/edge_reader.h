@@ -10,23 +10,25 @@
 
 namespace opcompat {
 
-// Joins the inputs of a graph's nodes, or of one function's, to the outputs that they name.
+// Resolves each input of the main graph's nodes, or of one function's nodes, to the output that it
+// names.
 class EdgeReader {
  public:
-  // For the graph itself.
+  // For the main graph.
   EdgeReader() = default;
   explicit EdgeReader(const pb::OpDef& signature);
 
-  // In a function, "node:output" is a whole output, while "node:output:0" and "arg:0" are one
-  // tensor.
+  // Returns true if the input can be a list of tensors. In a function, "node:output" means all the
+  // tensors of that output, while "node:output:0" and "arg:0" mean one.
   bool StandsForList(const std::string& input) const;
 
   void AddNode(const pb::NodeDef& node, const std::shared_ptr<const NodeForm>& form,
                const NodeTally& tally);
-  // The function returns the tensor named `input` as its output `output`.
+  // Records that the function returns the tensor named `input` as its output `output`.
   void AddResult(const std::string& output, const std::string& input);
 
-  // Leaves out inputs that name nothing here or stand for a list. The edges have no site yet.
+  // Returns the edges, whose sites are not set yet. Inputs that name no node or that stand for a
+  // list are left out.
   std::vector<Edge> Finish() &&;
 
  private:
@@ -40,10 +42,10 @@ class EdgeReader {
     int line = 0;
   };
 
-  // Gives whether the input's source was found.
+  // Fills in the source of the input's edge. Returns false if there is no such source.
   bool Connect(Input& input) const;
 
-  // Empty for the graph itself.
+  // Empty for the main graph.
   std::string function_;
   std::unordered_set<std::string> list_args_;
   // The function's inputs and outputs that are one tensor of a fixed dtype.

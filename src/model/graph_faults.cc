@@ -13,7 +13,7 @@ const Rule kGraphVersion{
     .id = "graph-version",
     .severity = Severity::kError,
     .why =
-        "The graph's versions shut the release out: min_consumer is above its GraphDef version, "
+        "The graph's versions exclude the release: min_consumer is above its GraphDef version, "
         "bad_consumers lists it, or the producer is below its minimum.",
     .example = "A graph with min_consumer 561 is given to 1.14, whose GraphDef version is 38.",
     .fix = "Upgrade the runtime, or export the model again with the release that must load it.",
@@ -27,13 +27,13 @@ const Rule kGraphMalformed{
         "input, a colocation or a function's result names no node, a control input comes before a "
         "data input, or there is a cycle other than a loop's.",
     .example = "A script deleted a node and left the inputs that name it.",
-    .fix = "Export the model again, or mend the step that edits its nodes.",
+    .fix = "Export the model again, or fix the step that edits its nodes.",
 };
 
 const Rule kFunctionUnsupported{
     .id = "function-unsupported",
     .severity = Severity::kError,
-    .why = "The first releases refuse a graph that has functions, or a node that calls one.",
+    .why = "The oldest releases refuse a graph that has functions, or a node that calls one.",
     .example = "A graph with a function library is given to 1.1.",
     .fix = "Upgrade the runtime, or inline the functions.",
 };
@@ -88,7 +88,7 @@ void AddVersionFaults(const pb::VersionDef& versions, const Release* release,
                       ModelVerdict& verdict) {
   if (release == nullptr) {
     return verdict.Add({.rule = &kVersionUnchecked,
-                        .problem = "the graph's versions are unchecked, since there are none",
+                        .problem = "the graph's versions were not checked, since there is no GraphDef version",
                         .depends_on_ops = false},
                        Effect::kUnchecked, {});
   }
@@ -153,11 +153,11 @@ void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& ve
 
 }  // namespace
 
-ModelFault FaultOf(const Flaw& flaw) {
+ModelFault AsModelFault(const StructureFault& fault) {
   const std::string example =
-      flaw.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(flaw.example, kLongestName));
+      fault.example.empty() ? "" : fmt::format(", '{}',", Abbreviate(fault.example, kLongestName));
   return {.rule = &kGraphMalformed,
-          .problem = fmt::format("{}{} is refused", flaw.kind, example),
+          .problem = fmt::format("{}{} is refused", fault.kind, example),
           .stops_instantiation = true,
           .depends_on_ops = false,
           .is_broken_model = true};
@@ -174,7 +174,7 @@ void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verd
          .op = use.form->node.op(),
          .subject = function,
          .problem =
-             fmt::format("refers to '{}', which is no function of the model, and no op", function),
+             fmt::format("refers to '{}', which is neither a function of the model nor an op", function),
          .missing_op = function},
         use.site == Site::kUnreached ? Effect::kOnlyUnreached : Effect::kStopsUse, use.nodes);
   }

@@ -4,9 +4,9 @@
 
 namespace opcompat {
 
-ModelFault FaultOf(const Flaw& flaw);
+ModelFault AsModelFault(const StructureFault& fault);
 
-// Adds what is wrong with the graph's versions and its library, apart from any one op.
+// Adds the faults of the graph's versions, its function library and its unknown fields.
 void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verdict);
 
 }  // namespace opcompat

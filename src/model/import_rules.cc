@@ -11,7 +11,7 @@
 
 namespace opcompat {
 
-// A row holds from its release until the next row.
+// A row of the table applies from its release until the release of the next row.
 std::vector<ImportRules> BundledImportRules(const std::vector<Release>& releases) {
   const std::map<std::string, FunctionSupport> supports{
       {"refused", FunctionSupport::kRefused},

@@ -8,13 +8,16 @@
 #include "proto/values.pb.h"
 #include "registry/release.h"
 
-// What importing a graph depends on besides the ops, from the tables in data/.
+// The differences between releases that affect importing a graph, other than their ops. They are
+// read from the tables in data/.
 namespace opcompat {
 
 enum class FunctionSupport {
+  // A graph that has functions is refused.
   kRefused,
   // A graph may have functions, but no node may have one as its op.
   kNotCallable,
+  // Nodes may call functions, and the import does not look inside them.
   kNotChecked,
   // Shape inference builds the body of each function that is called.
   kInstantiated,
@@ -22,14 +25,14 @@ enum class FunctionSupport {
 
 struct ImportRules {
   FunctionSupport functions = FunctionSupport::kInstantiated;
-  // Empty where any dtype may exist.
+  // The dtypes that the release has. Empty means that any dtype may exist.
   std::set<pb::DataType> dtypes{};
 };
 
-// One for each of `releases`, which come oldest first.
+// Returns the rules for each of `releases`, which must be sorted oldest first.
 std::vector<ImportRules> BundledImportRules(const std::vector<Release>& releases);
 
-// Each op and attr where the op's shape function reads the attr.
+// The pairs of an op and an attr for which the op's shape function reads the attr.
 using ShapeAttrs = std::set<std::pair<std::string, std::string>>;
 const ShapeAttrs& BundledShapeAttrs();
 

@@ -32,7 +32,7 @@ const Rule kOpUnchecked{
 
 namespace {
 
-// Of the function or op that nodes name, or null.
+// Returns the signature of the function or op called `name`, or null.
 const pb::OpDef* SignatureOf(const std::string& name, const Graph& graph, const Target& target) {
   const auto function = graph.functions.find(name);
   if (function != graph.functions.end()) return &function->second;
@@ -94,12 +94,12 @@ void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Ta
 void ModelVerdict::Add(const ModelFault& fault, Effect effect, const NodeTally& nodes) {
   loads = loads && effect != Effect::kStopsImport;
   usable = usable && effect < Effect::kStopsUse;
-  Obstacle& obstacle = obstacles[fault];
-  const std::size_t count = obstacle.nodes.count + nodes.count;
-  if (effect > obstacle.effect || obstacle.nodes.count == 0) {
-    obstacle = {std::max(effect, obstacle.effect), nodes};
+  FaultImpact& impact = faults[fault];
+  const std::size_t count = impact.nodes.count + nodes.count;
+  if (effect > impact.effect || impact.nodes.count == 0) {
+    impact = {std::max(effect, impact.effect), nodes};
   }
-  obstacle.nodes.count = count;
+  impact.nodes.count = count;
 }
 
 ModelJudge::ModelJudge(const Model& model, const Target* producer, Targets& targets)
@@ -137,7 +137,8 @@ void ModelJudge::AddEdgeFaults(std::size_t graph, const Target& target, ModelVer
     const auto& [from, to] = names;
     EdgeOps ops{SignatureOf(from, judged, target), SignatureOf(to, judged, target)};
     if (ops.from == nullptr && ops.to == nullptr) continue;
-    // A library's own ops have TensorFlow's for neighbours, which its list lacks.
+    // A list of custom ops lacks the TensorFlow ops that they are connected to. Those are taken
+    // from the producer, and a mismatch is blamed on the op that the list has.
     ops.blames_source = ops.to == nullptr;
     const std::string& unlisted = ops.blames_source ? to : from;
     const pb::OpDef*& other = ops.blames_source ? ops.to : ops.from;
@@ -156,8 +157,8 @@ ModelVerdict ModelJudge::Against(const Target& target) {
   for (std::size_t index = 0; index < model_.graphs.size(); ++index) {
     const Graph& graph = model_.graphs[index];
     AddGraphFaults(graph, target, verdict);
-    for (const Flaw& flaw : graph.flaws) {
-      AddNodeFault(FaultOf(flaw), {{flaw.site, flaw.nodes}}, target, verdict);
+    for (const StructureFault& fault : graph.structure_faults) {
+      AddNodeFault(AsModelFault(fault), {{fault.site, fault.nodes}}, target, verdict);
     }
     AddEdgeFaults(index, target, verdict);
     for (const std::string& name : NamesToJudge(index)) {

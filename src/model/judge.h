@@ -14,31 +14,39 @@
 namespace opcompat {
 
 // What a fault does on one runtime, mildest first.
-enum class Effect { kUnchecked, kOnlyUnreached, kRisky, kStopsUse, kStopsImport };
+enum class Effect {
+  kUnchecked,      // We could not check this part of the model.
+  kOnlyUnreached,  // The fault is in a function that can never run.
+  kRisky,          // The model loads, but may compute something else or fail on this device.
+  kStopsUse,       // The model loads, but fails when the node is restored or run.
+  kStopsImport,    // The model does not load.
+};
 
-struct Obstacle {
+// What one fault does on one runtime, and which nodes have it.
+struct FaultImpact {
   Effect effect = Effect::kUnchecked;
-  // The example is one of the nodes where it does most harm.
+  // The example node is one of those on which the fault has its worst effect.
   NodeTally nodes{};
 
   bool Blocks() const { return effect >= Effect::kStopsUse; }
 };
 
 struct ModelVerdict {
-  // The import accepts the graph.
+  // True if the import accepts the graph.
   bool loads = true;
-  // It loads, and no function that can be reached has a fault.
+  // True if it loads, and no function that can be reached has a fault.
   bool usable = true;
-  std::map<ModelFault, Obstacle> obstacles{};
+  std::map<ModelFault, FaultImpact> faults{};
 
   void Add(const ModelFault& fault, Effect effect, const NodeTally& nodes);
 };
 
-// Judges one model against any number of runtimes. A signature that they share is judged once, so
-// the targets must live as long as the judge.
+// Judges one model against any number of runtimes. An op signature that several runtimes share is
+// judged only once, so the targets must outlive the judge.
 class ModelJudge {
  public:
-  // `producer` has the ops that the model was written with if the user knows them, and may be null.
+  // `producer` has the ops that the model was written with. It is null if the user did not name
+  // them.
   ModelJudge(const Model& model, const Target* producer, Targets& targets);
 
   const Model& model() const { return model_; }
@@ -48,7 +56,8 @@ class ModelJudge {
 
  private:
   const SignatureVerdict& VerdictOf(std::size_t graph, const pb::OpDef& op);
-  // What the graph's nodes name, without the functions whose calls suit every runtime.
+  // Returns the ops and functions that the graph's nodes name. Functions whose calls are valid on
+  // every runtime are left out.
   const std::vector<std::string>& NamesToJudge(std::size_t graph);
   void AddEdgeFaults(std::size_t graph, const Target& target, ModelVerdict& verdict);
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kCpu = "CPU";
 
-// The runtime replaces it with other ops before it looks for kernels.
+// This op needs no kernel, since the runtime replaces it with other ops first.
 constexpr std::string_view kRewrittenOp = "AccumulateNV2";
 
 std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
@@ -30,16 +30,17 @@ std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeCh
                    .problem = "has no CPU kernel",
                    .workaround = "run it on a device that has a kernel"};
   if (!kernels.HasKernel(op, kCpu)) return fault;
-  // The one dtype that no kernel takes, or else the combination.
-  std::vector<std::string> culprits;
+  // The message names the first dtype that no kernel takes. If each has a kernel, it names the
+  // whole combination.
+  std::vector<std::string> unsupported;
   for (const auto& [attr, dtype] : dtypes) {
     const bool is_taken = kernels.HasKernel(op, kCpu, attr, dtype);
-    if (!is_taken) culprits.clear();
-    if (culprits.empty()) fault.subject = attr;
-    culprits.push_back(fmt::format("{} = {}", attr, DtypeShortName(dtype)));
+    if (!is_taken) unsupported.clear();
+    if (unsupported.empty()) fault.subject = attr;
+    unsupported.push_back(fmt::format("{} = {}", attr, DtypeShortName(dtype)));
     if (!is_taken) break;
   }
-  fault.problem += " for " + JoinWithAnd(culprits);
+  fault.problem += " for " + JoinWithAnd(unsupported);
   if (!fault.subject.empty()) fault.workaround = "cast to a dtype that has a kernel";
   return fault;
 }

@@ -8,8 +8,8 @@
 
 namespace opcompat {
 
-// For dtypes that the op's signature allows: those that the release does not have at all, or else
-// the lack of a CPU kernel for them.
+// Checks dtypes that the op's signature allows against the runtime. Returns a fault for each dtype
+// that the release does not have at all or, if it has them all, for a missing CPU kernel.
 std::vector<ModelFault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
                                                const Target& target);
 

@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// A finding for each op that the model can run and that no entry of a converter's list stands for.
+// Returns a finding for each op that the model can run and that a converter's list does not
+// support.
 Findings FindOpsNotListed(const Model& model, const NameList& list, const NameTable& table);
 
 }  // namespace opcompat

@@ -21,11 +21,11 @@ std::string NodeTally::Describe() const {
       function.empty() ? "" : fmt::format(" in function '{}'", Abbreviate(function, kLongestName)));
 }
 
-void AddFlaw(Flaw flaw, std::vector<Flaw>& flaws) {
-  for (Flaw& known : flaws) {
-    if (known.kind == flaw.kind && known.site == flaw.site) return known.nodes.Add(flaw.nodes);
+void AddStructureFault(StructureFault fault, std::vector<StructureFault>& structure_faults) {
+  for (StructureFault& known : structure_faults) {
+    if (known.kind == fault.kind && known.site == fault.site) return known.nodes.Add(fault.nodes);
   }
-  flaws.push_back(std::move(flaw));
+  structure_faults.push_back(std::move(fault));
 }
 
 std::string Model::Describe() const {

@@ -16,23 +16,27 @@
 
 namespace opcompat {
 
-// Where a node is, which decides when TensorFlow looks at it.
+// Where a node is in the model, which decides when TensorFlow checks it.
 enum class Site {
+  // In the main graph.
   kGraph,
   // In a function that the graph calls, directly or through other calls.
   kCalled,
-  // In one that is reached otherwise: through a func attr, or from a SavedModel's objects.
+  // In a function that is reached in another way: through a func attr, or from a SavedModel's
+  // objects.
   kReached,
+  // In a function that nothing refers to.
   kUnreached,
 };
 
-// Of a node or a function, in a message.
+// Messages shorten the name of a node or function to this many bytes.
 inline constexpr std::size_t kLongestName = 200;
 
-// Some nodes, by their number and one example.
+// A count of nodes, with one of them as an example.
 struct NodeTally {
   std::size_t count = 0;
-  // The example. `function` is empty for a node of the graph itself, and `line` 0 in a binary file.
+  // The example node. `function` is empty for a node of the main graph, and `line` is 0 in a binary
+  // file.
   std::string name{}, function{};
   int line = 0;
 
@@ -41,20 +45,22 @@ struct NodeTally {
   std::string Describe() const;
 };
 
-// All that decides whether an op accepts a node. Most nodes of a graph share a few forms.
+// The parts of a node that decide whether an op accepts it. Most nodes of a graph share a few
+// forms, and each form is judged once.
 struct NodeForm {
-  // Its op, and its attrs without the internal ones.
+  // Holds only the op and the attrs, without internal attrs.
   pb::NodeDef node{};
-  // The data inputs that are one tensor each.
+  // The number of data inputs that are one tensor each.
   int input_count = 0;
-  // A further input stands for a whole list, as one in a function can.
+  // True if it also has an input that stands for a whole list, which is possible in a function.
   bool has_list_input = false;
   bool skips_call_shape_inference = false;
-  // It is no whole node, but one placeholder attr with a dtype that some caller gives it.
+  // True for a dtype that a caller binds to a placeholder attr, rather than a node. `node` then
+  // holds only that attr.
   bool is_binding = false;
 };
 
-// The nodes of one form at one site.
+// All the nodes that have the same form and the same site.
 struct Use {
   std::shared_ptr<const NodeForm> form{};
   Site site = Site::kGraph;
@@ -63,33 +69,34 @@ struct Use {
 
 // One end of an edge.
 struct Port {
-  // Null for an input or output of the function around the edge, which has `dtype`.
+  // The form of the node. Null for an input or output of the enclosing function, whose dtype is
+  // then in `dtype`.
   std::shared_ptr<const NodeForm> form{};
   pb::DataType dtype = pb::DT_INVALID;
-  // The arg within which `index` counts. Empty where it counts through all of them.
+  // `index` counts the tensors of this arg. If it is empty, `index` counts the tensors of all args.
   std::string arg{};
   int index = 0;
 
-  // "" for the function around the edge.
+  // Returns "" for the enclosing function.
   const std::string& op() const {
     return (form == nullptr ? pb::NodeDef::default_instance() : form->node).op();
   }
   auto Key() const { return std::tuple(form.get(), dtype, std::string_view(arg), index); }
 };
 
-// The data edges between two ports at one site.
+// All the data edges that have the same two ports and the same site.
 struct Edge {
   Port from{}, to{};
   Site site = Site::kGraph;
-  // Those that read the tensor or, for a function's result, that give it.
+  // The nodes that read the tensor. For a function's result, the node that produces it.
   NodeTally nodes{};
 };
 
-// One kind of fault in the structure of the nodes at one site.
-struct Flaw {
-  // A literal, such as "a cycle of nodes".
+// A fault in how nodes are named or connected, whatever their ops are.
+struct StructureFault {
+  // A string literal, such as "a cycle of nodes".
   std::string_view kind{};
-  // A name that is referred to, or "".
+  // An example of the offending name, or "".
   std::string example{};
   Site site = Site::kGraph;
   NodeTally nodes{};
@@ -104,15 +111,16 @@ struct DanglingReference {
 // One GraphDef with its library, reduced to what loading depends on.
 struct Graph {
   pb::VersionDef versions{};
-  // The release that wrote it, and its ops as they were there. A bare GraphDef has neither.
+  // The release that wrote the graph, and its signatures of the ops that the graph uses. A bare
+  // GraphDef has neither.
   std::string tensorflow_version{};
   Registry own_ops{};
   std::map<std::string, pb::OpDef> functions{};
-  // By the op or function that the nodes name.
+  // The key is the op or function that the nodes name.
   std::map<std::string, std::vector<Use>> uses{};
-  // By the ops at their two ends.
+  // The key is the op that produces the tensor and the op that reads it.
   std::map<std::pair<std::string, std::string>, std::vector<Edge>> edges{};
-  std::vector<Flaw> flaws{};
+  std::vector<StructureFault> structure_faults{};
   std::vector<DanglingReference> dangling_references{};
   // A function that the graph calls and that ends up calling itself, or "".
   std::string recursive_function{};
@@ -130,14 +138,14 @@ struct Model {
 
   // "a SavedModel with 120 nodes and 4 functions".
   std::string Describe() const;
-  // What its nodes name, other than its own functions.
+  // Returns the ops that its nodes use. Calls of its own functions do not count.
   std::set<std::string> Ops() const;
 };
 
-// Merges it into the flaw of its kind and site, if there is one.
-void AddFlaw(Flaw flaw, std::vector<Flaw>& flaws);
+// Adds the fault to the list, or merges it into one that has the same kind and site.
+void AddStructureFault(StructureFault fault, std::vector<StructureFault>& structure_faults);
 
-// The nodes among `uses` that can run.
+// Counts the nodes among `uses` that can run.
 NodeTally ReachableNodes(const std::vector<Use>& uses);
 
 // Throws if the file is damaged.

@@ -37,7 +37,8 @@ bool LooksLikeText(std::string_view bytes) {
   });
 }
 
-// Empty if there is none, or if the bytes are no message.
+// Returns the content of the first field with that number. It is empty if there is no such field,
+// or if the bytes are not a message.
 std::string_view FirstPayload(std::string_view message, int number) try {
   for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
     if (field->Is(number)) return field->payload;
@@ -52,13 +53,14 @@ bool IsPrintableWord(std::string_view text) {
          std::ranges::all_of(text, [](unsigned char byte) { return std::isgraph(byte) != 0; });
 }
 
-// The three kinds share their field numbers, but only a node has a name as its second field.
+// The three kinds of model share their field numbers. Only in a GraphDef is the second field of the
+// first field a word: the op of a node.
 bool HoldsNodes(std::string_view graph) {
   return IsPrintableWord(FirstPayload(FirstPayload(graph, pb::GraphDef::kNodeFieldNumber),
                                       pb::NodeDef::kOpFieldNumber));
 }
 
-// A graph without nodes is known by its versions.
+// A graph without nodes is recognised by its `versions` field.
 bool IsGraphWithoutNodes(std::string_view bytes) {
   return FirstPayload(bytes, pb::GraphDef::kNodeFieldNumber).empty() &&
          !FirstPayload(bytes, pb::GraphDef::kVersionsFieldNumber).empty();
@@ -73,7 +75,7 @@ Kind KindOfBinary(std::string_view bytes, const std::string& label) {
     inner = FirstPayload(inner, pb::MetaGraphDef::kGraphDefFieldNumber);
   }
   if (IsGraphWithoutNodes(bytes)) return &pb::GraphDef::default_instance();
-  AsText(bytes, label);  // Names UTF-16 as the cause.
+  AsText(bytes, label);  // Throws a clearer error for UTF-16 text.
   const std::string_view op = FirstPayload(bytes, pb::OpList::kOpFieldNumber);
   throw NotAModel(label, IsPrintableWord(FirstPayload(op, pb::OpDef::kNameFieldNumber)));
 }

@@ -11,21 +11,21 @@ namespace opcompat {
 
 // The file that holds a model's graphs.
 struct ModelFile {
-  // For a SavedModel's folder, the file in it.
+  // If the user named a SavedModel's folder, this is the file in it.
   std::string path{};
-  // An empty GraphDef, MetaGraphDef or SavedModel.
+  // The type of the message, as an empty GraphDef, MetaGraphDef or SavedModel.
   const google::protobuf::Message* kind = nullptr;
-  // The wire format, also of a text file.
+  // The message in protobuf's wire format. A text file is converted to it.
   std::string bytes{};
   bool is_text = false;
   TextOutline outline{};
 };
 
-// From a file, a SavedModel's folder, or "-". The content decides the kind, not the name. Throws
-// for whatever is no model, saying what it is if that can be told.
+// Reads a file, a SavedModel's folder, or standard input for "-". The content decides the kind of
+// model, not the name. Throws for anything else, and says what the file is if it can tell.
 ModelFile ReadModelFile(const std::string& path);
 
-// From the bytes of the file at `path`.
+// The same, for bytes that were read from `path`.
 ModelFile ParseModelFile(std::string bytes, const std::string& path);
 
 }  // namespace opcompat

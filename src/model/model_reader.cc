@@ -14,7 +14,7 @@
 namespace opcompat {
 namespace {
 
-// The lines of the nodes that are still to be read; none for a binary file.
+// The line numbers of the nodes that are still to be read. Empty for a binary file.
 struct PendingLines {
   std::span<const int> nodes{}, body_nodes{};
 };
@@ -73,7 +73,7 @@ class GraphReader {
 
     Body Close() && {
       body.edges = std::move(edges).Finish();
-      body.flaws = std::move(structure).Finish();
+      body.structure_faults = std::move(structure).Finish();
       return std::move(body);
     }
   };
@@ -163,7 +163,7 @@ class GraphReader {
   Graph graph_;
   pb::MetaInfoDef info_;
   Scope graph_scope_;
-  // The first is kept free for the graph's own.
+  // The first body is reserved for the main graph.
   std::vector<Body> bodies_{1};
   std::vector<std::string> entry_points_;
   std::unordered_map<std::string, std::shared_ptr<const NodeForm>> forms_;

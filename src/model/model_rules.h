@@ -4,10 +4,10 @@
 
 namespace opcompat {
 
-// What one signature says about a node.
+// Rules that compare a node with the signature of its op.
 extern const Rule kUnknownAttr, kMissingAttr, kDtypeNotAllowed, kAttrValue, kInputCount,
     kDeprecatedOp, kDefaultDiffers;
-// What a whole runtime says about a graph.
+// Rules that compare a graph with a whole runtime.
 extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionNameTaken,
     kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
 extern const Rule kEdgeMismatch, kGraphMalformed, kListLacksOp;

@@ -32,7 +32,7 @@ std::string WithoutLargeTensors(std::string_view bytes, const google::protobuf::
   return kept;
 }
 
-// Of two entries with one key the later counts, as in any map.
+// If two entries have the same key, the later one counts, as in any protobuf map.
 void SortAttrs(google::protobuf::RepeatedPtrField<pb::AttrEntry>& attrs) {
   const auto is_not_before = [](const pb::AttrEntry& a, const pb::AttrEntry& b) {
     return a.key() >= b.key();

@@ -9,15 +9,15 @@
 
 namespace opcompat {
 
-// From the wire format, with the attrs sorted by name and each name once. A large tensor reads as
-// an empty one. Throws MalformedWire.
+// Parses a node from the wire format, sorts its attrs by name and drops repeated ones. Large
+// tensors are left empty, to save memory. Throws MalformedWire.
 void ParseNode(std::string_view bytes, pb::NodeDef& node);
 
-// Null if there is none. The node must come from ParseNode.
+// Returns null if the node has no such attr. The node must come from ParseNode.
 const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name);
 
-// The node's value of `attr`, or the default. Null if there is none, or none that can be relied on,
-// and for a null `attr`.
+// Returns the node's value of `attr`, or else its default. Returns null if `attr` is null, if there
+// is no value, or if the value is a placeholder or has the wrong type.
 const pb::AttrValue* ValueOrDefault(const pb::NodeDef& node, const pb::AttrDef* attr);
 
 // Returns the names of the attrs that decide the dtypes and lengths of the op's inputs and outputs.
@@ -39,7 +39,7 @@ inline bool IsListArg(const pb::ArgDef& arg) {
   return !arg.number_attr().empty() || !arg.type_list_attr().empty();
 }
 
-// One tensor, no ref, of a dtype that no attr decides.
+// Returns true for an arg that is a single tensor of a fixed dtype, and not a ref.
 inline bool IsFixedTensor(const pb::ArgDef& arg) {
   return arg.type() != pb::DT_INVALID && !IsListArg(arg) && !arg.is_ref();
 }
@@ -51,7 +51,7 @@ inline bool IsPartitionedCall(const pb::NodeDef& node) {
 
 inline bool IsControlInput(std::string_view input) { return input.starts_with('^'); }
 
-// Internal ops and attrs, which no op list has.
+// Returns true for the name of an internal op or attr. Op lists leave those out.
 inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }
 
 }  // namespace opcompat

@@ -23,7 +23,7 @@ const Rule kUnknownAttr{
     .id = "unknown-attr",
     .severity = Severity::kError,
     .why =
-        "A node has an attr that its op lacks there. Older releases fail with \"NodeDef mentions "
+        "A node has an attr that its op lacks in that runtime. Older releases fail with \"NodeDef mentions "
         "attr\". Newer ones ignore it, which is a warning unless it is at its default.",
     .example = "A graph from 1.14 has Conv2D's explicit_paddings, which 1.10 lacks.",
     .fix = "Upgrade the runtime, or remove attrs at their defaults with --strip-defaults.",
@@ -41,7 +41,7 @@ const Rule kMissingAttr{
 const Rule kDtypeNotAllowed{
     .id = "dtype-not-allowed",
     .severity = Severity::kError,
-    .why = "A node has a dtype that its op does not allow there, or that the release lacks.",
+    .why = "A node has a dtype that the runtime's op does not allow, or that the release lacks.",
     .example = "ArgMax with T = complex64, which 2.12 stopped allowing.",
     .fix = "Cast to a dtype that the op allows, and export the model again.",
 };
@@ -145,7 +145,7 @@ class NodeJudge {
   }
 
   void AddUnknownAttr(const pb::AttrEntry& attr) {
-    // Only the import of a graph minds an attr that a called function does not declare.
+    // A call may pass an attr that the function does not declare, except in the main graph.
     if (is_function_ && use_->site != Site::kGraph) return;
     const bool is_default = producer_.IsDefault(op_.name(), attr);
     const bool has_default = producer_.DefaultOf(op_.name(), attr.key()) != nullptr;
@@ -174,7 +174,8 @@ class NodeJudge {
       }
       return;
     }
-    // The allowed strings differ by release, so they stay out of the words.
+    // The message does not list the allowed strings. They differ between releases, which would
+    // split one fault into several.
     const bool is_other_string = fault->kind == ValueFault::Kind::kStringNotAllowed;
     Add({.rule = &kAttrValue,
          .subject = attr.name(),
@@ -193,15 +194,15 @@ class NodeJudge {
           .problem = fmt::format("attr '{}' is missing, and has no default", attr.name()),
           .stops_instantiation = attrs_of_args_.contains(attr.name()) || ShapeFunctionReads(attr)};
     }
-    const pb::AttrDef* meant = producer_.StatedAttr(op_.name(), attr.name());
-    if (meant == nullptr || !meant->has_default_value() ||
-        AttrValuesEqual(meant->default_value(), attr.default_value())) {
+    const pb::AttrDef* producer_attr = producer_.DeclaredAttr(op_.name(), attr.name());
+    if (producer_attr == nullptr || !producer_attr->has_default_value() ||
+        AttrValuesEqual(producer_attr->default_value(), attr.default_value())) {
       return std::nullopt;
     }
     return ModelFault{.rule = &kDefaultDiffers,
                       .subject = attr.name(),
                       .problem = fmt::format("attr '{}' was left at its default {}, which is {}",
-                                             attr.name(), ShortValue(meant->default_value()),
+                                             attr.name(), ShortValue(producer_attr->default_value()),
                                              ShortValue(attr.default_value()))};
   }
 
@@ -238,7 +239,7 @@ class NodeJudge {
   DtypeChoice ChosenDtypes() const {
     const NodeForm& form = *use_->form;
     std::span<const pb::AttrDef* const> attrs = type_attrs_;
-    // A binding speaks only for its one attr.
+    // A binding has only one attr, and says nothing about the others.
     const pb::AttrDef* bound = form.is_binding ? attrs_.Find(form.node.attr(0).key()) : nullptr;
     if (form.is_binding) attrs = {&bound, bound != nullptr && IsTypeAttr(*bound) ? 1U : 0U};
     DtypeChoice choice;

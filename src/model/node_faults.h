@@ -46,17 +46,18 @@ struct ModelFault {
 
 using NodesBySite = std::map<Site, NodeTally>;
 
-// The dtypes that a node has for its type attrs, by attr.
+// The dtypes that a node gives to its type attrs, as pairs of an attr's name and a dtype.
 using DtypeChoice = std::vector<std::pair<std::string, pb::DataType>>;
 
-// What one signature of an op says about all the nodes with that op.
+// The result of checking all the nodes of one op against one signature of that op.
 struct SignatureVerdict {
   std::map<ModelFault, NodesBySite> faults{};
-  // Of the nodes whose dtypes it allows.
+  // The dtypes of the nodes whose attrs are valid. These remain to be checked against each
+  // runtime's kernels.
   std::map<DtypeChoice, NodesBySite> dtypes{};
 };
 
-// `op` may be one of the graph's functions.
+// `op` may also be the signature of one of the graph's functions.
 SignatureVerdict JudgeNodes(const std::vector<Use>& uses, const pb::OpDef& op, const Graph& graph,
                             Producer& producer, LayoutCache& layouts);
 

@@ -58,8 +58,8 @@ Error ItIs(const std::string& path, std::string_view what) {
   return Error("{}: this is {}", path, what);
 }
 
-// An ONNX file starts with its IR version, from 3 on; a SavedModel has its schema version, 1,
-// there.
+// The first field of an ONNX file is its IR version, which is at least 3. In a SavedModel that
+// field is the schema version, which is 1.
 bool StartsLikeOnnx(std::string_view bytes) {
   constexpr char kFirstFieldAsNumber = 0x08;
   return bytes.size() > 2 && bytes[0] == kFirstFieldAsNumber && bytes[1] >= 3 && bytes[1] < ' ';

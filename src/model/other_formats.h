@@ -3,11 +3,11 @@
 #include <string>
 #include <string_view>
 
-// Many files are called a model and hold no TensorFlow graph. Each of these throws, saying what the
-// file is and what to give instead, if it can tell.
+// Many kinds of file are called a model but hold no TensorFlow graph. If these functions recognise
+// one, they throw an error that says what it is and what to give instead.
 namespace opcompat {
 
-// The file need not exist: a checkpoint is named by the start of its files' names.
+// The file need not exist, since users name a checkpoint by the prefix that its files share.
 void RefuseOtherFormatByName(const std::string& path);
 
 void RefuseOtherFormatByContent(std::string_view bytes, const std::string& path);

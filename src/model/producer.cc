@@ -11,7 +11,7 @@
 
 namespace opcompat {
 
-const pb::OpDef* Producer::StatedOp(const std::string& op) const {
+const pb::OpDef* Producer::DeclaredOp(const std::string& op) const {
   const OpEntry* entry = graph_.own_ops.Find(op);
   if (entry == nullptr && named_ != nullptr) entry = named_->FindOp(op);
   return entry == nullptr ? nullptr : entry->def.get();
@@ -28,20 +28,20 @@ std::vector<const Release*> Producer::NearestReleases() const {
 }
 
 const pb::OpDef* Producer::LikelyOp(const std::string& op) const {
-  if (const pb::OpDef* stated = StatedOp(op)) return stated;
+  if (const pb::OpDef* declared = DeclaredOp(op)) return declared;
   for (const Release* release : NearestReleases()) {
     if (const OpEntry* entry = targets_.OpsOf(*release).Find(op)) return entry->def.get();
   }
   return nullptr;
 }
 
-const pb::AttrDef* Producer::StatedAttr(const std::string& op, const std::string& attr) {
-  const pb::OpDef* stated = StatedOp(op);
-  return stated == nullptr ? nullptr : finder_.Find(*stated, attr);
+const pb::AttrDef* Producer::DeclaredAttr(const std::string& op, const std::string& attr) {
+  const pb::OpDef* declared = DeclaredOp(op);
+  return declared == nullptr ? nullptr : finder_.Find(*declared, attr);
 }
 
 const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) {
-  if (const pb::AttrDef* stated = StatedAttr(op, attr)) return stated;
+  if (const pb::AttrDef* declared = DeclaredAttr(op, attr)) return declared;
   for (const Release* release : NearestReleases()) {
     const OpEntry* entry = targets_.OpsOf(*release).Find(op);
     if (entry == nullptr) continue;

@@ -11,31 +11,34 @@
 
 namespace opcompat {
 
-// What is known of the build that wrote a graph.
+// What is known about the TensorFlow build that wrote a graph.
 class Producer {
  public:
-  // `named` has its ops if the user knows them, and may be null.
+  // `named` has the build's ops. It is null if the user did not name them.
   Producer(const Graph& graph, const Target* named, Targets& targets)
       : graph_(graph), named_(named), targets_(targets) {}
 
-  // The op as the graph's own list or the named producer has it, or null.
-  const pb::OpDef* StatedOp(const std::string& op) const;
-  // Returns an attr of the stated op, or null.
-  const pb::AttrDef* StatedAttr(const std::string& op, const std::string& attr);
+  // Returns the op from the graph's own op list or from the named producer, or null.
+  const pb::OpDef* DeclaredOp(const std::string& op) const;
+  // Returns an attr of that op, or null.
+  const pb::AttrDef* DeclaredAttr(const std::string& op, const std::string& attr);
 
-  // The stated op, or else that of the nearest release that has it. Null if none does.
+  // Returns DeclaredOp, or else the op from the nearest release that has it, or null.
   const pb::OpDef* LikelyOp(const std::string& op) const;
 
-  // The stated default, or else that of the nearest release that has the attr. Null if it has none.
+  // Returns the attr's default in DeclaredOp, or else in the nearest release that has the attr, or
+  // null.
   const pb::AttrValue* DefaultOf(const std::string& op, const std::string& attr);
 
   bool IsDefault(const std::string& op, const pb::AttrEntry& attr);
 
-  // "TensorFlow 2.9.1, by its own account", "probably tf:1.14.0 (GraphDef version 38)".
+  // For example "TensorFlow 2.9.1 (GraphDef version 1087)" or "probably tf:1.14.0 (GraphDef version
+  // 38)".
   std::string Describe() const;
 
  private:
-  // From the graph's version upwards, then downwards.
+  // Returns the releases at or above the graph's version, oldest first, and then the older ones,
+  // newest first.
   std::vector<const Release*> NearestReleases() const;
   const pb::AttrDef* FindAttrDef(const std::string& op, const std::string& attr);
 

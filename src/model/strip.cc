@@ -13,7 +13,7 @@
 namespace opcompat {
 namespace {
 
-// Some bytes of the file, and the fewer that take their place.
+// A range of the file, and a replacement that is no longer than it.
 struct WireEdit {
   std::string_view bytes{};
   std::string replacement{};
@@ -52,7 +52,7 @@ class Stripper {
   }
 
  private:
-  // Gives the size that the message will have.
+  // Collects the edits inside a message, and returns its size after them.
   std::size_t Visit(std::string_view message, const google::protobuf::Descriptor& type) {
     if (&type == pb::NodeDef::descriptor()) return VisitNode(message);
     std::size_t size = message.size();
@@ -68,23 +68,23 @@ class Stripper {
     }
     if (&type == pb::MetaGraphDef::descriptor()) {
       ++graph_;
-      is_wanted_gone_.clear();
+      should_remove_.clear();
     }
     return size;
   }
 
   std::size_t VisitNode(std::string_view message) {
     ParseNode(message, node_);
-    std::set<std::string_view> doomed;
+    std::set<std::string_view> removed;
     for (const pb::AttrEntry& attr : node_.attr()) {
-      if (!IsWantedGone(attr.key()) || !producer().IsDefault(node_.op(), attr)) continue;
-      doomed.insert(attr.key());
+      if (!ShouldRemove(attr.key()) || !producer().IsDefault(node_.op(), attr)) continue;
+      removed.insert(attr.key());
       ++stripped_[{node_.op(), attr.key()}];
     }
     std::size_t size = message.size();
-    if (doomed.empty()) return size;
+    if (removed.empty()) return size;
     for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
-      if (!field->Is(pb::NodeDef::kAttrFieldNumber) || !doomed.contains(KeyOf(field->payload)))
+      if (!field->Is(pb::NodeDef::kAttrFieldNumber) || !removed.contains(KeyOf(field->payload)))
         continue;
       edits_.push_back({field->whole});
       size -= field->whole.size();
@@ -100,17 +100,17 @@ class Stripper {
     return key;
   }
 
-  bool IsWantedGone(const std::string& attr) {
-    const auto [slot, is_new] = is_wanted_gone_.try_emplace({node_.op(), attr}, false);
+  bool ShouldRemove(const std::string& attr) {
+    const auto [slot, is_new] = should_remove_.try_emplace({node_.op(), attr}, false);
     if (!is_new || IsInternalName(attr)) return slot->second;
-    const pb::AttrValue* meant = producer().DefaultOf(node_.op(), attr);
-    if (meant == nullptr) return false;
+    const pb::AttrValue* producer_default = producer().DefaultOf(node_.op(), attr);
+    if (producer_default == nullptr) return false;
     bool is_unknown_somewhere = false;
     for (const Target& target : targets_) {
       const OpEntry* op = target.FindOp(node_.op());
       if (op == nullptr) continue;
       const pb::AttrDef* known = finder_.Find(*op->def, attr);
-      if (known != nullptr && !AttrValuesEqual(known->default_value(), *meant)) return false;
+      if (known != nullptr && !AttrValuesEqual(known->default_value(), *producer_default)) return false;
       is_unknown_somewhere = is_unknown_somewhere || known == nullptr;
     }
     return slot->second = is_unknown_somewhere;
@@ -123,7 +123,7 @@ class Stripper {
   std::size_t graph_ = 0;
   pb::NodeDef node_;
   AttrFinder finder_;
-  std::map<std::pair<std::string, std::string>, bool> is_wanted_gone_;
+  std::map<std::pair<std::string, std::string>, bool> should_remove_;
   std::vector<WireEdit> edits_;
   StrippedAttrs stripped_;
 };

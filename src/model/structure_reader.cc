@@ -13,7 +13,8 @@ bool StartsNodeName(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '.';
 }
 
-// Pieces joined by '>'. Only a function's node may start with an underscore.
+// A name is one or more pieces joined by '>'. Only a node in a function may start with an
+// underscore.
 bool IsValidNodeName(std::string_view name, bool is_in_function) {
   bool starts_piece = true;
   if (is_in_function && name.starts_with('_')) {
@@ -36,7 +37,7 @@ bool IsOutputName(std::string_view name) {
   });
 }
 
-// "node" of "node:0", and all of any other text.
+// Returns "node" for "node:0". Any other text is returned unchanged.
 std::string_view WithoutIndex(std::string_view input) {
   const std::size_t colon = input.find_last_not_of("0123456789");
   const bool has_index = colon < input.size() - 1 && input[colon] == ':';
@@ -71,7 +72,7 @@ std::optional<std::size_t> StructureReader::SourceOf(std::string_view input,
 
 void StructureReader::Note(std::string_view kind, std::string_view example,
                            const NodeTally& nodes) {
-  AddFlaw({.kind = kind, .example = std::string(example), .nodes = nodes}, flaws_);
+  AddStructureFault({.kind = kind, .example = std::string(example), .nodes = nodes}, faults_);
 }
 
 NodeTally StructureReader::TallyOf(const Vertex& vertex) const {
@@ -99,7 +100,7 @@ void StructureReader::AddNode(const pb::NodeDef& node, int line) {
   for (const std::string& input : node.input()) {
     if (const auto source = SourceOf(input, tally)) vertex.inputs.push_back(*source);
   }
-  // The import looks at no colocation in a function.
+  // The import does not check colocations inside functions.
   if (const pb::AttrValue* groups = function_.empty() ? FindNodeAttr(node, "_class") : nullptr) {
     constexpr std::string_view kPrefix = "loc:@";
     for (const std::string_view group : groups->list().s()) {
@@ -115,7 +116,7 @@ void StructureReader::AddResult(const std::string& output, const std::string& in
   if (const auto source = SourceOf(input, {})) results_.push_back(*source);
 }
 
-void StructureReader::FindReferencesToNothing() {
+void StructureReader::FindMissingNodes() {
   const auto note = [&](std::string_view kind, const std::vector<std::size_t>& references,
                         const Vertex* node) {
     const auto lost = std::ranges::find_if(
@@ -165,7 +166,8 @@ void StructureReader::FindCycle() {
   std::size_t position = 0;
   while (position < unmet.size() && !is_stuck(position)) ++position;
   if (position == unmet.size()) return;
-  // Most stuck nodes only wait on the cycle; going back from any of them ends on it.
+  // Most stuck nodes are only downstream of the cycle. Following stuck inputs from any of them
+  // leads onto it.
   for (std::vector<bool> is_seen(unmet.size()); !is_seen[position];) {
     is_seen[position] = true;
     const auto input = std::ranges::find_if(vertices_[position].inputs, is_stuck);
@@ -174,10 +176,10 @@ void StructureReader::FindCycle() {
   Note("a cycle of nodes", "", TallyOf(vertices_[position]));
 }
 
-std::vector<Flaw> StructureReader::Finish() && {
-  FindReferencesToNothing();
+std::vector<StructureFault> StructureReader::Finish() && {
+  FindMissingNodes();
   FindCycle();
-  return std::move(flaws_);
+  return std::move(faults_);
 }
 
 }  // namespace opcompat

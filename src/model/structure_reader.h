@@ -13,24 +13,24 @@
 
 namespace opcompat {
 
-// Finds what is wrong with a graph, or with one function, whatever its ops are: names, references
-// to nothing, and cycles.
+// Finds the faults of the main graph, or of one function, that do not depend on its ops: invalid
+// names, references to missing nodes, and cycles.
 class StructureReader {
  public:
-  // For the graph itself.
+  // For the main graph.
   StructureReader() = default;
   explicit StructureReader(const pb::OpDef& signature);
 
   // The node must come from ParseNode.
   void AddNode(const pb::NodeDef& node, int line);
-  // The function returns the tensor named `input` as its output `output`.
+  // Records that the function returns the tensor named `input` as its output `output`.
   void AddResult(const std::string& output, const std::string& input);
 
-  // At most one flaw of each kind. They have no site yet.
-  std::vector<Flaw> Finish() &&;
+  // Returns at most one fault of each kind. Their sites are not set yet.
+  std::vector<StructureFault> Finish() &&;
 
  private:
-  // A name that a node has or refers to. The numbers are positions in `vertices_`.
+  // A node, or a name that some node refers to. The numbers are positions in `vertices_`.
   struct Vertex {
     // A key of `positions_`.
     std::string_view name{};
@@ -41,22 +41,24 @@ class StructureReader {
   };
 
   std::size_t PositionOf(std::string_view name);
-  // The node that `input` names. Nothing for an input of the function, or an ill-formed text.
+  // Returns the node that `input` names. Returns nullopt for an input of the function, and for an
+  // ill-formed name.
   std::optional<std::size_t> SourceOf(std::string_view input, const NodeTally& reader);
   void Note(std::string_view kind, std::string_view example, const NodeTally& nodes);
   NodeTally TallyOf(const Vertex& vertex) const;
-  void FindReferencesToNothing();
-  // For each vertex, how many inputs it still waits for when all that can be built has been.
+  void FindMissingNodes();
+  // Sorts the vertices topologically, as far as possible. Returns how many inputs each one is still
+  // waiting for.
   std::vector<std::size_t> CountUnmetInputs() const;
   void FindCycle();
 
-  // Empty for the graph itself.
+  // Empty for the main graph.
   std::string function_;
   std::set<std::string, std::less<>> args_, outputs_without_value_;
   std::vector<std::size_t> results_;
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<Vertex> vertices_;
-  std::vector<Flaw> flaws_;
+  std::vector<StructureFault> faults_;
 };
 
 }  // namespace opcompat

@@ -10,7 +10,7 @@
 namespace opcompat {
 namespace {
 
-// A "+" that is part of an existing path, as in c++/ops.cc, joins nothing.
+// Splits at each "+", except one that is part of an existing path, as in c++/ops.cc.
 std::vector<std::string> SplitSources(const std::string& spelling) {
   std::vector<std::string> parts;
   for (std::size_t begin = 0; begin <= spelling.size();) {
@@ -21,7 +21,7 @@ std::vector<std::string> SplitSources(const std::string& spelling) {
     while (length > shortest && !std::filesystem::exists(rest.substr(0, length), absent)) {
       length = rest.rfind('+', length - 1);
     }
-    if (length == 0) throw Error("'{}' lacks a source beside a '+'", spelling);
+    if (length == 0) throw Error("'{}' needs a source on each side of its '+'", spelling);
     parts.push_back(rest.substr(0, length));
     begin += length + 1;
   }

@@ -22,35 +22,36 @@ struct Target {
   std::string label{};
   // The build's own ops, then those of each library that is loaded into it.
   std::vector<std::shared_ptr<const Registry>> registries{};
-  // Whose versions and policy apply. With none, versions go unchecked and unknown attrs are fatal.
+  // The release that decides the GraphDef version and the handling of unknown attrs. If it is null,
+  // versions are not checked and unknown attrs are fatal.
   const Release* release = nullptr;
-  // The first registry is that release's, and not only like it.
+  // True if the first registry is that release's own, and false if the release came from --like.
   bool is_bundled = false;
   ImportRules rules{};
-  // Of the first registry's ops, if they are known.
+  // The kernels for the first registry's ops, if they are known.
   std::optional<KernelIndex> kernels{};
 
   // Null if there is none.
   const OpEntry* FindOp(std::string_view name) const;
 };
 
-// A bare list of ops.
+// Returns a target that has these ops and no release.
 Target TargetOf(Registry ops);
 
-// Makes targets, and reads each source for them once.
+// Makes targets from the user's spellings, and reads each source only once.
 class Targets {
  public:
   explicit Targets(Sources& sources) : sources_(sources) {}
 
-  // From sources joined by "+". `like` names the release that lends its versions and policy to a
-  // first source that is no release; it may be empty.
+  // `spelling` is one or more sources joined by "+". If the first is not a bundled release, the
+  // target behaves like the release named by `like`, which may be empty.
   Target Load(const std::string& spelling, const std::string& like = "");
 
   // Oldest first.
   const std::vector<Release>& releases() { return sources_.releases().all(); }
   const Registry& OpsOf(const Release& release) { return *RegistryOf(release.Label()); }
 
-  // Gives a bundled release the kernels that it has for `ops`.
+  // If the target is a bundled release with a list of kernels, loads its kernels for `ops`.
   void AddKernels(const std::set<std::string>& ops, Target& target);
 
  private:
@@ -61,8 +62,7 @@ class Targets {
   std::vector<ImportRules> rules_;
 };
 
-// The targets in a few words, with neighbouring releases as a run: "tf:1.1.0 to tf:1.5.1 and
-// tf:2.4.3".
+// Lists the targets, with consecutive releases as a range: "tf:1.1.0 to tf:1.5.1 and tf:2.4.3".
 std::string DescribeTargets(const std::vector<const Target*>& targets);
 
 }  // namespace opcompat

@@ -7,10 +7,10 @@
 
 #include "base/error.h"
 
-// A model is walked where it lies in memory, so that its weights are never copied.
+// Reads protobuf's wire format in place, so that a model's weights are never copied.
 namespace opcompat {
 
-// Bytes that are not the message that they should be. Whoever knows the file adds its name.
+// Thrown for bytes that are not a valid message. The caller adds the name of the file.
 class MalformedWire : public Error {
  public:
   MalformedWire() : Error("cut off or damaged") {}
@@ -18,9 +18,9 @@ class MalformedWire : public Error {
 
 struct WireField {
   int number = 0;
-  // It holds a string or a message.
+  // True if it holds a string or a message.
   bool is_delimited = false;
-  // With its tag, and without the tag and length.
+  // `whole` includes the tag and the length, and `payload` does not.
   std::string_view whole{}, payload{};
 
   bool Is(int delimited_number) const { return is_delimited && number == delimited_number; }
@@ -31,7 +31,7 @@ class WireFields {
  public:
   explicit WireFields(std::string_view message) : rest_(message) {}
 
-  // Nothing at the end. Throws MalformedWire.
+  // Returns nullopt after the last field. Throws MalformedWire.
   std::optional<WireField> Next();
 
  private:

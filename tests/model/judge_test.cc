@@ -13,7 +13,7 @@
 namespace opcompat {
 namespace {
 
-// "<effect> <rule>" for each obstacle, joined by commas. The graphs here are fragments whose inputs
+// "<effect> <rule>" for each fault, joined by commas. The graphs here are fragments whose inputs
 // name no node, so their structure is left out.
 std::string Outcome(const Model& model, const std::string& against = "tf:2.19") {
   static Sources sources;
@@ -22,11 +22,11 @@ std::string Outcome(const Model& model, const std::string& against = "tf:2.19") 
   Target target = targets.Load(against);
   targets.AddKernels(model.Ops(), target);
   std::vector<std::string> parts;
-  for (const auto& [fault, obstacle] :
-       ModelJudge(model, nullptr, targets).Against(target).obstacles) {
+  for (const auto& [fault, impact] :
+       ModelJudge(model, nullptr, targets).Against(target).faults) {
     if (fault.rule == &kGraphMalformed) continue;
     parts.push_back(
-        fmt::format("{} {}", kEffects.at(static_cast<int>(obstacle.effect)), fault.rule->id));
+        fmt::format("{} {}", kEffects.at(static_cast<int>(impact.effect)), fault.rule->id));
   }
   return Join(parts, ", ");
 }
@@ -219,8 +219,8 @@ TEST_CASE("loads is what the real releases said") {
       const ModelVerdict verdict = judge.Against(targets.Load("tf:" + row.at("release")));
       CHECK(verdict.loads == (row.at("verdict") == "loads"));
       bool has_cause = row.at("cause").empty() || row.at("cause") == "other";
-      for (const auto& [fault, obstacle] : verdict.obstacles) {
-        has_cause = has_cause || (fault.rule->id == row.at("cause") && obstacle.Blocks());
+      for (const auto& [fault, impact] : verdict.faults) {
+        has_cause = has_cause || (fault.rule->id == row.at("cause") && impact.Blocks());
       }
       CHECK(has_cause);
     }

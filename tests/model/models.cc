@@ -51,7 +51,7 @@ std::string ProblemsOf(const std::string& graph) {
   const Target target = targets.Load("tf:2.19");
   const ModelVerdict verdict = ModelJudge(model, nullptr, targets).Against(target);
   std::vector<std::string> parts{verdict.loads ? "loads" : "fails"};
-  for (const auto& [fault, obstacle] : verdict.obstacles) {
+  for (const auto& [fault, impact] : verdict.faults) {
     parts.push_back(fault.op.empty() ? fault.problem : fault.op + ": " + fault.problem);
   }
   return Join(parts, "; ");

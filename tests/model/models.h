@@ -31,7 +31,7 @@ std::string FunctionOfNeg(std::string_view input, std::string_view returned,
                           std::string_view result);
 std::string CallOfNeg(std::string_view input, std::string_view returned, std::string_view result);
 
-// Whether the graph loads on 2.19, then "op: problem" for each obstacle.
+// Returns whether the graph loads on 2.19, then "op: problem" for each fault.
 std::string ProblemsOf(const std::string& graph);
 
 // Each line is read on its own, so each may have a library.

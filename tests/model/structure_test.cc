@@ -5,7 +5,7 @@
 namespace opcompat {
 namespace {
 
-std::string Refused(const std::string& flaw) { return "fails; " + flaw + " is refused"; }
+std::string Refused(const std::string& fault) { return "fails; " + fault + " is refused"; }
 
 // merge = Merge(x, next), y = Neg(merge), next = `op`(y).
 std::string LoopThrough(std::string_view op) {
@@ -73,7 +73,7 @@ TEST_CASE("in a function, a tensor is an input or a node's named output") {
         Refused("a repeated node name"));
 }
 
-TEST_CASE("a flaw in a function that nothing calls does not stop the import") {
+TEST_CASE("a fault in a function that nothing calls does not stop the import") {
   CHECK(ProblemsOf(FunctionOfNeg("b:y:0", "a", "DT_FLOAT")) ==
         "loads; an input from a missing node, 'b', is refused");
 }

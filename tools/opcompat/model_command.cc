@@ -116,20 +116,20 @@ class ModelCommand : public Command {
     const bool passes_anyway = assessment.is_survey && !assessment.UsableOn().empty();
     Adviser adviser(judge, loader);
     std::vector<Advice> advice;
-    std::size_t blockers = 0;
-    for (const Hindrance& hindrance : assessment.hindrances) {
-      advice.push_back(adviser.For(hindrance));
-      Finding& finding = report.findings.emplace_back(FindingOf(hindrance, model));
+    std::size_t blocking = 0;
+    for (const AssessedFault& assessed : assessment.faults) {
+      advice.push_back(adviser.For(assessed));
+      Finding& finding = report.findings.emplace_back(FindingOf(assessed, model));
       finding.fix = advice.back().fix;
       if (passes_anyway) finding.severity = std::min(finding.severity, Severity::kWarning);
-      blockers += static_cast<std::size_t>(hindrance.obstacle.Blocks());
+      blocking += static_cast<std::size_t>(assessed.impact.Blocks());
     }
     report.title = fmt::format("{} is {}.", model.label, model.Describe());
     report.sections.insert(report.sections.begin(),
                            MakeModelSection(assessment, advice, DescribeProducers(judge)));
-    if (strips_ && blockers > 0) {
+    if (strips_ && blocking > 0) {
       report.notes.push_back(
-          fmt::format("Stripping defaults could not mend {}.", Count(blockers, "blocker")));
+          fmt::format("Stripping defaults could not fix {}.", Count(blocking, "fault")));
     }
     if (assessment.is_survey) report.notes.push_back(DescribeBundledReleases(loader.releases()));
     std::vector<const Target*> without_kernels = assessment.UsableOn();

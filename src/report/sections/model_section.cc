@@ -30,13 +30,13 @@ class HeadedLines : public Section {
   nlohmann::ordered_json json_ = nlohmann::ordered_json::object();
 };
 
-nlohmann::ordered_json BlockerJson(const Hindrance& hindrance, const Advice& advice) {
-  const NodeTally& nodes = hindrance.obstacle.nodes;
+nlohmann::ordered_json BlockerJson(const AssessedFault& assessed, const Advice& advice) {
+  const NodeTally& nodes = assessed.impact.nodes;
   std::vector<std::string> against;
-  for (const Target* target : hindrance.targets) against.push_back(target->label);
-  nlohmann::ordered_json json{{"rule", hindrance.fault.rule->id},
-                              {"op", hindrance.fault.op},
-                              {"subject", hindrance.fault.subject},
+  for (const Target* target : assessed.targets) against.push_back(target->label);
+  nlohmann::ordered_json json{{"rule", assessed.fault.rule->id},
+                              {"op", assessed.fault.op},
+                              {"subject", assessed.fault.subject},
                               {"against", against},
                               {"nodes", nodes.count},
                               {"example", nullptr},
@@ -69,8 +69,8 @@ std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
     section->AddLine("Loads, but is not usable on", DescribeTargets(only_loading));
   if (!failing.empty()) section->AddLine("Does not load on", DescribeTargets(failing));
   std::set<std::string> unchecked;
-  for (const Hindrance& hindrance : assessment.hindrances) {
-    if (hindrance.fault.rule == &kOpUnchecked) unchecked.insert(hindrance.fault.op);
+  for (const AssessedFault& assessed : assessment.faults) {
+    if (assessed.fault.rule == &kOpUnchecked) unchecked.insert(assessed.fault.op);
   }
   if (!unchecked.empty())
     section->AddLine("Not judged, being internal",
@@ -79,8 +79,8 @@ std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
   section->json()["producer"] = producer;
   auto& blockers = section->json()["blockers"] = nlohmann::ordered_json::array();
   for (std::size_t index = 0; index < advice.size(); ++index) {
-    const Hindrance& hindrance = assessment.hindrances[index];
-    if (hindrance.obstacle.Blocks()) blockers.push_back(BlockerJson(hindrance, advice[index]));
+    const AssessedFault& assessed = assessment.faults[index];
+    if (assessed.impact.Blocks()) blockers.push_back(BlockerJson(assessed, advice[index]));
   }
   return section;
 }
