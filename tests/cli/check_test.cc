@@ -24,7 +24,8 @@ ops.pbtxt:43: error: C: T no longer allows half [dtype-removed]
     breaks: old graphs on the new build
     fix: Keep allowing the dtype, even if it has no kernel.
 
-info: 2 ops: T now allows bfloat16 [dtype-added]: A, B
+info: 2 ops: T now allows bfloat16 [dtype-added]
+    in A and B
 
 The history is behind by 2 ops. Mend the errors, then run: opcompat update
 1 error, 0 warnings, 2 infos
@@ -118,7 +119,7 @@ TEST_CASE("colour is for a terminal only and NO_COLOR turns it off") {
         .output;
   };
   CHECK_CONTAINS(on_terminal(""), "\x1b[1;31merror:");
-  CHECK_CONTAINS(on_terminal("1"), " error: ");
+  CHECK_CONTAINS(on_terminal("1"), "\nerror: ");
   CHECK_LACKS(on_terminal("1"), "\x1b");
   CHECK_LACKS(RunOpcompat({"diff", "tf:2.11", "tf:2.12"}).output, "\x1b");
 }

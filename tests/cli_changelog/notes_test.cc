@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -9,9 +10,10 @@
 namespace opcompat {
 namespace {
 
-// Each finding needs a line that names its op and all that it is about.
+// Each finding needs a list item that names its op and all that it is about.
 void CheckNothingIsLost(const std::string& markdown, const nlohmann::json& diff) {
-  const std::vector<std::string_view> lines = Split(markdown, '\n');
+  const std::string unwrapped = std::regex_replace(markdown, std::regex("\n +(?=[^- ])"), " ");
+  const std::vector<std::string_view> lines = Split(unwrapped, '\n');
   REQUIRE(!diff["findings"].empty());
   for (const nlohmann::json& finding : diff["findings"]) {
     const std::string op = finding["op"];
