@@ -11,10 +11,14 @@
 #include <random>
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 
 namespace opcompat {
 namespace {
+
+constexpr char kTemporaryFileGlob[] = ".opcompat-????????.tmp";
 
 bool WriteAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -27,9 +31,9 @@ bool WriteAll(int descriptor, std::string_view bytes) {
 
 // Unlike `canonical`, this follows a link whose target does not exist yet.
 std::filesystem::path FollowLinks(std::filesystem::path path) {
-  constexpr int kMaxLinks = 40;
   for (int hops = 0; std::filesystem::is_symlink(path); ++hops) {
-    if (hops == kMaxLinks) throw Error("cannot write {}: symbolic links in a loop", path.string());
+    if (hops == kMaxLinksInPath)
+      throw Error("cannot write {}: symbolic links in a loop", path.string());
     path = path.parent_path() / std::filesystem::read_symlink(path);
   }
   return path;
@@ -40,6 +44,12 @@ std::filesystem::path FollowLinks(std::filesystem::path path) {
 std::string DisplayPath(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
 std::string ReadFile(const std::string& path, std::size_t max_bytes) {
+  std::string bytes = PeekAtFile(path, max_bytes);
+  MarkAsInput(path == "-" ? "/dev/stdin" : path);
+  return bytes;
+}
+
+std::string PeekAtFile(const std::string& path, std::size_t max_bytes) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
@@ -62,8 +72,12 @@ std::string ReadFile(const std::string& path, std::size_t max_bytes) {
   throw Error("{}: larger than the limit of {} MiB", DisplayPath(path), max_bytes / kMebibyte);
 }
 
+bool IsLfsPointer(std::string_view bytes) {
+  return bytes.starts_with("version https://git-lfs.github.com/spec/");
+}
+
 void RefuseLfsPointer(std::string_view bytes, std::string_view path) {
-  if (bytes.starts_with("version https://git-lfs.github.com/spec/")) {
+  if (IsLfsPointer(bytes)) {
     throw Error("{}:1: this is a Git LFS pointer, not the file itself; run 'git lfs pull'", path);
   }
 }
@@ -98,12 +112,24 @@ void WriteFileAtomically(const std::string& path, std::string_view bytes) {
       [&] {
         file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         if (!file.is_open()) throw SystemError("write", path);
+        // The lock tells RemoveLeftoverFiles that the writer is alive.
+        ::flock(file.number(), LOCK_EX);
       },
       [&] { ::unlink(temporary.c_str()); });
   const bool written = (!exists || ::fchmod(file.number(), status.st_mode & ALLPERMS) == 0) &&
                        WriteAll(file.number(), bytes) && ::fsync(file.number()) == 0 &&
                        std::rename(temporary.c_str(), target.c_str()) == 0;
   if (!written) throw SystemError("write", path);
+}
+
+void RemoveLeftoverFiles(const std::string& folder) {
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (!GlobMatches(kTemporaryFileGlob, entry.path().filename())) continue;
+    const Descriptor file(::open(entry.path().c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    if (file.is_open() && ::flock(file.number(), LOCK_EX | LOCK_NB) == 0)
+      ::unlink(entry.path().c_str());
+  }
 }
 
 void WriteStandardOutput(std::string_view bytes) {

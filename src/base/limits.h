@@ -10,6 +10,8 @@ inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxTextBytes = 256 * kMebibyte;
 inline constexpr std::size_t kMaxModelBytes = 2048 * kMebibyte;
 inline constexpr int kMaxNesting = 100;
+// As in Linux.
+inline constexpr int kMaxLinksInPath = 40;
 inline constexpr std::size_t kMaxSubprocessOutput = 256 * kMebibyte;
 inline constexpr std::chrono::seconds kMaxSubprocessTime{120};
 

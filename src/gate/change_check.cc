@@ -2,67 +2,30 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
-#include <tuple>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compat/compare_ops.h"
 #include "compat/compare_registries.h"
 #include "compat/history_rules.h"
 #include "compat/op_rules.h"
 #include "compat/rules.h"
-#include "compat/verdict.h"
-#include "gate/plain_check.h"
-#include "registry/op_def.h"
+#include "gate/new_entries.h"
+#include "gate/preexisting.h"
 #include "registry/validity.h"
 
 namespace opcompat {
+namespace {
 
 constexpr Rule kBaseUnreadable{
     .id = "base-unreadable",
     .severity = Severity::kWarning,
     .why =
-        "Without the base's ops there is no telling which faults a change brought, so none "
-        "counts as pre-existing.",
-    .example = "The base's ops.pbtxt has a syntax error, which this change mends",
-    .fix = "Nothing, if this change mends the file.",
+        "Without the base's ops, nobody can tell which faults the change brought. So none counts "
+        "as pre-existing.",
+    .example = "The base's ops.pbtxt has a syntax error, which this change fixes",
+    .fix = "Nothing, if this change fixes the file.",
 };
-
-RuleList ChangeRules() {
-  static constexpr std::array kRules{&kBaseUnreadable};
-  return kRules;
-}
-
-namespace {
-
-using FindingKey = std::tuple<const Rule*, std::string, std::string>;
-
-FindingKey KeyOf(const Finding& finding) { return {finding.rule, finding.op, finding.subject}; }
-
-// The same fault, or what is left of it after some of the dtypes or values were restored.
-bool IsCoveredBy(const Finding& finding, const Finding& earlier) {
-  const auto was_named = [&](const std::string& value) {
-    return std::ranges::count(earlier.values, value) > 0;
-  };
-  return finding.severity == earlier.severity &&
-         (finding.message == earlier.message ||
-          (!finding.values.empty() && std::ranges::all_of(finding.values, was_named)));
-}
-
-void MarkPreexisting(Findings& findings, const Findings& at_base) {
-  std::multimap<FindingKey, const Finding*> unclaimed;
-  for (const Finding& finding : at_base) unclaimed.emplace(KeyOf(finding), &finding);
-  for (Finding& finding : findings) {
-    const auto [first, last] = unclaimed.equal_range(KeyOf(finding));
-    const auto earlier = std::find_if(
-        first, last, [&](const auto& entry) { return IsCoveredBy(finding, *entry.second); });
-    if (earlier == last) continue;
-    finding.preexisting = true;
-    unclaimed.erase(earlier);
-  }
-}
 
 // What changed since the base's ops without showing against its history, which lags behind them.
 // TensorFlow does not see these, so none is an error.
@@ -95,112 +58,187 @@ void PlaceRemovedOps(Findings& findings, const Registry& ops) {
   }
 }
 
-// The base's history, else its ops, else today's history. Sets the title.
-const History& ChooseStandard(GateResult& result, std::optional<History>& storage,
-                              std::string_view base_name) {
-  const std::string checked = "Checked " + Describe(*result.today.ops);
-  if (result.base.history) {
-    result.title =
-        fmt::format("{} against {}, at {}.", checked, Describe(*result.base.history), base_name);
-    return *result.base.history;
+class Comparison {
+ public:
+  Comparison(const Sources& sources, const Change& change, const Sides& sides, GateResult& result)
+      : sources_(sources),
+        change_(change),
+        sides_(sides),
+        base_(sides.base),
+        today_(sides.today),
+        ops_(*sides.today.ops),
+        result_(result),
+        findings_(result.findings) {}
+
+  void Run() {
+    if (base_.history) {
+      CompareWithBaseHistory();
+    } else if (base_.ops) {
+      CompareWithBaseOps();
+    } else {
+      CheckWithoutBase();
+    }
+    WarnOfUnreadableBase();
+    JudgeFormerOps();
+    if (today_.history)
+      Append(findings_, FindConflictsWithNewEntries(ops_, *today_.history, findings_));
+    if (base_.history) FindLostEntries();
+    PlaceRemovedOps(findings_, ops_);
+    SortByOp(findings_);
   }
-  if (result.base.ops) {
-    result.title = fmt::format("{} against {}, since there is no history at {}.", checked,
-                               Describe(*result.base.ops), base_name);
-    return storage.emplace(*result.base.ops);
+
+ private:
+  void CompareWithBaseHistory() {
+    result_.title = fmt::format("Checked {} against {}, at {}.", Describe(ops_),
+                                Describe(*base_.history), change_.base_name);
+    findings_ = CheckAgainstHistory(*base_.history, ops_);
+    if (!base_.ops) return;
+    MarkFaultsOfBase(sources_, change_, sides_, *base_.history, findings_);
+    AddUnrecordedChanges(findings_, *base_.ops, ops_);
   }
-  if (!result.base.ops_error.empty() && !result.today.history) {
-    throw Error("there is no history at {}, and its ops cannot be read: {}", base_name,
-                result.base.ops_error);
+
+  void CompareWithBaseOps() {
+    result_.title = fmt::format("Checked {} against {}, since there is no history at {}.",
+                                Describe(ops_), Describe(*base_.ops), change_.base_name);
+    const History history(*base_.ops);
+    findings_ = CheckAgainstHistory(history, ops_);
+    MarkFaultsOfBase(sources_, change_, sides_, history, findings_);
+    const std::string outside = FindFileOutsideGit(change_, sides_);
+    if (!outside.empty() && !AreBaseOpsAllInGit(sources_, change_, base_))
+      DoubtWhatGitLacks(ShortPath(outside));
   }
-  if (result.base.ops_error.empty()) {
-    result.notes.push_back(
-        fmt::format("This is a first adoption: there are neither ops nor a history at {}, so no "
-                    "change was judged.",
-                    base_name));
+
+  // Only a history can say what the ops were, if they come from a file that git does not have.
+  void DoubtWhatGitLacks(const std::string& file) {
+    const std::string problem =
+        fmt::format("the ops depend on {}, which is not in git, and there is no history at {}",
+                    file, change_.base_name);
+    if (today_.history) {
+      result_.notes.push_back(fmt::format("The change was not fully judged: {}.", problem));
+    } else if (result_.doubt.empty()) {
+      result_.doubt = problem + "; start one with 'opcompat update', and commit it";
+    }
   }
-  result.title = result.today.history
-                     ? fmt::format("{} against {}.", checked, Describe(*result.today.history))
-                     : checked + " for validity alone.";
-  return result.today.history ? *result.today.history : storage.emplace();
-}
+
+  void CheckWithoutBase() {
+    if (!base_.ops_error.empty() && !today_.history) {
+      throw Error("there is no history at {}, and its ops cannot be read: {}", change_.base_name,
+                  base_.ops_error);
+    }
+    result_.title =
+        fmt::format("No change was judged. Checked {} {}.", Describe(ops_),
+                    today_.history ? "against " + Describe(*today_.history) : "for validity alone");
+    findings_ = CheckAgainstHistory(today_.history.value_or(History()), ops_);
+    if (!base_.ops_error.empty() || !result_.doubt.empty()) return;
+    const std::string& source = *today_.files.ops;
+    const bool is_built =
+        source == "-" || (Disk().Has(source) && change_.after->IsUnversioned(source));
+    if (is_built) {
+      DoubtWhatGitLacks(ops_.label());
+    } else if (sides_.base_files.has_other_ops) {
+      result_.notes.push_back(
+          fmt::format("These ops are all new: no file at {} has any of them.", change_.base_name));
+    } else {
+      result_.notes.push_back(
+          fmt::format("This is a first adoption: there are neither ops nor a history at {}.",
+                      change_.base_name));
+    }
+  }
+
+  void WarnOfUnreadableBase() {
+    const std::string& problem =
+        base_.ops_error.empty() ? sides_.blindness.base_gap : base_.ops_error;
+    if (problem.empty()) return;
+    findings_.push_back(MakeFinding(kBaseUnreadable, "", "",
+                                    fmt::format("the ops at {} cannot be read: {}",
+                                                change_.base_name, Split(problem, '\n').at(0)),
+                                    {ops_.label(), 1}));
+  }
+
+  // A change can point the config at a copy that nothing builds from, and break the original.
+  void JudgeFormerOps() {
+    const std::optional<std::string>& former = sides_.base_files.former_ops;
+    if (!base_.ops || !Disk().Has(*today_.files.ops)) return;
+    if (base_.files.ops && NormalPath(*base_.files.ops) != NormalPath(*today_.files.ops)) {
+      result_.notes.push_back(
+          fmt::format("The ops have moved: they were in {}.", base_.ops->label()));
+    }
+    if (!former || !change_.HadPath(*former) || !change_.after->Has(*former)) return;
+    std::set<FindingKey> known;
+    for (const Finding& finding : findings_) {
+      if (!finding.preexisting) known.insert(KeyOf(finding));
+    }
+    for (Finding& finding : DiffFormerOps(*former)) {
+      const bool has_moved = finding.rule == &kOpRemoved;
+      if (finding.severity == Severity::kError && !finding.backward && !has_moved &&
+          !known.contains(KeyOf(finding)))
+        findings_.push_back(std::move(finding));
+    }
+  }
+
+  // What the change leaves of the former ops need not be readable.
+  Findings DiffFormerOps(const std::string& path) const try {
+    CppReading before;
+    CppReading after;
+    const Registry was = sources_.LoadRegistry(*change_.before, path, base_.files.cpp, before);
+    Findings findings =
+        DiffRegistries(was, sources_.LoadRegistry(*change_.after, path, base_.files.cpp, after));
+    MarkAsPreexisting(findings, DiffRegistries(was, was));
+    return findings;
+  } catch (const MissingGitData&) {
+    throw;
+  } catch (const Error&) {
+    return {};
+  }
+
+  void FindLostEntries() {
+    const History deleted(base_.history->label(), {});
+    Append(findings_,
+           FindRewrittenOps(*base_.Recorded(), today_.history ? *today_.Recorded() : deleted));
+    if (!sides_.has_base_borrowed || !today_.history) return;
+    // Deleting an outranked history loses the ops that it alone recorded.
+    for (Finding& finding : FindRewrittenOps(*base_.history, *today_.history)) {
+      if (base_.Recorded()->Find(finding.op).empty() && today_.history->Find(finding.op).empty())
+        findings_.push_back(std::move(finding));
+    }
+  }
+
+  const Sources& sources_;
+  const Change& change_;
+  const Sides& sides_;
+  const ProjectState& base_;
+  const ProjectState& today_;
+  const Registry& ops_;
+  GateResult& result_;
+  Findings& findings_;
+};
 
 }  // namespace
 
-Findings FindConflictsWithNewEntries(const Registry& ops, const History& history,
-                                     const Findings& known) {
-  std::set<std::string_view> broken;
-  for (const Finding& finding : known) {
-    if (finding.severity == Severity::kError) broken.insert(finding.op);
-  }
-  Findings findings;
-  for (const auto& [name, entries] : history.ops()) {
-    const OpEntry* op = ops.Find(name);
-    if (broken.contains(name) || (op != nullptr && IsCompatibleWithHistory(entries, *op->def)))
-      continue;
-    findings.push_back(MakeFinding(kHistoryConflict, name, "",
-                                   op == nullptr ? "the history now has this op, which the ops lack"
-                                                 : "the op does not suit the history's new entries",
-                                   entries.back().location));
-    findings.back().backward = false;
-    findings.back().fix =
-        "Bring the ops and the history into step; a plain 'opcompat check' fails until then.";
-  }
-  return findings;
+RuleList ChangeRules() {
+  static constexpr std::array kRules{&kBaseUnreadable};
+  return kRules;
 }
 
-Findings JudgeNewEntries(const History& before, const History& after) {
-  Findings findings = FindRewrittenOps(before, after);
-  std::set<std::string> rewritten;
-  for (const Finding& finding : findings) rewritten.insert(finding.op);
-  const Registry latest = after.Latest();
-  std::vector<const OpEntry*> added;
-  for (const auto& [name, entries] : after.ops()) {
-    const std::span<const OpEntry> old_entries = before.Find(name);
-    if (old_entries.empty()) added.push_back(latest.Find(name));
-    if (rewritten.contains(name)) {
-      Append(findings, FindInvalidParts(entries.back()));
-      Append(findings, CompareWithEntries(old_entries, entries.back()));
-      continue;
-    }
-    for (std::size_t index = old_entries.size(); index < entries.size(); ++index) {
-      Append(findings, FindInvalidParts(entries[index]));
-      if (index > 0)
-        Append(findings, CompareWithEntries(std::span(entries).first(index), entries[index]));
-    }
-  }
-  Append(findings, ReportAddedAndRemoved(added, {}, latest));
-  SortByOp(findings);
-  return findings;
+GateResult StartResult(const Sides& sides) {
+  return {.notes = sides.blindness.notes, .doubt = sides.blindness.doubt};
 }
 
-GateResult CheckChange(ProjectState base, ProjectState today, std::string_view base_name) {
-  GateResult result{.today = std::move(today), .base = std::move(base)};
-  const Registry& ops = *result.today.ops;
-  std::optional<History> storage;
-  const History& standard = ChooseStandard(result, storage, base_name);
-  Findings& findings = result.findings = CheckAgainstHistory(standard, ops);
+void FinishResult(Sides sides, GateResult& result) {
+  sides.outranked.AddTo(result);
+  result.today = std::move(sides.today);
+  result.base = std::move(sides.base);
+}
 
-  if (result.base.ops) {
-    std::set<std::string_view> named;
-    for (const Finding& finding : findings) named.insert(finding.op);
-    MarkPreexisting(findings, CheckAgainstHistory(standard, *result.base.ops, &named));
-    if (result.base.history) AddUnrecordedChanges(findings, *result.base.ops, ops);
-  } else if (!result.base.ops_error.empty()) {
-    findings.push_back(MakeFinding(kBaseUnreadable, "", "",
-                                   fmt::format("the ops at {} cannot be read: {}", base_name,
-                                               Split(result.base.ops_error, '\n').at(0)),
-                                   {ops.label(), 1}));
+GateResult CompareSides(const Sources& sources, const ProjectSpec& spec, const Change& change,
+                        Sides sides) {
+  if (!sides.today.ops) {
+    throw Error("{}", !sides.blindness.doubt.empty() ? sides.blindness.doubt
+                                                     : DescribeMissingOps(spec.folder));
   }
-  if (result.today.history)
-    Append(findings, FindConflictsWithNewEntries(ops, *result.today.history, findings));
-  if (result.base.history) {
-    const History deleted(result.base.history->label(), {});
-    Append(findings, FindRewrittenOps(*result.base.history,
-                                      result.today.history ? *result.today.history : deleted));
-  }
-  PlaceRemovedOps(findings, ops);
-  SortByOp(findings);
+  GateResult result = StartResult(sides);
+  Comparison(sources, change, sides, result).Run();
+  FinishResult(std::move(sides), result);
   return result;
 }
 

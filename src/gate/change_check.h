@@ -1,23 +1,20 @@
 #pragma once
 
-#include <string_view>
-
 #include "gate/gate_result.h"
+#include "gate/sides.h"
 
 namespace opcompat {
 
 RuleList ChangeRules();
 
-// Judges the change from `base` to `today`, which has ops. What the base already had is marked
-// pre-existing. `base_name` reads on from "at": "the merge base with main".
-GateResult CheckChange(ProjectState base, ProjectState today, std::string_view base_name);
+// Judges today's ops against the base's history, or against its ops if it has no history. Faults
+// that the base already had are marked pre-existing. Throws if there are no ops today.
+GateResult CompareSides(const Sources& sources, const ProjectSpec& spec, const Change& change,
+                        Sides sides);
 
-// The findings for the entries that `after` adds to `before`, or changes in it.
-Findings JudgeNewEntries(const History& before, const History& after);
-
-// Warnings for ops that do not suit what a change put into their history. Once it is merged, a
-// plain check would refuse them. Ops that have an error in `known` are left out.
-Findings FindConflictsWithNewEntries(const Registry& ops, const History& history,
-                                     const Findings& known);
+// For another way to judge the same sides: a result that says what could not be seen, and the step
+// that hands the sides over to it.
+GateResult StartResult(const Sides& sides);
+void FinishResult(Sides sides, GateResult& result);
 
 }  // namespace opcompat

@@ -1,30 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "gate/project_state.h"
 #include "registry/finding.h"
-#include "registry/history.h"
-#include "registry/registry.h"
 
 namespace opcompat {
-
-// The files of a project, as the user or the search named them. Each is a source spelling.
-struct ProjectPaths {
-  std::string folder = ".";
-  std::optional<std::string> ops{}, history{};
-};
-
-// A project at one time. Either part may not exist.
-struct ProjectState {
-  std::optional<Registry> ops{};
-  std::optional<History> history{};
-  // Why there are no ops although there is a file of them.
-  std::string ops_error{};
-  // Of a base: what there is to say about how its C++ was read.
-  Findings reading_findings{};
-};
 
 // What `check` found, however it was asked.
 struct GateResult {
@@ -37,6 +19,8 @@ struct GateResult {
   ProjectState today{};
   // The project before the change; empty for a plain check.
   ProjectState base{};
+  // True if a change was judged against commits, so that edits to the history show.
+  bool has_base_commit = false;
 };
 
 }  // namespace opcompat

@@ -1,42 +1,34 @@
 #include "gate/plain_check.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "compat/compare_registries.h"
+#include "gate/outranked_history.h"
+#include "source/git/work_tree.h"
 
 namespace opcompat {
 
-std::string Describe(const Registry& registry) {
-  return Count(registry.ops().size(), "op") + " in " + registry.label();
-}
-
-std::string Describe(const History& history) {
-  return Count(history.entry_count(), "entry", "entries") + " in " + history.label();
-}
-
-ProjectState LoadToday(Sources& sources, const ProjectPaths& paths) {
-  ProjectState today{.ops = sources.LoadRegistry(paths.ops.value())};
-  const bool is_plain_path = paths.history && paths.history->find(':') == std::string::npos;
-  if (paths.history && (!is_plain_path || Disk().Has(*paths.history))) {
-    today.history = sources.LoadHistory(*paths.history);
-  }
-  return today;
-}
-
-GateResult CheckToday(Sources& sources, const ProjectPaths& paths) {
-  GateResult result{.today = LoadToday(sources, paths)};
+GateResult CheckToday(Sources& sources, const ProjectSpec& spec) {
+  const std::shared_ptr<const FileTree> tree = FilesAround(spec.folder);
+  const ProjectFiles files = LocateProject(spec, *tree, spec.config);
+  GateResult result{.today = LoadToday(sources, *tree, files)};
+  if (!result.today.ops) throw Error("{}", DescribeMissingOps(spec.folder));
   const Registry& ops = *result.today.ops;
+  const OutrankedHistories outranked = BorrowOutrankedEntries(sources, *tree, result.today);
   if (!result.today.history) {
     throw Error(
         "{}; 'opcompat update' starts one, and --base REV checks against a revision instead",
-        paths.history ? "there is no history at " + *paths.history
+        files.history ? "there is no history at " + *files.history
                       : "found no history for " + ops.label());
   }
   const History& history = *result.today.history;
-  result.title = fmt::format("Checked {} against {}.", Describe(ops), Describe(history));
+  result.title = history.ops().empty()
+                     ? fmt::format(
+                           "The history {} is empty, so nothing was compared. Checked {} "
+                           "for validity alone.",
+                           history.label(), Describe(ops))
+                     : fmt::format("Checked {} against {}.", Describe(ops), Describe(history));
   result.findings = CheckAgainstHistory(history, ops);
-  if (history.ops().empty())
-    result.notes.emplace_back("The history is empty, so nothing was compared.");
+  outranked.AddTo(result);
   return result;
 }
 

@@ -5,14 +5,7 @@
 
 namespace opcompat {
 
-// Today's ops, which must exist, and the history if it does.
-ProjectState LoadToday(Sources& sources, const ProjectPaths& paths);
-
-// Today's ops against today's history. Throws if there is none.
-GateResult CheckToday(Sources& sources, const ProjectPaths& paths);
-
-// "1563 ops in ops.pbtxt" and "3316 entries in history.pbtxt".
-std::string Describe(const Registry& registry);
-std::string Describe(const History& history);
+// Today's ops against today's history. Throws if either is missing.
+GateResult CheckToday(Sources& sources, const ProjectSpec& spec);
 
 }  // namespace opcompat

@@ -75,7 +75,7 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
   std::set<std::string> to_prune;
   for (Finding& finding : CheckAgainstHistory(history, registry)) {
     if (finding.severity == Severity::kError || raised.contains(finding.rule)) {
-      // Dropping entries cannot mend an op that TensorFlow would not register.
+      // Dropping entries cannot fix an op that TensorFlow would not register.
       const bool is_acceptable = finding.rule != &kInvalidOp && finding.rule != &kOpDuplicated;
       if (is_acceptable && may_break.contains(finding.op)) {
         to_prune.insert(finding.op);

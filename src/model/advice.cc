@@ -92,14 +92,16 @@ Advice Adviser::For(const AssessedFault& assessed) {
   Advice advice;
   if (upgrade != accepting.end()) {
     advice.first_accepted = (*upgrade)->label;
-    remedies.insert(remedies.begin(),
-                fmt::format("upgrade to {}, the {} release that accepts it", advice.first_accepted,
-                            upgrade == accepting.begin() ? "first" : "next"));
+    remedies.insert(remedies.begin(), fmt::format("upgrade to {}, the {} release that accepts it",
+                                                  advice.first_accepted,
+                                                  upgrade == accepting.begin() ? "first" : "next"));
     const auto first_to_ignore_attrs =
         std::ranges::find(targets_.releases(), true, &Release::ignores_unknown_attrs);
     if (fault.rule == &kUnknownAttr && assessed.impact.Blocks() &&
-        first_to_ignore_attrs != targets_.releases().end() && &*first_to_ignore_attrs < (*upgrade)->release) {
-      remedies.front() += fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->Label());
+        first_to_ignore_attrs != targets_.releases().end() &&
+        &*first_to_ignore_attrs < (*upgrade)->release) {
+      remedies.front() +=
+          fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->Label());
     }
   } else if (!accepting.empty()) {
     advice.first_accepted = accepting.front()->label;

@@ -66,7 +66,7 @@ Finding FindingOf(const AssessedFault& assessed, const Model& model) {
       {model.label, nodes.line});
   finding.severity = assessed.impact.Blocks()                       ? Severity::kError
                      : assessed.impact.effect == Effect::kUnchecked ? Severity::kInfo
-                                                                       : Severity::kWarning;
+                                                                    : Severity::kWarning;
   return finding;
 }
 

@@ -87,10 +87,11 @@ namespace {
 void AddVersionFaults(const pb::VersionDef& versions, const Release* release,
                       ModelVerdict& verdict) {
   if (release == nullptr) {
-    return verdict.Add({.rule = &kVersionUnchecked,
-                        .problem = "the graph's versions were not checked, since there is no GraphDef version",
-                        .depends_on_ops = false},
-                       Effect::kUnchecked, {});
+    return verdict.Add(
+        {.rule = &kVersionUnchecked,
+         .problem = "the graph's versions were not checked, since there is no GraphDef version",
+         .depends_on_ops = false},
+        Effect::kUnchecked, {});
   }
   const auto refuse = [&](const char* field, const std::string& problem) {
     verdict.Add(
@@ -173,8 +174,8 @@ void AddGraphFaults(const Graph& graph, const Target& target, ModelVerdict& verd
         {.rule = &kFunctionMissing,
          .op = use.form->node.op(),
          .subject = function,
-         .problem =
-             fmt::format("refers to '{}', which is neither a function of the model nor an op", function),
+         .problem = fmt::format(
+             "refers to '{}', which is neither a function of the model nor an op", function),
          .missing_op = function},
         use.site == Site::kUnreached ? Effect::kOnlyUnreached : Effect::kStopsUse, use.nodes);
   }

@@ -75,19 +75,11 @@ std::string WriteSavedModel(const ModelFile& file, const std::string& out) {
 
 }  // namespace
 
-void RefuseToOverwrite(const ModelFile& file, const std::string& out) {
-  std::error_code absent;
-  bool overwrites = fs::equivalent(file.path, out, absent);
-  if (IsInSavedModelFolder(file)) {
-    const fs::path inside =
-        fs::weakly_canonical(fs::absolute(out)).lexically_relative(FolderOf(file));
-    overwrites = overwrites || *inside.begin() != "..";
-  }
-  if (overwrites) throw Error("writing {} would change the model itself; name another place", out);
+std::optional<std::string> SavedModelFolderOf(const ModelFile& file) {
+  return IsInSavedModelFolder(file) ? std::optional(FolderOf(file).string()) : std::nullopt;
 }
 
 std::string WriteModel(const ModelFile& file, const std::string& out) try {
-  RefuseToOverwrite(file, out);
   if (IsInSavedModelFolder(file) && !NamesFormat(out)) return WriteSavedModel(file, out);
   WriteGraphFile(file, out);
   return out;

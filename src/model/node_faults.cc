@@ -23,7 +23,8 @@ const Rule kUnknownAttr{
     .id = "unknown-attr",
     .severity = Severity::kError,
     .why =
-        "A node has an attr that its op lacks in that runtime. Older releases fail with \"NodeDef mentions "
+        "A node has an attr that its op lacks in that runtime. Older releases fail with \"NodeDef "
+        "mentions "
         "attr\". Newer ones ignore it, which is a warning unless it is at its default.",
     .example = "A graph from 1.14 has Conv2D's explicit_paddings, which 1.10 lacks.",
     .fix = "Upgrade the runtime, or remove attrs at their defaults with --strip-defaults.",
@@ -199,11 +200,12 @@ class NodeJudge {
         AttrValuesEqual(producer_attr->default_value(), attr.default_value())) {
       return std::nullopt;
     }
-    return ModelFault{.rule = &kDefaultDiffers,
-                      .subject = attr.name(),
-                      .problem = fmt::format("attr '{}' was left at its default {}, which is {}",
-                                             attr.name(), ShortValue(producer_attr->default_value()),
-                                             ShortValue(attr.default_value()))};
+    return ModelFault{
+        .rule = &kDefaultDiffers,
+        .subject = attr.name(),
+        .problem = fmt::format("attr '{}' was left at its default {}, which is {}", attr.name(),
+                               ShortValue(producer_attr->default_value()),
+                               ShortValue(attr.default_value()))};
   }
 
   void CheckOmittedAttrs() {

@@ -110,7 +110,8 @@ class Stripper {
       const OpEntry* op = target.FindOp(node_.op());
       if (op == nullptr) continue;
       const pb::AttrDef* known = finder_.Find(*op->def, attr);
-      if (known != nullptr && !AttrValuesEqual(known->default_value(), *producer_default)) return false;
+      if (known != nullptr && !AttrValuesEqual(known->default_value(), *producer_default))
+        return false;
       is_unknown_somewhere = is_unknown_somewhere || known == nullptr;
     }
     return slot->second = is_unknown_somewhere;

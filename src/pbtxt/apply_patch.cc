@@ -1,8 +1,9 @@
 #include "pbtxt/apply_patch.h"
 
 #include <algorithm>
-#include <functional>
+#include <boost/pending/disjoint_sets.hpp>
 #include <span>
+#include <utility>
 
 namespace opcompat {
 namespace {
@@ -11,10 +12,13 @@ using Lines = std::vector<std::string_view>;
 
 enum class Direction { kForward, kBackward };
 
-// How well a series fitted, the better the greater.
+// The parts of one commit, which all start from the same files.
+using Commit = std::vector<const FilePatch*>;
+
+// How well some hunks fitted. A greater value is a better fit.
 struct Fit {
   bool is_at_stated_lines = true;
-  // Both ways can fit, since op files repeat themselves; then the way that saw more lines is right.
+  // Op files repeat themselves, so both directions can fit. The one that saw more lines is right.
   std::size_t matched_lines = 0;
 
   auto operator<=>(const Fit&) const = default;
@@ -37,69 +41,153 @@ std::optional<std::size_t> FindPlace(const Lines& file, const HunkSide& side, st
   return found - file.begin();
 }
 
-bool ApplyOne(const FilePatch& patch, Direction direction, std::optional<Lines>& file, Fit& fit) {
-  const bool is_forward = direction == Direction::kForward;
-  const bool existed = !(is_forward ? patch.old_path : patch.new_path).empty();
-  const bool exists = !(is_forward ? patch.new_path : patch.old_path).empty();
-  if (patch.is_binary || (!existed && file)) return false;
-  // `diff -N` shows a missing file as an empty one.
-  const Lines source = file ? std::move(*file) : Lines();
-  Lines result;
-  std::size_t copied = 0;
-  const auto copy_to = [&](std::size_t end) {
-    const auto run = std::span(source).subspan(copied, end - copied);
-    result.insert(result.end(), run.begin(), run.end());
+std::optional<std::string> ApplyHunks(const std::vector<Hunk>& hunks, Direction direction,
+                                      const std::string& text, Fit& fit) {
+  if (hunks.empty()) return text;
+  const Lines source = LinesOf(text);
+  std::string result;
+  const auto write = [&](const auto& lines) {
+    for (const std::string_view line : lines) result.append(line).push_back('\n');
   };
+  std::size_t copied = 0;
   std::size_t drift = 0;
-  for (const Hunk& hunk : patch.hunks) {
-    const HunkSide& from = is_forward ? hunk.before : hunk.after;
-    const HunkSide& to = is_forward ? hunk.after : hunk.before;
+  for (const Hunk& hunk : hunks) {
+    const HunkSide& from = direction == Direction::kForward ? hunk.before : hunk.after;
+    const HunkSide& to = direction == Direction::kForward ? hunk.after : hunk.before;
     const std::optional<std::size_t> place = FindPlace(source, from, from.offset + drift, copied);
-    if (!place) return false;
+    if (!place) return std::nullopt;
     drift = *place - from.offset;
     fit.is_at_stated_lines = fit.is_at_stated_lines && drift == 0;
     fit.matched_lines += from.lines.size();
-    copy_to(*place);
-    result.insert(result.end(), to.lines.begin(), to.lines.end());
+    write(std::span(source).subspan(copied, *place - copied));
+    write(to.lines);
     copied = *place + from.lines.size();
   }
-  copy_to(source.size());
-  if (!exists && !result.empty()) return false;
-  file = exists ? std::optional(std::move(result)) : std::nullopt;
+  write(std::span(source).subspan(copied));
+  return result;
+}
+
+// Gives false if the commit does not fit `files`.
+bool ApplyCommit(const Commit& commit, Direction direction, FileContents& files, Fit& fit) {
+  const bool is_forward = direction == Direction::kForward;
+  std::vector<std::string> vacated;
+  std::vector<std::pair<std::string, std::string>> written;
+  for (const FilePatch* part : commit) {
+    const std::string& source = is_forward ? part->old_path : part->new_path;
+    const std::string& target = is_forward ? part->new_path : part->old_path;
+    const bool has_source = !source.empty() && files.at(source);
+    // `diff -N` shows a missing file as an empty one, so only the hunks can tell.
+    if (!source.empty() && !has_source && part->hunks.empty()) return false;
+    std::optional<std::string> text =
+        ApplyHunks(part->hunks, direction, has_source ? *files.at(source) : "", fit);
+    if (!text || (target.empty() && !text->empty())) return false;
+    const bool is_copy = part->move == FilePatch::Move::kCopy;
+    if (!source.empty() && !(is_copy && is_forward)) vacated.push_back(source);
+    if (!target.empty() && !(is_copy && !is_forward))
+      written.emplace_back(target, std::move(*text));
+  }
+  for (const std::string& path : vacated) files[path].reset();
+  for (auto& [path, text] : written) {
+    if (files[path]) return false;
+    files[path] = std::move(text);
+  }
   return true;
 }
 
 struct Attempt {
   Fit fit{};
-  std::optional<std::string> text{};
+  FileContents files{};
 };
 
-std::optional<Attempt> ApplySeries(const std::optional<std::string>& text,
-                                   std::vector<const FilePatch*> series, Direction direction) {
+std::optional<Attempt> ApplySeries(const FileContents& files, std::vector<Commit> series,
+                                   Direction direction) {
   if (direction == Direction::kBackward) std::ranges::reverse(series);
-  std::optional<Lines> file;
-  if (text) file = LinesOf(*text);
-  Attempt attempt;
-  for (const FilePatch* patch : series) {
-    if (!ApplyOne(*patch, direction, file, attempt.fit)) return std::nullopt;
+  Attempt attempt{.files = files};
+  for (const Commit& commit : series) {
+    if (!ApplyCommit(commit, direction, attempt.files, attempt.fit)) return std::nullopt;
   }
-  if (!file) return attempt;
-  attempt.text.emplace();
-  for (const std::string_view line : *file) attempt.text->append(line).push_back('\n');
   return attempt;
 }
 
+// Patches that were just joined together do not mark their commits. There, a new one starts with
+// a second change to the same file.
+std::vector<Commit> SplitIntoCommits(const std::vector<const FilePatch*>& parts) {
+  std::vector<Commit> series;
+  std::set<std::string> written;
+  for (const FilePatch* part : parts) {
+    const bool is_move = part->move != FilePatch::Move::kNone;
+    if (series.empty() || series.back().back()->commit_number != part->commit_number ||
+        written.contains(part->new_path) || (!is_move && written.contains(part->old_path))) {
+      series.emplace_back();
+      written.clear();
+    }
+    series.back().push_back(part);
+    if (!part->new_path.empty()) written.insert(part->new_path);
+  }
+  return series;
+}
+
+// The parts about one file, together with those about the files that it is renamed or copied to.
+std::map<std::size_t, std::vector<const FilePatch*>> GroupByFile(
+    const std::vector<FilePatch>& parts) {
+  boost::disjoint_sets_with_storage<> related(parts.size());
+  std::map<std::string, std::size_t> first_part;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    for (const std::string& path : {parts[index].old_path, parts[index].new_path}) {
+      if (!path.empty()) related.union_set(index, first_part.emplace(path, index).first->second);
+    }
+  }
+  std::map<std::size_t, std::vector<const FilePatch*>> groups;
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    groups[related.find_set(index)].push_back(&parts[index]);
+  return groups;
+}
+
+// One group of files, with its parts tried in both directions.
+struct Trial {
+  FileContents given{};
+  std::optional<Attempt> forward{}, backward{};
+
+  // Positive if the patch seems not to be applied yet, and negative if it seems to be.
+  int Leaning() const {
+    if (forward && backward) return (forward->fit > backward->fit) - (forward->fit < backward->fit);
+    return static_cast<int>(forward.has_value()) - static_cast<int>(backward.has_value());
+  }
+};
+
 }  // namespace
 
-std::optional<FileVersions> RecoverVersions(const std::optional<std::string>& at_hand,
-                                            const std::vector<const FilePatch*>& series) {
-  std::optional<Attempt> forward = ApplySeries(at_hand, series, Direction::kForward);
-  std::optional<Attempt> backward = ApplySeries(at_hand, series, Direction::kBackward);
-  if (forward && (!backward || forward->fit >= backward->fit)) {
-    return FileVersions{at_hand, std::move(forward->text)};
+PatchedFiles RecoverVersions(
+    const std::vector<FilePatch>& parts,
+    const std::function<std::optional<std::string>(const std::string&)>& read) {
+  std::vector<Trial> trials;
+  int majority = 0;
+  for (const auto& [unused, group] : GroupByFile(parts)) {
+    Trial& trial = trials.emplace_back();
+    for (const FilePatch* part : group) {
+      for (const std::string& path : {part->old_path, part->new_path}) {
+        if (!path.empty() && !trial.given.contains(path)) trial.given[path] = read(path);
+      }
+    }
+    const std::vector<Commit> series = SplitIntoCommits(group);
+    trial.forward = ApplySeries(trial.given, series, Direction::kForward);
+    trial.backward = ApplySeries(trial.given, series, Direction::kBackward);
+    majority += trial.Leaning();
   }
-  if (backward) return FileVersions{std::move(backward->text), at_hand};
-  return std::nullopt;
+  PatchedFiles result;
+  for (Trial& trial : trials) {
+    const int leaning = trial.Leaning() != 0 ? trial.Leaning() : majority;
+    if (trial.forward && leaning >= 0) {
+      result.before.merge(trial.given);
+      result.after.merge(trial.forward->files);
+    } else if (trial.backward) {
+      result.before.merge(trial.backward->files);
+      result.after.merge(trial.given);
+    } else {
+      for (const auto& [path, unused] : trial.given) result.misfits.insert(path);
+    }
+  }
+  return result;
 }
 
 }  // namespace opcompat

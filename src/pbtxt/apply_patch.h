@@ -1,23 +1,31 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "pbtxt/unified_diff.h"
 
 namespace opcompat {
 
-// One file on both sides of a change. Nothing, where it does not exist.
-struct FileVersions {
-  std::optional<std::string> before{}, after{};
+// The bytes of files, by path. A file that does not exist has no value.
+using FileContents = std::map<std::string, std::optional<std::string>>;
+
+// The files that a patch names, on both sides of it.
+struct PatchedFiles {
+  FileContents before{}, after{};
+  // The files that the patch fits neither way. They are on neither side.
+  std::set<std::string> misfits{};
 };
 
-// Both versions of a file, from the one at hand, whether or not `series` is applied to it yet.
-// Line ends do not count. Nothing if the series fits neither way, or a hunk that is not at its
-// stated line fits in several places.
-std::optional<FileVersions> RecoverVersions(const std::optional<std::string>& at_hand,
-                                            const std::vector<const FilePatch*>& series);
+// Works out both sides from the files that `read` gives, whether or not the patch is applied to
+// them yet. Line ends do not count. A hunk that is not at its stated line must fit in just one
+// place. A part may have two different paths only if it renames or copies a file.
+PatchedFiles RecoverVersions(
+    const std::vector<FilePatch>& parts,
+    const std::function<std::optional<std::string>(const std::string&)>& read);
 
 }  // namespace opcompat

@@ -1,7 +1,6 @@
 #include "pbtxt/unified_diff.h"
 
-#include <google/protobuf/io/tokenizer.h>
-
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "pbtxt/diff_paths.h"
 
 namespace opcompat {
 namespace {
@@ -37,15 +37,34 @@ std::optional<unsigned> ConsumeRange(std::string_view& text, HunkSide& side) {
   return count;
 }
 
-// Git quotes an unusual name as C does; diff puts a tab and a time after a name.
-std::string ParseHeaderPath(std::string_view text) {
-  std::string path(Trim(text.substr(0, text.find('\t'))));
-  if (path.size() >= 2 && path.front() == '"' && path.back() == '"') {
-    std::string unquoted;
-    google::protobuf::io::Tokenizer::ParseString(path, &unquoted);
-    return unquoted;
-  }
-  return path == "/dev/null" ? "" : path;
+bool IsHex(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+// `git format-patch` starts each commit with "From ID", and `git log` with "commit ID".
+bool StartsCommit(std::string_view line) {
+  constexpr std::size_t kIdDigits = 40;
+  return (ConsumePrefix(line, "From ") || ConsumePrefix(line, "commit ")) &&
+         line.size() >= kIdDigits && IsHex(line.substr(0, kIdDigits));
+}
+
+// Whether an "index OLD..NEW" line gives the id of an empty file, in SHA-1 or SHA-256, as OLD.
+bool WasEmpty(std::string_view ids) { return ids.starts_with("e69d") || ids.starts_with("473a"); }
+
+// An id of zeros stands for no commit.
+std::string CommitOrNone(std::string_view id) {
+  return std::string(id.find_first_not_of('0') == std::string_view::npos ? "" : id);
+}
+
+// The hunk of a submodule has the one line "Subproject commit ID" on each side that has it.
+void ReadSubmoduleCommits(FilePatch& file) {
+  if (file.hunks.size() != 1) return;
+  const auto commit_of = [](const HunkSide& side) {
+    std::string_view line = side.lines.size() == 1 ? side.lines[0] : std::string_view();
+    return std::string(side.offset == 0 && ConsumePrefix(line, "Subproject commit ") ? line : "");
+  };
+  file.old_commit = commit_of(file.hunks[0].before);
+  file.new_commit = commit_of(file.hunks[0].after);
 }
 
 class DiffParser {
@@ -54,30 +73,19 @@ class DiffParser {
 
   std::vector<FilePatch> Parse() && {
     while (at_ < lines_.size()) {
-      std::string_view line = lines_[at_];
-      if (line.starts_with("@@@ ")) Fail("a combined diff of a merge; diff against one parent");
-      if (line.starts_with("@@ -")) {
+      if (StartsCommit(lines_[at_])) {
+        SkipCommitMessage();
+      } else if (lines_[at_].starts_with("@@ -")) {
         if (files_.empty() || files_.back().path().empty()) Fail("a hunk with no file header");
         ParseHunk(files_.back());
-        continue;
+      } else {
+        ParseHeaderLine(lines_[at_]);
+        ++at_;
       }
-      if (IsFileHeader()) {
-        FilePatch& file = FileUnderWay();
-        file.old_path = ParseHeaderPath(line.substr(4));
-        file.new_path = ParseHeaderPath(lines_[++at_].substr(4));
-        if (!LineAt(at_ + 1).starts_with("@@"))
-          Fail("a file header with no hunk; is the patch cut off?");
-      } else if (ConsumePrefix(line, "diff --git ")) {
-        StartGitFile(line);
-      } else if (is_in_git_header_) {
-        ParseGitHeaderLine(line);
-      } else if (ConsumePrefix(line, "Binary files ") &&
-                 line.find(" and ") != std::string_view::npos) {
-        const std::string name(line.substr(0, line.find(" and ")));
-        files_.push_back({.old_path = name, .new_path = name, .is_binary = true});
-      }
-      ++at_;
     }
+    for (FilePatch& file : files_) RemoveComparedFolders(file);
+    for (const std::size_t index : one_sided_) TellSide(files_[index]);
+    std::ranges::for_each(files_, ReadSubmoduleCommits);
     return std::move(files_);
   }
 
@@ -90,31 +98,193 @@ class DiffParser {
     return index < lines_.size() ? lines_[index] : std::string_view();
   }
 
-  bool IsFileHeader() const {
-    return LineAt(at_).starts_with("--- ") && LineAt(at_ + 1).starts_with("+++ ");
+  FilePatch& AddFile(std::string old_path, std::string new_path) {
+    is_in_git_header_ = false;
+    return files_.emplace_back(FilePatch{.old_path = std::move(old_path),
+                                         .new_path = std::move(new_path),
+                                         .commit_number = commit_number_});
   }
 
-  FilePatch& FileUnderWay() {
-    if (!std::exchange(is_in_git_header_, false)) files_.emplace_back();
-    return files_.back();
+  // A message may quote a diff. The real one starts with "diff --git", and in a mail it comes after
+  // the last "---" line, if there is one.
+  void SkipCommitMessage() {
+    ++commit_number_;
+    is_in_git_header_ = false;
+    std::optional<std::size_t> start;
+    std::size_t end = ++at_;
+    for (; end < lines_.size() && !StartsCommit(lines_[end]); ++end) {
+      const std::string_view line = lines_[end];
+      // A hunk can also have the line "---", but a list of changed files does not follow that.
+      if (line == "---" && LineAt(end + 1).starts_with(' ') &&
+          LineAt(end + 1).find(" | ") != std::string_view::npos && !IsInsideHunk(start, end)) {
+        start.reset();
+      }
+      if (!start && (line.starts_with("diff --") || line.starts_with("Submodule "))) start = end;
+    }
+    at_ = start.value_or(at_);
   }
 
-  // The two names are alike unless a rename follows, which names them again.
-  void StartGitFile(std::string_view names) {
-    const std::size_t middle = names.size() / 2;
-    files_.push_back({.old_path = ParseHeaderPath(names.substr(0, middle)),
-                      .new_path = ParseHeaderPath(names.substr(middle))});
-    is_in_git_header_ = true;
+  // Whether line `index` belongs to a hunk that starts after line `from`, going by its header.
+  bool IsInsideHunk(std::optional<std::size_t> from, std::size_t index) const {
+    std::size_t old_lines = 0;
+    for (std::size_t at = index; from && at > *from; --at) {
+      std::string_view line = lines_[at];
+      HunkSide unused;
+      if (ConsumePrefix(line, "@@ -")) return old_lines <= ConsumeRange(line, unused).value_or(0);
+      if (line == "---" && at != index) return true;
+      if (!line.starts_with('+') && !line.starts_with('\\')) ++old_lines;
+    }
+    return false;
   }
 
-  void ParseGitHeaderLine(std::string_view line) {
-    FilePatch& file = files_.back();
-    if (line.starts_with("rename from ")) file.is_rename = true;
-    if (ConsumePrefix(line, "rename from ")) file.old_path = ParseHeaderPath(line);
-    if (ConsumePrefix(line, "rename to ")) file.new_path = ParseHeaderPath(line);
+  void ParseHeaderLine(std::string_view line) {
+    if (line.starts_with("@@@ ") || line.starts_with("diff --cc "))
+      Fail("a combined diff of a merge; diff against one parent");
+    if (line.starts_with("--- ") && LineAt(at_ + 1).starts_with("+++ ")) {
+      ParseFileHeader(line.substr(4), lines_[at_ + 1].substr(4));
+    } else if (ConsumePrefix(line, "diff --git ")) {
+      const std::string path = PathOfGitHeader(line);
+      AddFile(path, path);
+      is_in_git_header_ = true;
+    } else if (ConsumePrefix(line, "Submodule ")) {
+      ParseSubmoduleSummary(line);
+    } else if (ConsumePrefix(line, "Only in ")) {
+      ParseOnlyIn(line);
+    } else if (is_in_git_header_) {
+      ParseGitHeaderLine(line, files_.back());
+    } else {
+      ParseDiffersLine(line);
+    }
+  }
+
+  // From the two names that the patch gives the file.
+  FilePatch& AddNamedFile(const std::string& old_name, const std::string& new_name) {
+    const std::optional<SidePrefixes> prefixes = PrefixesOf(old_name, new_name);
+    if (!prefixes) return AddFile(WithoutGitPrefix(old_name), WithoutGitPrefix(new_name));
+    prefixes_ = prefixes;
+    const std::string path = new_name.substr(prefixes->after.size());
+    return AddFile(path, path);
+  }
+
+  void ParseFileHeader(std::string_view old_header, std::string_view new_header) {
+    const std::string_view next = LineAt(++at_ + 1);
+    if (!next.starts_with("@@")) {
+      // Before the first file, these two lines can be part of a covering letter.
+      if (files_.empty() && at_ + 1 < lines_.size()) return;
+      Fail("a file header with no hunk; is the patch cut off?");
+    }
+    // `git diff --no-index` can compare files of different names, which only these lines show.
+    if (is_in_git_header_ && files_.back().path().empty()) {
+      files_.pop_back();
+      is_in_git_header_ = false;
+    }
+    const bool is_from_git = std::exchange(is_in_git_header_, false);
+    FilePatch& file = is_from_git
+                          ? files_.back()
+                          : AddNamedFile(ParseHeaderPath(old_header), ParseHeaderPath(new_header));
+    file.omission = FilePatch::Omission::kNone;
+    if (is_from_git && file.move == FilePatch::Move::kNone)
+      NoteComparedFolders(ParseHeaderPath(old_header), ParseHeaderPath(new_header));
+    const bool starts_empty = next.starts_with("@@ -0,0 ");
+    const bool ends_empty = next.find(" +0,0 @@") != std::string_view::npos;
+    if (ParseHeaderPath(old_header).empty() || (starts_empty && HasEpochTime(old_header)))
+      file.old_path.clear();
+    if (ParseHeaderPath(new_header).empty() || (ends_empty && HasEpochTime(new_header)))
+      file.new_path.clear();
+  }
+
+  // `git diff --no-index OLD NEW` puts the two folders after its own "a/" and "b/".
+  void NoteComparedFolders(const std::string& old_name, const std::string& new_name) {
+    const auto folders = PrefixesOf(WithoutGitPrefix(old_name), WithoutGitPrefix(new_name));
+    if (folders && folders->before != folders->after) compared_folders_ = folders;
+  }
+
+  // The header of an added, deleted or moved file does not show where those folders' names end.
+  void RemoveComparedFolders(FilePatch& file) const {
+    if (!compared_folders_ || file.old_path == file.new_path) return;
+    const auto& [before, after] = *compared_folders_;
+    if (file.old_path.starts_with(before)) file.old_path.erase(0, before.size());
+    if (file.new_path.starts_with(after)) file.new_path.erase(0, after.size());
+  }
+
+  static void ParseGitHeaderLine(std::string_view line, FilePatch& file) {
+    if (line.starts_with("rename from ")) file.move = FilePatch::Move::kRename;
+    if (line.starts_with("copy from ")) file.move = FilePatch::Move::kCopy;
+    if (ConsumePrefix(line, "rename from ") || ConsumePrefix(line, "copy from ")) {
+      file.old_path = ParseHeaderPath(line);
+    } else if (ConsumePrefix(line, "rename to ") || ConsumePrefix(line, "copy to ")) {
+      file.new_path = ParseHeaderPath(line);
+    } else if (line.ends_with(" 120000")) {
+      file.is_link = true;
+    }
     if (line.starts_with("new file mode")) file.old_path.clear();
     if (line.starts_with("deleted file mode")) file.new_path.clear();
-    if (line.starts_with("Binary files ") || line == "GIT binary patch") file.is_binary = true;
+    if (line.starts_with("Binary files ") || line == "GIT binary patch")
+      file.omission = FilePatch::Omission::kDiffers;
+    // This holds until a file header shows that hunks follow.
+    if (ConsumePrefix(line, "index ") && file.new_path.empty() && !WasEmpty(line))
+      file.omission = FilePatch::Omission::kOnlyOnOneSide;
+  }
+
+  // "Submodule PATH OLD..NEW:" from `git diff --submodule`, with three dots and a remark in
+  // brackets if NEW does not follow from OLD.
+  void ParseSubmoduleSummary(std::string_view line) {
+    line = line.substr(
+        0, line.ends_with(')') || line.ends_with("):") ? line.rfind(" (") : line.rfind(':'));
+    const std::size_t space = line.rfind(' ');
+    const std::string_view range = line.substr(space + 1);
+    const std::string_view before = range.substr(0, range.find('.'));
+    const std::string_view after = range.substr(range.rfind('.') + 1);
+    if (space == std::string_view::npos || before == range || !IsHex(before) || !IsHex(after))
+      return;
+    const std::string path(line.substr(0, space));
+    FilePatch& file = AddFile(path, path);
+    file.old_commit = CommitOrNone(before);
+    file.new_commit = CommitOrNone(after);
+  }
+
+  // "Only in FOLDER: NAME". Which side that is shows only in the names of the other files.
+  void ParseOnlyIn(std::string_view line) {
+    const std::size_t colon = line.find(": ");
+    if (colon == std::string_view::npos) return;
+    std::string name(line.substr(0, colon));
+    name.append(name.ends_with('/') ? "" : "/").append(line.substr(colon + 2));
+    AddFile(name, name).omission = FilePatch::Omission::kOnlyOnOneSide;
+    one_sided_.push_back(files_.size() - 1);
+  }
+
+  void TellSide(FilePatch& file) const {
+    const std::string name = file.path();
+    const auto length = [&](const std::string& prefix) {
+      return name.starts_with(prefix) ? static_cast<int>(prefix.size()) : -1;
+    };
+    const int as_old = prefixes_ ? length(prefixes_->before) : -1;
+    const int as_new = prefixes_ ? length(prefixes_->after) : -1;
+    const std::string path =
+        name.substr(as_old == as_new ? name.find('/') + 1 : std::max(as_old, as_new));
+    file.old_path = as_old >= as_new ? path : "";
+    file.new_path = as_new >= as_old ? path : "";
+  }
+
+  // The other ways in which `diff` says that two things differ without showing how.
+  void ParseDiffersLine(std::string_view line) {
+    std::string_view old_name;
+    std::string_view new_name;
+    if (line.ends_with(" differ") &&
+        (ConsumePrefix(line, "Binary files ") || ConsumePrefix(line, "Files ") ||
+         ConsumePrefix(line, "Symbolic links "))) {
+      line.remove_suffix(std::string_view(" differ").size());
+      old_name = line.substr(0, line.find(" and "));
+      new_name = line.substr(std::min(old_name.size() + 5, line.size()));
+    } else if (const std::size_t other = line.find(" while file ");
+               other != std::string_view::npos && line.starts_with("File ")) {
+      old_name = line.substr(5, line.find(" is a ") - 5);
+      new_name = line.substr(other + std::string_view(" while file ").size());
+      new_name = new_name.substr(0, new_name.find(" is a "));
+    }
+    if (new_name.empty()) return;
+    AddNamedFile(ParseHeaderPath(old_name), ParseHeaderPath(new_name)).omission =
+        FilePatch::Omission::kDiffers;
   }
 
   void ParseHunk(FilePatch& file) {
@@ -153,7 +323,12 @@ class DiffParser {
   const std::string& path_;
   std::size_t at_ = 0;
   bool is_in_git_header_ = false;
+  int commit_number_ = 0;
   std::vector<FilePatch> files_;
+  // The indexes of the files from "Only in" lines, and the prefixes of the last named file.
+  std::vector<std::size_t> one_sided_;
+  std::optional<SidePrefixes> prefixes_;
+  std::optional<SidePrefixes> compared_folders_;
 };
 
 }  // namespace

@@ -21,16 +21,35 @@ struct Hunk {
   int patch_line = 0;
 };
 
+// The part of a patch that is about one file.
 struct FilePatch {
-  // As the patch spells them, "a/" and all; "" where the file does not exist on that side.
+  enum class Move { kNone, kRename, kCopy };
+  // Why there are no hunks although the contents differ.
+  enum class Omission {
+    kNone,
+    // The patch says only that the two sides differ, as it does for a binary file.
+    kDiffers,
+    // A deleted file in `git diff -D`, or a file or folder in an "Only in" line of `diff -r`. If
+    // the patch does not show which side has it, both paths are set.
+    kOnlyOnOneSide,
+  };
+
+  // Without the prefix that tells the sides apart, such as git's "a/" and "b/". Empty on a side
+  // where the file does not exist.
   std::string old_path{}, new_path{};
   // In the order of the file.
   std::vector<Hunk> hunks{};
-  // The patch says only that the contents differ.
-  bool is_binary = false;
-  bool is_rename = false;
+  Move move = Move::kNone;
+  Omission omission = Omission::kNone;
+  // It is a symbolic link on either side, so the hunks are about the link's target.
+  bool is_link = false;
+  // For a submodule, its commits, which may be abbreviated. Empty on a side that has no submodule.
+  std::string old_commit{}, new_commit{};
+  // Counts the commits of a series. The parts of one commit all start from the same files.
+  int commit_number = 0;
 
   const std::string& path() const { return new_path.empty() ? old_path : new_path; }
+  bool is_submodule() const { return !old_commit.empty() || !new_commit.empty(); }
 };
 
 // The changes in the output of `git diff`, `git format-patch` or `diff -u`, in their order; a

@@ -9,7 +9,8 @@
 #include "coverage/coverage_rules.h"
 #include "extract/extract_rules.h"
 #include "gate/change_check.h"
-#include "gate/hunk_check.h"
+#include "gate/outranked_history.h"
+#include "gate/patch/hunk_check.h"
 #include "model/model_rules.h"
 #include "policy/policy.h"
 #include "verify/rules.h"
@@ -24,6 +25,7 @@ const std::vector<const Rule*>& AllRules() {
     add(ExtractRules());
     add(CoverageRules());
     add(ChangeRules());
+    add(OutrankedHistoryRules());
     add(HunkRules());
     add(PolicyRules());
     add(VerifyRules());

@@ -1,8 +1,5 @@
 #include "policy/config.h"
 
-#include <filesystem>
-
-#include "base/file.h"
 #include "base/text.h"
 #include "extract/prelude.h"
 #include "kernels/kernels.h"
@@ -11,8 +8,6 @@
 
 namespace opcompat {
 namespace {
-
-constexpr std::size_t kMaxConfigBytes = kMebibyte;
 
 std::map<const Rule*, std::optional<Severity>> ReadSeverities(const ConfigTable& table) {
   std::map<const Rule*, std::optional<Severity>> severities;
@@ -75,11 +70,6 @@ Config ParseConfig(std::string_view bytes, const std::string& label, const std::
   config.behaves_as = ReadReferences(top.Table("behaves_as"));
   top.RefuseUnknownKeys();
   return config;
-}
-
-Config ReadConfig(const std::string& path) {
-  return ParseConfig(ReadFile(path, kMaxConfigBytes), DisplayPath(path),
-                     std::filesystem::path(path).parent_path());
 }
 
 }  // namespace opcompat

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/limits.h"
 #include "coverage/name_table.h"
 #include "policy/waiver.h"
 #include "registry/finding.h"
@@ -13,6 +14,7 @@
 namespace opcompat {
 
 inline constexpr char kConfigFileName[] = "opcompat.toml";
+inline constexpr std::size_t kMaxConfigBytes = kMebibyte;
 
 // What opcompat.toml says; whatever it leaves out is empty. Paths are spelt from the working
 // folder. A new key is a member here, a line in ParseConfig and a row in docs/config.md.
@@ -37,8 +39,5 @@ struct Config {
 
 // From the bytes of a config that is, or at some revision was, in `folder`.
 Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder);
-
-// From a file on disk.
-Config ReadConfig(const std::string& path);
 
 }  // namespace opcompat

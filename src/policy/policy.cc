@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <map>
 #include <optional>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
@@ -19,7 +22,7 @@ constexpr Rule kWaiverExpired{
     .severity = Severity::kWarning,
     .why = "The waiver's last day has passed, so the findings that it covered count again.",
     .example = "A waiver has 'expires = 2020-01-31'",
-    .fix = "Mend what it covered and delete the waiver, or give it a later date.",
+    .fix = "Fix what it covered and delete the waiver, or give it a later date.",
 };
 
 constexpr Rule kWaiverUnused{
@@ -52,15 +55,48 @@ std::set<std::string> ApplySeverities(const Config& config, Findings& findings) 
   return silenced;
 }
 
-// Gives whether the waiver matched anything.
-bool Waive(const Waiver& waiver, Findings& findings) {
-  bool is_used = false;
-  for (Finding& finding : findings) {
-    if (!waiver.Covers(finding)) continue;
-    is_used = true;
-    if (!std::exchange(finding.waived, true)) finding.waiver_reason = waiver.reason;
+// Finds the findings that a waiver covers without trying each pair, since there can be thousands
+// of both.
+class FindingIndex {
+ public:
+  explicit FindingIndex(Findings& findings) {
+    for (Finding& finding : findings) {
+      by_op_[finding.op].push_back(&finding);
+      by_subject_[finding.subject].push_back(&finding);
+    }
   }
-  return is_used;
+
+  std::set<Finding*> CoveredBy(const Waiver& waiver) const {
+    const bool goes_by_subject = waiver.ops.empty() && !waiver.subjects.empty();
+    const std::vector<std::string> any{"*"};
+    const std::vector<std::string>& globs =
+        goes_by_subject ? waiver.subjects : (waiver.ops.empty() ? any : waiver.ops);
+    const ByName& index = goes_by_subject ? by_subject_ : by_op_;
+    std::set<Finding*> covered;
+    for (const std::string& glob : globs) {
+      const std::string prefix = glob.substr(0, glob.find_first_of("*?[\\"));
+      const auto end = prefix == glob ? index.upper_bound(glob) : index.end();
+      for (auto at = index.lower_bound(prefix); at != end && at->first.starts_with(prefix); ++at) {
+        std::ranges::copy_if(at->second, std::inserter(covered, covered.end()),
+                             [&](const Finding* finding) { return waiver.Covers(*finding); });
+      }
+    }
+    return covered;
+  }
+
+ private:
+  using ByName = std::map<std::string, std::vector<Finding*>>;
+
+  ByName by_op_, by_subject_;
+};
+
+// Gives whether the waiver matched anything.
+bool Waive(const Waiver& waiver, const FindingIndex& index) {
+  const std::set<Finding*> covered = index.CoveredBy(waiver);
+  for (Finding* finding : covered) {
+    if (!std::exchange(finding->waived, true)) finding->waiver_reason = waiver.reason;
+  }
+  return !covered.empty();
 }
 
 bool CanTellIsUnused(const Waiver& waiver, const WaiverScope& scope) {
@@ -76,21 +112,19 @@ Finding ReportWaiver(const Rule& rule, const Waiver& waiver, std::string_view wh
   return finding;
 }
 
-bool IsInherited(const Waiver& waiver, const WaiverScope& scope) {
-  return std::ranges::any_of(scope.inherited, [&](const Waiver& old) {
-    return old.rules == waiver.rules && old.ops == waiver.ops && old.subjects == waiver.subjects &&
-           old.expires == waiver.expires;
-  });
+// Two waivers are the same if they differ only in their reason and their place.
+auto IdentityOf(const Waiver& waiver) {
+  return std::tuple(waiver.rules, waiver.ops, waiver.subjects, waiver.expires);
 }
 
 std::optional<Finding> ReportExpired(const Waiver& waiver, const WaiverScope& scope,
-                                     const Findings& findings) {
+                                     const FindingIndex& index, bool is_inherited) {
   std::size_t uncovered = 0;
   bool uncovers_live = false;
-  for (const Finding& finding : findings) {
-    if (finding.waived || !waiver.Covers(finding)) continue;
+  for (const Finding* finding : index.CoveredBy(waiver)) {
+    if (finding->waived) continue;
     ++uncovered;
-    uncovers_live = uncovers_live || finding.IsLive();
+    uncovers_live = uncovers_live || finding->IsLive();
   }
   if (uncovered == 0 && !CanTellIsUnused(waiver, scope)) return std::nullopt;
   const std::chrono::year_month_day day = *waiver.expires;
@@ -100,7 +134,7 @@ std::optional<Finding> ReportExpired(const Waiver& waiver, const WaiverScope& sc
                   static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
                   uncovered == 0 ? "matches no finding"
                                  : "no longer covers " + Count(uncovered, "finding")));
-  finding.preexisting = !uncovers_live && IsInherited(waiver, scope);
+  finding.preexisting = !uncovers_live && is_inherited;
   return finding;
 }
 
@@ -117,15 +151,19 @@ std::vector<std::string> ApplyPolicy(const Config& config, const WaiverScope& sc
   const auto has_expired = [&](const Waiver& waiver) {
     return waiver.expires && *waiver.expires < today;
   };
+  const FindingIndex index(findings);
+  std::set<decltype(IdentityOf(Waiver()))> inherited;
+  for (const Waiver& waiver : scope.inherited) inherited.insert(IdentityOf(waiver));
   Findings on_waivers;
   for (const Waiver& waiver : config.waivers) {
-    if (has_expired(waiver) || Waive(waiver, findings) || !CanTellIsUnused(waiver, scope)) continue;
+    if (has_expired(waiver) || Waive(waiver, index) || !CanTellIsUnused(waiver, scope)) continue;
     on_waivers.push_back(ReportWaiver(kWaiverUnused, waiver, "matches no finding"));
-    on_waivers.back().preexisting = IsInherited(waiver, scope);
+    on_waivers.back().preexisting = inherited.contains(IdentityOf(waiver));
   }
   for (const Waiver& waiver : config.waivers) {
     if (!has_expired(waiver)) continue;
-    if (auto finding = ReportExpired(waiver, scope, findings)) on_waivers.push_back(*finding);
+    if (auto finding = ReportExpired(waiver, scope, index, inherited.contains(IdentityOf(waiver))))
+      on_waivers.push_back(*finding);
   }
   ApplySeverities(config, on_waivers);
   Append(findings, std::move(on_waivers));

@@ -14,74 +14,91 @@
 namespace opcompat {
 namespace {
 
-// The C++ files below a folder, and the links to folders, which are not followed. What is hidden
-// is passed over.
-void ListCpp(const FileTree& tree, const std::string& folder, std::vector<FileTree::Entry>& found) {
-  for (FileTree::Entry& entry : tree.List(folder)) {
-    const bool is_folder = entry.kind == FileTree::Kind::kFolder;
-    if (entry.path[entry.path.rfind('/') + 1] == '.') continue;
-    if (is_folder && !entry.is_link) {
-      ListCpp(tree, entry.path, found);
-    } else if (is_folder || IsCppFile(entry.path)) {
-      found.push_back(std::move(entry));
-    }
-  }
+bool HasCppBelow(const FileTree& tree, const std::string& folder) {
+  const std::vector<FileTree::Entry> entries = tree.List(folder);
+  const auto is_cpp = [](const FileTree::Entry& entry) {
+    return entry.kind == FileTree::Kind::kFile && !IsHiddenName(entry.path) &&
+           IsCppFile(entry.path);
+  };
+  const auto has_cpp = [&](const FileTree::Entry& entry) {
+    return entry.kind == FileTree::Kind::kFolder && !entry.is_link && !IsHiddenName(entry.path) &&
+           HasCppBelow(tree, entry.path);
+  };
+  return std::ranges::any_of(entries, is_cpp) || std::ranges::any_of(entries, has_cpp);
 }
 
-bool IsTestFile(const std::filesystem::path& path) {
-  const std::string stem = path.stem();
-  return stem.ends_with("_test") || stem.ends_with("_unittest");
+std::vector<std::string> GlobsMatchingPartOf(std::vector<std::string> globs,
+                                             const std::string& path) {
+  std::erase_if(globs, [&](std::string glob) {
+    while (glob.ends_with('/')) glob.pop_back();
+    if (glob.starts_with("./")) glob.erase(0, 2);
+    return !GlobMatches("*/" + glob + "/*", "/" + path + "/");
+  });
+  return globs;
 }
 
-bool MatchesPartOf(std::string glob, const std::string& path) {
-  while (glob.ends_with('/')) glob.pop_back();
-  if (glob.starts_with("./")) glob.erase(0, 2);
-  return GlobMatches("*/" + glob + "/*", "/" + path + "/");
-}
-
-std::vector<SourceTree::Path> IncludeFolders(const CppOptions& options) {
-  std::vector<SourceTree::Path> folders;
-  for (const std::string& folder : options.include_folders) folders.emplace_back(RealPath(folder));
-  return folders;
-}
+}  // namespace
 
 // The files of one source that are to be read.
-class Selection {
+class CppReader::Selection {
  public:
-  // A file that is left out is worth a finding if it holds `macro`.
+  // Files are named by way of `path`. One that is left out is worth a finding if it holds `macro`.
   Selection(const FileTree& tree, const std::string& path, const CppOptions& options,
-            std::string_view macro)
-      : view_(tree, path, IncludeFolders(options)),
-        sources_{view_, {}, IncludeFolders(options), options.defines} {
-    if (tree.KindOf(path) != FileTree::Kind::kFolder) {
-      Take(JoinPath(RealPath(ParentOf(path)), FileNameOf(path)));
-      return;
-    }
-    const SourceTree::Path folder = RealPath(path);
-    std::vector<FileTree::Entry> entries;
-    ListCpp(tree, path, entries);
-    for (const FileTree::Entry& entry : entries) {
-      const SourceTree::Path whole =
-          folder / SourceTree::Path(entry.path).lexically_proximate(path);
-      const bool is_excluded = std::ranges::any_of(options.excludes, [&](const std::string& glob) {
-        return MatchesPartOf(glob, view_.FromRoot(whole));
-      });
-      if (entry.kind == FileTree::Kind::kFolder) {
-        if (!is_excluded)
-          Skip(whole, "it is a link to a folder, or a submodule that is not checked out");
-      } else if (!is_excluded && !IsTestFile(whole)) {
-        Take(whole);
-      } else if (Holds(whole, macro)) {
-        Skip(whole, is_excluded ? "it is excluded" : "it is a test");
-      }
+            CppReading& reading, std::string_view macro)
+      : tree_(tree),
+        options_(options),
+        macro_(macro),
+        view_(tree, path, options, reading),
+        sources_{view_, {}, view_.include_folders(), options.defines} {}
+
+  void TakeAll(const std::string& path) {
+    if (tree_.KindOf(path) == FileTree::Kind::kFolder) {
+      TakeFolder(tree_.Resolve(path));
+    } else {
+      TakeFile(JoinPath(tree_.Resolve(ParentOf(path)), FileNameOf(path)));
     }
   }
 
   const CppSources& sources() const { return sources_; }
   const Findings& skipped() const { return skipped_; }
+  const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
 
  private:
-  void Take(const SourceTree::Path& path) {
+  // Links to folders are not followed, and what is hidden is passed over.
+  void TakeFolder(const std::string& folder) {
+    for (const FileTree::Entry& entry : tree_.List(folder)) {
+      const bool is_folder = entry.kind == FileTree::Kind::kFolder;
+      if (IsHiddenName(entry.path) || (!is_folder && !IsCppFile(entry.path))) continue;
+      if (options_.versioned_only && tree_.IsUnversioned(entry.path)) continue;
+      const std::vector<std::string> globs =
+          GlobsMatchingPartOf(options_.excludes, view_.FromRoot(entry.path));
+      matched_excludes_.insert(globs.begin(), globs.end());
+      if (!globs.empty()) {
+        PassOverExcluded(entry);
+      } else if (is_folder && entry.is_link) {
+        Skip(entry.path, "it is a link to a folder, or a submodule that is not checked out");
+      } else if (is_folder) {
+        TakeFolder(entry.path);
+      } else if (!IsCppTest(entry.path)) {
+        TakeFile(entry.path);
+      } else if (HoldsMacro(entry.path)) {
+        Skip(entry.path, "it is a test");
+      }
+    }
+  }
+
+  // What is excluded is looked at only to name it, so git need not have it.
+  void PassOverExcluded(const FileTree::Entry& entry) try {
+    if (entry.kind == FileTree::Kind::kFile) {
+      if (HoldsMacro(entry.path)) Skip(entry.path, "it is excluded");
+    } else if (!entry.is_link) {
+      TakeFolder(entry.path);
+    }
+  } catch (const MissingGitData&) {
+    Skip(entry.path, "it is excluded");
+  }
+
+  void TakeFile(const SourceTree::Path& path) {
     const std::optional<SourceTree::Path> file = view_.Locate(path);
     if (!file || !IsCppFile(file->native())) {
       throw Error(
@@ -99,54 +116,85 @@ class Selection {
                                    {name}));
   }
 
-  bool Holds(const SourceTree::Path& path, std::string_view text) const {
-    const std::optional<SourceTree::Path> file = view_.Locate(path);
-    return file && IsCppFile(file->native()) && view_.Read(*file).find(text) != std::string::npos;
+  // This has a view of its own, since the reading does not rest on a file that it leaves out.
+  bool HoldsMacro(const std::string& path) const {
+    CppReading unused;
+    const CppTree view(tree_, path, {}, unused);
+    const std::optional<SourceTree::Path> file = view.Locate(path);
+    return file && IsCppFile(file->native()) && view.Read(*file).find(macro_) != std::string::npos;
   }
 
+  const FileTree& tree_;
+  const CppOptions& options_;
+  std::string_view macro_;
   CppTree view_;
   CppSources sources_;
   Findings skipped_;
+  std::set<std::string> matched_excludes_;
 };
 
-}  // namespace
-
 bool HoldsCpp(const FileTree& tree, const std::string& path) {
-  if (tree.KindOf(path) != FileTree::Kind::kFolder) return IsCppFile(path);
-  std::vector<FileTree::Entry> found;
-  ListCpp(tree, path, found);
-  return std::ranges::any_of(
-      found, [](const FileTree::Entry& entry) { return entry.kind == FileTree::Kind::kFile; });
+  return tree.KindOf(path) == FileTree::Kind::kFolder ? HasCppBelow(tree, path) : IsCppFile(path);
 }
 
-ExtractedOps CppReader::ReadOps(const FileTree& tree, const std::string& path) {
-  const Selection selection(tree, path, options_, "REGISTER_OP(");
-  ExtractedOps extracted = ExtractOps(selection.sources(), Classes());
-  Append(extracted.findings, selection.skipped());
-  return extracted;
+bool IsCppTest(const std::string& path) {
+  const std::string stem = std::filesystem::path(path).stem();
+  return stem.ends_with("_test") || stem.ends_with("_unittest");
 }
 
-ExtractedKernels CppReader::ReadKernels(const FileTree& tree, const std::string& path) const {
-  const Selection selection(tree, path, options_, "REGISTER_KERNEL_BUILDER(");
+std::vector<std::string> ExcludesMatching(const std::vector<std::string>& globs,
+                                          const FileTree& tree, const std::string& source,
+                                          const std::string& path) {
+  CppReading unused;
+  return GlobsMatchingPartOf(globs, CppTree(tree, source, {}, unused).FromRoot(path));
+}
+
+std::vector<OpEntry> CppReader::ReadOps(const FileTree& tree, const std::string& path,
+                                        const CppOptions& options, CppReading& reading) {
+  return ReadOpsOfFiles(tree, path, {path}, options, reading);
+}
+
+std::vector<OpEntry> CppReader::ReadOpsOfFiles(const FileTree& tree, const std::string& folder,
+                                               const std::vector<std::string>& files,
+                                               const CppOptions& options, CppReading& reading) {
+  Selection selection(tree, folder, options, reading, "REGISTER_OP(");
+  for (const std::string& file : files) selection.TakeAll(file);
+  RecordUse(selection);
+  ExtractedOps extracted = ExtractOps(selection.sources(), ClassesFor(options));
+  Append(reading.findings, std::move(extracted.findings));
+  Append(reading.findings, selection.skipped());
+  return std::move(extracted.ops);
+}
+
+std::vector<KernelEntry> CppReader::ReadKernels(const FileTree& tree, const std::string& path,
+                                                const CppOptions& options, CppReading& reading) {
+  Selection selection(tree, path, options, reading, "REGISTER_KERNEL_BUILDER(");
+  selection.TakeAll(path);
+  RecordUse(selection);
   ExtractedKernels extracted = ExtractKernels(selection.sources());
-  Append(extracted.findings, selection.skipped());
-  return extracted;
+  Append(reading.findings, std::move(extracted.findings));
+  Append(reading.findings, selection.skipped());
+  return std::move(extracted.kernels);
 }
 
-void CppReader::Report(Findings findings) {
+void CppReader::RecordUse(const Selection& selection) {
   const std::scoped_lock lock(mutex_);
-  for (Finding& finding : findings) options_.on_finding(std::move(finding));
+  has_read_ = true;
+  matched_excludes_.insert(selection.matched_excludes().begin(),
+                           selection.matched_excludes().end());
 }
 
-const TypeClasses& CppReader::Classes() {
+TypeClasses CppReader::ClassesFor(const CppOptions& options) {
   const std::scoped_lock lock(mutex_);
-  if (!classes_) {
+  if (!classes_by_release_.contains(options.release)) {
     BundledReleases releases(BundledFile("releases.pb"));
-    classes_ = TypeClassesOf(releases.OpsOf(
-        options_.release.empty() ? releases.all().back() : releases.Find(options_.release)));
-    AddForkDtypes(options_.defines, *classes_);
+    const Release& release =
+        options.release.empty() ? releases.all().back() : releases.Find(options.release);
+    classes_by_release_.emplace(options.release, TypeClassesOf(releases.OpsOf(release)));
   }
-  return *classes_;
+  TypeClasses classes = classes_by_release_.at(options.release);
+  AddForkDtypes(options.defines, classes);
+  return classes;
 }
 
 }  // namespace opcompat

@@ -1,53 +1,55 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <mutex>
-#include <optional>
+#include <set>
 #include <string>
-
-#include <utility>
 #include <vector>
 
 #include "extract/extract.h"
+#include "source/cpp_options.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
 
-// How to read C++. No part of it reaches the compiler as an argument.
-struct CppOptions {
-  // Absolute, or from the working folder.
-  std::vector<std::string> include_folders{};
-  // NAME or NAME=VALUE.
-  std::vector<std::string> defines{};
-  // Globs for what to leave out of a folder. One may match any run of a path's parts.
-  std::vector<std::string> excludes{};
-  // The bundled release whose type classes apply; empty for the newest.
-  std::string release{};
-  // Gets each finding about the reading itself, from one thread at a time.
-  std::function<void(Finding)> on_finding = [](const Finding&) {};
-};
-
 // Whether `path` is a C++ file, or a folder with one at any depth.
 bool HoldsCpp(const FileTree& tree, const std::string& path);
 
-// Reads the registrations of a C++ file or folder. Safe to call from many threads, each with a
-// tree of its own.
+// Whether a C++ file is named like a test. A folder's tests are not read.
+bool IsCppTest(const std::string& path);
+
+// Those of `globs` that keep the absolute `path` out when `source` is read.
+std::vector<std::string> ExcludesMatching(const std::vector<std::string>& globs,
+                                          const FileTree& tree, const std::string& source,
+                                          const std::string& path);
+
+// Reads the registrations of C++ files and folders. Findings about the reading itself go to
+// `reading`. Safe to call from many threads, each with a tree of its own.
 class CppReader {
  public:
-  explicit CppReader(CppOptions options) : options_(std::move(options)) {}
+  std::vector<OpEntry> ReadOps(const FileTree& tree, const std::string& path,
+                               const CppOptions& options, CppReading& reading);
+  // The same for chosen files below `folder`.
+  std::vector<OpEntry> ReadOpsOfFiles(const FileTree& tree, const std::string& folder,
+                                      const std::vector<std::string>& files,
+                                      const CppOptions& options, CppReading& reading);
+  std::vector<KernelEntry> ReadKernels(const FileTree& tree, const std::string& path,
+                                       const CppOptions& options, CppReading& reading);
 
-  ExtractedOps ReadOps(const FileTree& tree, const std::string& path);
-  ExtractedKernels ReadKernels(const FileTree& tree, const std::string& path) const;
-
-  // Hands findings to the options' `on_finding`.
-  void Report(Findings findings);
+  // These two tell which options have had an effect. Ask once all reading is done.
+  bool has_read() const { return has_read_; }
+  const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
 
  private:
-  const TypeClasses& Classes();
+  class Selection;
 
-  CppOptions options_;
+  void RecordUse(const Selection& selection);
+  TypeClasses ClassesFor(const CppOptions& options);
+
   std::mutex mutex_;
-  std::optional<TypeClasses> classes_;
+  std::map<std::string, TypeClasses> classes_by_release_;
+  bool has_read_ = false;
+  std::set<std::string> matched_excludes_;
 };
 
 }  // namespace opcompat

@@ -39,6 +39,8 @@ class DiskTree : public FileTree {
   }
 
   std::string Label(const std::string& path) const override { return DisplayPath(path); }
+
+  std::string Resolve(const std::string& path) const override { return RealPath(path); }
 };
 
 std::filesystem::path WithoutTrailingSlash(const std::string& path) {
@@ -72,5 +74,20 @@ std::string RealPath(const std::string& path) {
 }
 
 std::string FileNameOf(const std::string& path) { return WithoutTrailingSlash(path).filename(); }
+
+bool IsWithin(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+}
+
+bool IsHiddenName(std::string_view path) {
+  return path.substr(path.rfind('/') + 1).starts_with('.');
+}
+
+std::string ShortPath(const std::string& path) {
+  const std::filesystem::path whole = NormalPath(path);
+  const std::string here = NormalPath(".");
+  return IsWithin(whole.native(), here) ? whole.lexically_relative(here) : whole;
+}
 
 }  // namespace opcompat

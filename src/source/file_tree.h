@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "base/error.h"
 
 namespace opcompat {
 
@@ -28,6 +31,21 @@ class FileTree {
   virtual std::vector<std::string> Read(const std::vector<std::string>& paths) const = 0;
   // How reports name a path of this tree.
   virtual std::string Label(const std::string& path) const = 0;
+  // The absolute path with no links in it, going by the links that this tree has.
+  virtual std::string Resolve(const std::string& path) const = 0;
+
+  // The top of the repository that the tree belongs to, if that is known.
+  virtual std::optional<std::string> Root() const { return std::nullopt; }
+  // Whether git keeps no versions of this path, because it is ignored or outside the repository.
+  // A generated file is like that. What the disk has there says nothing about an earlier commit.
+  virtual bool IsUnversioned(const std::string& /*path*/) const { return false; }
+};
+
+// Data that git should have is out of reach: an object, a submodule's commit or a file in Git LFS.
+// This must never be taken for a file that is absent or has a syntax error.
+class MissingGitData : public Error {
+ public:
+  using Error::Error;
 };
 
 // The files on disk, with "-" for standard input.
@@ -47,5 +65,14 @@ std::string RealPath(const std::string& path);
 
 // The last part of a path, whether or not a slash follows it.
 std::string FileNameOf(const std::string& path);
+
+// Whether `path` is `folder` or below it. Both must be spelt alike, as NormalPath spells them.
+bool IsWithin(std::string_view path, std::string_view folder);
+
+// Whether the last part of the path starts with a dot.
+bool IsHiddenName(std::string_view path);
+
+// A path for a message: from the working folder if it is below that, and otherwise absolute.
+std::string ShortPath(const std::string& path);
 
 }  // namespace opcompat

@@ -1,5 +1,8 @@
 #include "source/project_files.h"
 
+#include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -22,31 +25,49 @@ std::optional<int> HistoryVersionOf(const FileTree::Entry& entry) {
   return ParseInteger<int>(name.substr(2));
 }
 
-bool IsOpListFile(const std::string& path) {
-  return path.ends_with(".pbtxt") || path.ends_with(".pb");
-}
-
 }  // namespace
 
-std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string& folder) {
-  std::optional<std::string> best;
-  std::pair best_rank(-1, false);
+bool IsOpListFile(const std::string& path) {
+  const std::string name = Lowercase(path);
+  return name.ends_with(".pbtxt") || name.ends_with(".pb");
+}
+
+std::vector<std::string> HistoriesIn(const FileTree& tree, const std::string& folder) {
+  std::multimap<std::tuple<bool, int, bool>, std::string, std::greater<>> by_rank;
   for (const std::string& place : {folder, JoinPath(folder, "compat")}) {
     for (const FileTree::Entry& entry : tree.List(place)) {
-      const std::pair rank(HistoryVersionOf(entry).value_or(-1),
-                           entry.kind == FileTree::Kind::kFolder);
-      if (rank.first < 0 || rank <= best_rank) continue;
-      best = entry.path;
-      best_rank = rank;
+      const std::optional<int> version = HistoryVersionOf(entry);
+      if (!version) continue;
+      const bool is_folder = entry.kind == FileTree::Kind::kFolder;
+      by_rank.emplace(std::tuple(!IsEmptyHistoryFolder(tree, entry.path), *version, is_folder),
+                      entry.path);
     }
   }
-  return best;
+  std::vector<std::string> paths;
+  for (auto& [rank, path] : by_rank) paths.push_back(std::move(path));
+  return paths;
+}
+
+std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string& folder) {
+  std::vector<std::string> paths = HistoriesIn(tree, folder);
+  return paths.empty() ? std::nullopt : std::optional(std::move(paths.front()));
+}
+
+bool IsEmptyHistoryFolder(const FileTree& tree, const std::string& path) {
+  return tree.KindOf(path) == FileTree::Kind::kFolder &&
+         std::ranges::none_of(tree.List(path), [](const FileTree::Entry& entry) {
+           return entry.path.ends_with(".pbtxt") && !IsHiddenName(entry.path);
+         });
+}
+
+std::vector<std::string> UsualOpsPaths(const std::string& folder) {
+  return {JoinPath(folder, "ops.pbtxt"), JoinPath(folder, "data/ops.pbtxt"),
+          JoinPath(folder, "tensorflow/core/ops/ops.pbtxt")};
 }
 
 std::optional<std::string> FindOpsFile(const FileTree& tree, const std::string& folder) {
-  for (const char* place : {"ops.pbtxt", "data/ops.pbtxt", "tensorflow/core/ops/ops.pbtxt"}) {
-    std::string path = JoinPath(folder, place);
-    if (tree.KindOf(path) == FileTree::Kind::kFile) return path;
+  for (std::string& path : UsualOpsPaths(folder)) {
+    if (tree.KindOf(path) == FileTree::Kind::kFile) return std::move(path);
   }
   return std::nullopt;
 }
@@ -80,6 +101,13 @@ std::string DefaultHistoryPath(const std::string& folder, const std::string& ops
 bool IsNamedLikeHistory(const std::string& path) {
   return FileNameOf(path).find(kHistoryStem) != std::string::npos ||
          FileNameOf(ParentOf(path)).find(std::string(kHistoryStem) + "_v") != std::string::npos;
+}
+
+bool IsNamedLikeOpList(const std::string& path) {
+  const std::string name = FileNameOf(path);
+  const bool is_named_for_ops =
+      name.find("ops") != std::string::npos && !name.starts_with("api_def");
+  return IsOpListFile(path) && (is_named_for_ops || IsNamedLikeHistory(path));
 }
 
 }  // namespace opcompat

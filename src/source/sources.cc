@@ -13,7 +13,8 @@
 #include "pbtxt/archives.h"
 #include "pbtxt/text_reader.h"
 #include "runtime/runtime.h"
-#include "source/git_tree.h"
+#include "source/git/tree.h"
+#include "source/git/work_tree.h"
 #include "source/project_files.h"
 
 namespace opcompat {
@@ -32,30 +33,31 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
       findings.empty()
           ? ""
           : fmt::format("\n{}: {}", ToString(findings[0].location), findings[0].message);
-  throw Error("{}: empty: its C++ registers no ops{}", label, cause);
+  throw NoOpsError("{}: empty: its C++ registers no ops{}", label, cause);
 }
+
+}  // namespace
 
 std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& path) {
   if (tree.KindOf(path) != FileTree::Kind::kFolder) return {path};
   std::vector<std::string> files;
   for (FileTree::Entry& entry : tree.List(path)) {
     // Editors and macOS leave hidden files beside the real ones.
-    const bool is_hidden = entry.path[entry.path.rfind('/') + 1] == '.';
-    if (entry.kind == FileTree::Kind::kFile && entry.path.ends_with(".pbtxt") && !is_hidden) {
+    if (entry.kind == FileTree::Kind::kFile && entry.path.ends_with(".pbtxt") &&
+        !IsHiddenName(entry.path)) {
       files.push_back(std::move(entry.path));
     }
   }
   return files;
 }
 
-}  // namespace
-
 TreePath Sources::Locate(const std::string& spelling) {
   if (spelling == "-" && std::exchange(has_read_standard_input_, true)) {
     throw Error("standard input can be read only once, so only one source can be '-'");
   }
   TreePath place{{std::shared_ptr<void>(), &Disk()}, spelling};
-  if (Disk().Has(spelling)) return place;
+  if (spelling != "-" && !IsLibraryPath(spelling)) place.tree = FilesAround(spelling);
+  if (place.tree->Has(spelling)) return place;
   if (const std::optional<RevisionPath> revision = SplitRevision(spelling)) {
     place = LocateInRevision(*revision);
     if (place.tree->Has(place.path)) return place;
@@ -89,19 +91,14 @@ std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std:
 }
 
 Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
-                              Findings* reading) const {
+                              const CppOptions& options, CppReading& reading) const {
   const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
-  if (!is_folder && IsLibraryPath(path)) return {ReadLibraryOps(tree, path, libraries_)};
+  if (!is_folder && IsLibraryPath(path)) return {ReadLibraryOps(tree, path, options_.libraries)};
   const std::vector<std::string> files = OpListFilesOf(tree, path);
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
-    ExtractedOps extracted = cpp_->ReadOps(tree, path);
-    if (extracted.ops.empty()) RefuseEmptyCpp(tree.Label(path), extracted.findings);
-    if (reading != nullptr) {
-      Append(*reading, std::move(extracted.findings));
-    } else {
-      cpp_->Report(std::move(extracted.findings));
-    }
-    return {.entries = std::move(extracted.ops), .is_cpp = true};
+    std::vector<OpEntry> ops = cpp_reader_.ReadOps(tree, path, options, reading);
+    if (ops.empty()) RefuseEmptyCpp(tree.Label(path), reading.findings);
+    return {.entries = std::move(ops), .is_cpp = true};
   }
   if (const std::string ops = JoinPath(path, "ops.pbtxt");
       is_folder && std::ranges::binary_search(files, ops)) {
@@ -111,22 +108,36 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
   return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
 }
 
+void Sources::Report(Findings findings) const {
+  const std::scoped_lock lock(report_mutex_);
+  for (Finding& finding : findings) options_.on_finding(std::move(finding));
+}
+
+Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path) const {
+  CppReading reading;
+  Registry registry = LoadRegistry(tree, path, options_.cpp, reading);
+  Report(std::move(reading.findings));
+  return registry;
+}
+
 Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
-                               Findings* reading) const {
-  Loaded loaded = Load(tree, path, reading);
+                               const CppOptions& options, CppReading& reading) const {
+  Loaded loaded = Load(tree, path, options, reading);
   const std::string label = tree.Label(path);
-  if (loaded.entries.empty()) throw Error("{}: empty: it holds no ops", label);
+  if (loaded.entries.empty()) throw NoOpsError("{}: empty: it holds no ops", label);
   if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
   return {label, std::move(loaded.entries)};
 }
 
 History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {
-  Loaded loaded = Load(tree, path);
+  CppReading reading;
+  Loaded loaded = Load(tree, path, options_.cpp, reading);
   if (!loaded.is_cpp) return {tree.Label(path), std::move(loaded.entries)};
   // A second registration is no later version of the op.
   const Registry registry(tree.Label(path), std::move(loaded.entries));
   for (const OpEntry& duplicate : registry.duplicates())
-    cpp_->Report({ReportDuplicate(duplicate, registry)});
+    reading.findings.push_back(ReportDuplicate(duplicate, registry));
+  Report(std::move(reading.findings));
   return History(registry);
 }
 
@@ -145,7 +156,8 @@ History Sources::LoadHistory(const std::string& spelling) {
 pb::KernelList Sources::LoadKernels(const std::string& spelling) {
   if (IsReleaseSpelling(spelling)) return releases().KernelsOf(releases().Find(spelling));
   const TreePath place = Locate(spelling);
-  if (IsLibraryPath(place.path)) return ReadLibraryKernels(*place.tree, place.path, libraries_);
+  if (IsLibraryPath(place.path))
+    return ReadLibraryKernels(*place.tree, place.path, options_.libraries);
   const std::string bytes = place.tree->Read({place.path}).front();
   const std::string label = place.tree->Label(place.path);
   pb::KernelList kernels;
@@ -163,9 +175,11 @@ KernelSource Sources::LoadKernelSource(const std::string& spelling) {
     const TreePath place = Locate(spelling);
     const bool is_folder = place.tree->KindOf(place.path) == FileTree::Kind::kFolder;
     if (is_folder || HoldsCpp(*place.tree, place.path)) {
-      ExtractedKernels extracted = cpp_->ReadKernels(*place.tree, place.path);
-      cpp_->Report(std::move(extracted.findings));
-      return {.kernels = std::move(extracted.kernels), .is_folder = is_folder};
+      CppReading reading;
+      std::vector<KernelEntry> kernels =
+          cpp_reader_.ReadKernels(*place.tree, place.path, options_.cpp, reading);
+      Report(std::move(reading.findings));
+      return {.kernels = std::move(kernels), .is_folder = is_folder};
     }
   }
   return {.kernels = KernelEntriesOf(LoadKernels(spelling), spelling),

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,7 +23,18 @@ namespace opcompat {
 struct SourceOptions {
   CppOptions cpp{};
   LibraryOptions libraries{};
+  // Gets each finding about how C++ was read, from one thread at a time.
+  std::function<void(Finding)> on_finding = [](const Finding&) {};
 };
+
+// A source could be read, and has no op in it.
+class NoOpsError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The files that make up a list of ops or a history: the file itself, or a folder's .pbtxt files.
+std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& path);
 
 struct KernelSource {
   std::vector<KernelEntry> kernels{};
@@ -40,9 +53,7 @@ struct TreePath {
 // alike sources through one object parses their common text once. Every failure throws.
 class Sources {
  public:
-  explicit Sources(SourceOptions options = {})
-      : libraries_(std::move(options.libraries)),
-        cpp_(std::make_unique<CppReader>(std::move(options.cpp))) {}
+  explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
 
   // Throws if there is no op. Of a history, it takes each op's last entry.
   Registry LoadRegistry(const std::string& spelling);
@@ -54,10 +65,11 @@ class Sources {
   // Whether this source of ops is one of kernels too, unlike an OpList.
   bool HasKernelsBesideOps(const std::string& spelling);
 
-  // These two may run on several threads at once, each with a tree of its own.
-  // Findings about how C++ was read go to `reading` if it is given, and not to the options.
-  Registry LoadRegistry(const FileTree& tree, const std::string& path,
-                        Findings* reading = nullptr) const;
+  // These may run on several threads at once, each with a tree of its own.
+  Registry LoadRegistry(const FileTree& tree, const std::string& path) const;
+  // With other options for C++. Its findings go to `reading`, and not to `on_finding`.
+  Registry LoadRegistry(const FileTree& tree, const std::string& path, const CppOptions& options,
+                        CppReading& reading) const;
   History LoadHistory(const FileTree& tree, const std::string& path) const;
 
   // A history on disk, for editing. It need not exist: it is then a folder if it has no extension.
@@ -70,6 +82,7 @@ class Sources {
   BundledReleases& releases();
 
   const OpListReader& reader() const { return reader_; }
+  CppReader& cpp_reader() const { return cpp_reader_; }
 
  private:
   struct Loaded {
@@ -79,12 +92,15 @@ class Sources {
     bool is_cpp = false;
   };
 
-  Loaded Load(const FileTree& tree, const std::string& path, Findings* reading = nullptr) const;
+  Loaded Load(const FileTree& tree, const std::string& path, const CppOptions& options,
+              CppReading& reading) const;
+  void Report(Findings findings) const;
   std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
                              const std::vector<std::string>& contents) const;
 
-  LibraryOptions libraries_;
-  std::unique_ptr<CppReader> cpp_;
+  SourceOptions options_;
+  mutable std::mutex report_mutex_;
+  mutable CppReader cpp_reader_;
   OpListReader reader_;
   std::optional<BundledReleases> releases_;
   bool has_read_standard_input_ = false;

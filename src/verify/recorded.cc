@@ -156,7 +156,7 @@ Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& regis
                                 results[failed.front()].front().reason),
                     location);
     finding.fix =
-        fmt::format("Mend the kernel, or the case. Replay: opcompat verify --op {} --cases {}{}",
+        fmt::format("Fix the kernel, or the case. Replay: opcompat verify --op {} --cases {}{}",
                     ShellQuote(op), ShellQuote(location.path), options.replay_arguments);
     replay.verification.findings.push_back(std::move(finding));
   }

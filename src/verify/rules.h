@@ -11,7 +11,7 @@ inline constexpr Rule kKernelWrong{
         "A kernel computes a wrong result. In a runtime, one that is only a little past its error "
         "bound is a warning.",
     .example = "Round on int32 gives 0 for 7.",
-    .fix = "Mend the kernel, or do not register it for that dtype.",
+    .fix = "Fix the kernel, or do not register it for that dtype.",
 };
 
 inline constexpr Rule kKernelCrashes{

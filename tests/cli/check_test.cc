@@ -27,7 +27,7 @@ ops.pbtxt:43: error: C: T no longer allows half [dtype-removed]
 info: 2 ops: T now allows bfloat16 [dtype-added]
     in A and B
 
-The history is behind by 2 ops. Mend the errors, then run: opcompat update
+The history is behind by 2 ops. Fix the errors, then run: opcompat update
 1 error, 0 warnings, 2 infos
 )");
 }

@@ -205,7 +205,7 @@ TEST_CASE("a patch that moves a file out of the ops does not pass") {
   const std::string patch = repository.Git({"diff", "-M", "HEAD^"});
   repository.Git({"checkout", "-q", GENERATE("main", "main^")});
   CHECK(RunOpcompat({"check", "--ops", "src", "--patch", "-"}, repository.path(), patch).status ==
-        2);
+        1);
 }
 
 TEST_CASE("a submodule is read at the commit that the revision has it at") {

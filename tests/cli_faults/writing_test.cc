@@ -31,9 +31,9 @@ std::string ManyOps(int count) {
   return ops;
 }
 
-const std::vector<std::string> kWritingCommands{"update --history out.txt",
-                                                "export ops.pbtxt -o out.txt",
-                                                "diff out.txt ops.pbtxt --format json -o out.txt"};
+const std::vector<std::string> kWritingCommands{
+    "update --history out.txt", "export ops.pbtxt -o out.txt",
+    "diff tf:1.1 ops.pbtxt --fail-on never --format json -o out.txt"};
 
 }  // namespace
 
@@ -61,11 +61,10 @@ TEST_CASE("writing keeps the file's mode and follows a symlink") {
     INFO(command);
     const TempFolder folder;
     folder.Write("ops.pbtxt", ManyOps(2));
-    const std::string real = folder.Write("store/real.pbtxt", ManyOps(1));
-    REQUIRE(
-        RunScript("chmod 640 store/real.pbtxt; ln -s store/real.pbtxt out.txt; \"$0\" " + command,
-                  folder)
-            .status == 0);
+    const std::string real = folder.Write("store/real.txt", ManyOps(1));
+    REQUIRE(RunScript("chmod 640 store/real.txt; ln -s store/real.txt out.txt; \"$0\" " + command,
+                      folder)
+                .status == 0);
     CHECK(std::filesystem::is_symlink(folder.path() + "/out.txt"));
     CHECK_CONTAINS(ReadFile(real), "Op1001");
     CHECK(std::filesystem::status(real).permissions() == std::filesystem::perms(0640));

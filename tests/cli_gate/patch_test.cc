@@ -151,7 +151,7 @@ TEST_CASE("a patch that moves the history folder does not pass for a first histo
   const std::string patch =
       project.Git({"diff", GENERATE("--find-renames", "--no-renames"), "HEAD^"});
   project.Git({"checkout", "-q", GENERATE("main", "main^")});
-  CHECK(project.Check({"--patch", "-"}, patch).status != 0);
+  CHECK(project.Check({"--patch", "-"}, patch).status == 1);
 }
 
 TEST_CASE("a patch that adds a second list of ops does not pass for a first adoption") {
@@ -163,9 +163,8 @@ TEST_CASE("a patch that adds a second list of ops does not pass for a first adop
   project.Write("data/ops.pbtxt", SampleOp("Decoy"));
   project.CommitAll("decoy");
   const ProcessResult result = project.Check({"--patch", "-"}, project.Git({"diff", "HEAD^"}));
-  CHECK(result.status == 2);
-  CHECK_CONTAINS(result.errors,
-                 "adds data/ops.pbtxt and also changes tensorflow/core/ops/ops.pbtxt");
+  CHECK(result.status == 1);
+  CHECK_CONTAINS(result.output, "[op-removed]");
 }
 
 TEST_CASE("an empty or a coloured patch is refused with its cause") {

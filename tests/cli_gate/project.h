@@ -29,6 +29,24 @@ class Project : public TestRepository {
   nlohmann::json SinceHead() const { return RunForJson({"check", "--base", "HEAD"}, path()); }
 };
 
+// The C++ that registers the op that SampleOp gives.
+inline std::string SampleCpp(const std::string& name, const std::string& dtypes = "half, float") {
+  return "REGISTER_OP(\"" + name + "\").Input(\"x: T\").Attr(\"T: {" + dtypes + "}\");\n";
+}
+
+// Stages all that has changed since HEAD, and checks it against the base, as the index and as a
+// patch. Each way must exit with `status` and say `words`.
+inline void CheckEveryWay(const TestRepository& project, int status, const std::string& words,
+                          const std::string& flags = "") {
+  project.Shell("git add --all");
+  for (const std::string way : {"opcompat check --base HEAD ", "opcompat check --staged ",
+                                "git diff HEAD | opcompat check --patch - ",
+                                "git diff --no-renames HEAD | opcompat check --patch - "}) {
+    INFO(way);
+    CHECK_CONTAINS(project.Expect(status, way + flags), words);
+  }
+}
+
 // FindingKeys for the findings that are not pre-existing.
 inline Names NewFindings(nlohmann::json report) {
   std::erase_if(report["findings"].get_ref<nlohmann::json::array_t&>(),

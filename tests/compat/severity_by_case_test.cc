@@ -75,7 +75,7 @@ TEST_CASE("a break against an earlier entry shows once the op changes") {
         Lines{"info flag-changed ", "error attr-removed k old new"});
 }
 
-TEST_CASE("an attr that came late without a default blocks even its own mending") {
+TEST_CASE("an attr that came late without a default blocks even its own fixing") {
   CHECK(Judge({"", kRequiredK, kOptionalK}) ==
         Lines{"info default-added k new", "error attr-added-without-default k old new"});
 }

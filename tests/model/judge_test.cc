@@ -22,8 +22,7 @@ std::string Outcome(const Model& model, const std::string& against = "tf:2.19") 
   Target target = targets.Load(against);
   targets.AddKernels(model.Ops(), target);
   std::vector<std::string> parts;
-  for (const auto& [fault, impact] :
-       ModelJudge(model, nullptr, targets).Against(target).faults) {
+  for (const auto& [fault, impact] : ModelJudge(model, nullptr, targets).Against(target).faults) {
     if (fault.rule == &kGraphMalformed) continue;
     parts.push_back(
         fmt::format("{} {}", kEffects.at(static_cast<int>(impact.effect)), fault.rule->id));

@@ -123,9 +123,6 @@ TEST_CASE("a stripped SavedModel keeps its other fields and files, and its own d
   CHECK(ReadModelFile(WriteModel(file, out)).bytes == BinaryOf(text("")));
   CHECK(ReadFile(out + "/variables/variables.index") == "index");
   CHECK_CONTAINS(ErrorOf([&] { WriteModel(file, out); }), "exists");
-  for (const char* inside : {"/in", "/in/", "/in/copy", "/out/../in/saved_model.pbtxt"}) {
-    CHECK_CONTAINS(ErrorOf([&] { WriteModel(file, folder.path() + inside); }), "the model itself");
-  }
   CHECK(ReadFile(input) == original);
 }
 

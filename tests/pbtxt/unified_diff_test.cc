@@ -11,13 +11,21 @@ namespace {
 const std::string kHeader = "--- a/f\n+++ b/f\n";
 const std::string kHunk = "@@ -1,3 +1,3 @@\n one\n-two\n+2\n three\n";
 
+struct FileVersions {
+  std::optional<std::string> before, after;
+};
+
+PatchedFiles RecoverAll(FileContents files, const std::string& patch) {
+  return RecoverVersions(ParseUnifiedDiff(patch, "p"),
+                         [&](const std::string& path) { return files[path]; });
+}
+
+// For a patch of the one file "f".
 std::optional<FileVersions> Recover(const std::optional<std::string>& file,
                                     const std::string& patch) {
-  const std::vector<FilePatch> files = ParseUnifiedDiff(patch, "p");
-  std::vector<const FilePatch*> series;
-  series.reserve(files.size());
-  for (const FilePatch& change : files) series.push_back(&change);
-  return RecoverVersions(file, series);
+  const PatchedFiles files = RecoverAll({{"f", file}}, patch);
+  if (!files.misfits.empty()) return std::nullopt;
+  return FileVersions{files.before.at("f"), files.after.at("f")};
 }
 
 std::string PatchError(const std::string& patch) {
@@ -32,7 +40,7 @@ TEST_CASE("a patch gives both versions whether or not it is applied") {
                "\xef\xbb\xbf" + boost::replace_all_copy(kHeader + kHunk, "\n", "\r\n"),
                "Subject: x\n---\n f | 2 +-\n\ndiff --git a/f b/f\nindex 1..2 100644 (file)\n" +
                    kHeader + kHunk + "-- \n2.39\n",
-               "--- f.orig\t2020-01-01\n+++ f\t2020-01-02\n" + kHunk.substr(0, kHunk.size() - 1),
+               "--- f\t2020-01-01\n+++ f\t2020-01-02\n" + kHunk.substr(0, kHunk.size() - 1),
                kHeader + "@@ -2 +2 @@\n-two\n\\ No newline at end of file\n+2\n",
                kHeader + "@@ -2 +1,0 @@\n-two\n" + kHeader + "@@ -1,0 +2 @@\n+2\n");
   for (const char* at_hand : {"one\ntwo\nthree\n", "one\n2\nthree\n"}) {
@@ -66,6 +74,29 @@ TEST_CASE("a patch can create a file and delete one") {
   CHECK_FALSE(Recover("one\n", deletion)->after);
 }
 
+TEST_CASE("a copy and a rename start from the file as it was before their commit") {
+  const std::string patch = "diff --git a/f b/f\n" + kHeader + kHunk +
+                            "diff --git a/f b/g\ncopy from f\ncopy to g\n"
+                            "diff --git a/h b/i\nrename from h\nrename to i\n";
+  const FileContents before{{"f", "one\ntwo\nthree\n"}, {"g", {}}, {"h", "x"}, {"i", {}}};
+  const FileContents after{
+      {"f", "one\n2\nthree\n"}, {"g", "one\ntwo\nthree\n"}, {"h", {}}, {"i", "x"}};
+  for (const FileContents& given : {before, after}) {
+    const PatchedFiles files = RecoverAll(given, patch);
+    CHECK(files.before == before);
+    CHECK(files.after == after);
+  }
+}
+
+TEST_CASE("a diff that a commit message quotes is not part of the patch") {
+  const std::string patch = "From " + std::string(40, 'a') + " Mon Sep 17 00:00:00 2001\n\n" +
+                            "--- a/other\n+++ b/other\n---\n f | 2 +-\n\ndiff --git a/f b/f\n" +
+                            kHeader + kHunk;
+  const std::vector<FilePatch> files = ParseUnifiedDiff(patch, "p");
+  REQUIRE(files.size() == 1);
+  CHECK(files[0].path() == "f");
+}
+
 TEST_CASE("git's quoted names and renames and binary files are read") {
   const std::vector<FilePatch> files = ParseUnifiedDiff(
       "diff --git a/x b/longer\nrename from x\nrename to longer\n"
@@ -74,9 +105,10 @@ TEST_CASE("git's quoted names and renames and binary files are read") {
           kHunk,
       "p");
   REQUIRE(files.size() == 3);
-  CHECK((files[0].is_rename && files[0].old_path == "x" && files[0].new_path == "longer"));
-  CHECK((files[1].is_binary && files[1].new_path == "b/o p.pb"));
-  CHECK(files[2].new_path == "b/\xc3\xa9");
+  CHECK((files[0].move == FilePatch::Move::kRename && files[0].old_path == "x" &&
+         files[0].new_path == "longer"));
+  CHECK((files[1].omission == FilePatch::Omission::kDiffers && files[1].new_path == "o p.pb"));
+  CHECK(files[2].new_path == "\xc3\xa9");
 }
 
 TEST_CASE("a damaged patch is refused with its line") {

@@ -11,7 +11,7 @@
 namespace opcompat {
 namespace {
 
-constexpr Rule kSampleRule{"sample-rule", Severity::kError, "Why.", "Example", "Mend it."};
+constexpr Rule kSampleRule{"sample-rule", Severity::kError, "Why.", "Example", "Fix it."};
 
 Finding SampleFinding(const std::string& op, Severity severity = Severity::kError) {
   Finding finding = MakeFinding(kSampleRule, op, "T", "it changed", {"ops.pbtxt", 7});

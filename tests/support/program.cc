@@ -46,6 +46,30 @@ std::string RunGit(std::vector<std::string> arguments, const std::string& folder
   return std::move(result.output);
 }
 
+ProcessResult RunShell(const std::string& script, const std::string& folder) {
+  const std::string start =
+      "set -e; exec 2>&1; PATH=" + ShellQuote(SiblingProgram("")) + ":$PATH\n";
+  return RunProcess(
+      {.arguments = {"bash", "-c", start + script},
+       .environment = {"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
+                       "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
+                       "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
+                       // Tests take their submodules from local folders.
+                       "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=protocol.file.allow",
+                       "GIT_CONFIG_VALUE_0=always"},
+       .folder = folder},
+      "", std::chrono::minutes(5));
+}
+
+std::string TestRepository::Shell(const std::string& script) const { return Expect(0, script); }
+
+std::string TestRepository::Expect(int status, const std::string& script) const {
+  ProcessResult result = RunShell(script, path());
+  INFO(script << "\n" << result.output);
+  REQUIRE(result.status == status);
+  return std::move(result.output);
+}
+
 TestRepository::TestRepository() { Git({"init", "--quiet", "--initial-branch=main"}); }
 
 std::string TestRepository::Git(std::vector<std::string> arguments) const {

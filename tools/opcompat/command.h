@@ -1,20 +1,16 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "commands/result.h"
 
 namespace CLI {
 class App;
 }
 
 namespace opcompat {
-
-class ConfigArgument;
-
-enum class ExitCode { kPassed = 0, kFailed = 1, kCouldNotCheck = 2 };
 
 // Declares a command's arguments, in CLI11's spelling: "-o,--output", or "NAME" for a positional
 // one. It keeps CLI11, which is slow to compile, out of every command's file.
@@ -37,20 +33,11 @@ class Arguments {
   // Makes an argument that was declared before a required one.
   void Require(const std::string& name);
 
-  // `check` runs once the arguments have their values, before the command does any work.
-  void BeforeRun(std::function<void()> check) { checks_.push_back(std::move(check)); }
-  const std::vector<std::function<void()>>& checks() const { return checks_; }
-
-  // The one config of this command. The first call declares --config.
-  const std::shared_ptr<ConfigArgument>& config();
-
   // Once the command line is parsed: the values that the user gave to any argument but `except`.
   std::vector<std::string> GivenValues(const std::string& except) const;
 
  private:
   CLI::App& app_;
-  std::vector<std::function<void()>> checks_;
-  std::shared_ptr<ConfigArgument> config_;
 };
 
 // One subcommand. It keeps the values of its arguments as members.

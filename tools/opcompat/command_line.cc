@@ -8,7 +8,6 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "commands.h"
-#include "config_argument.h"
 #include "usage_table.h"
 
 namespace opcompat {
@@ -56,7 +55,7 @@ std::string SuggestSpelling(const CLI::App& app) {
   return fmt::format("unexpected argument '{}'{}", word, DidYouMean(word, names));
 }
 
-Arguments AddCommand(CLI::App& app, Command& command, int& thread_count) {
+void AddCommand(CLI::App& app, Command& command, int& thread_count) {
   const Command::Description description = command.Describe();
   CLI::App& parser =
       *app.add_subcommand(std::string(description.name), std::string(description.summary));
@@ -66,7 +65,6 @@ Arguments AddCommand(CLI::App& app, Command& command, int& thread_count) {
   parser.add_option("-j,--jobs,--threads", thread_count, "Threads to use (default: one a core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
-  return arguments;
 }
 
 OptionUsage UsageOf(const CLI::Option& option) {
@@ -128,14 +126,6 @@ void Arguments::List(const std::string& names, const std::string& placeholder,
 
 void Arguments::Require(const std::string& name) { app_.get_option(name)->required(); }
 
-const std::shared_ptr<ConfigArgument>& Arguments::config() {
-  if (config_ == nullptr) {
-    config_ = std::make_shared<ConfigArgument>();
-    config_->Declare(*this);
-  }
-  return config_;
-}
-
 std::vector<std::string> Arguments::GivenValues(const std::string& except) const {
   std::vector<std::string> values;
   for (const CLI::Option* option : app_.get_options()) {
@@ -155,10 +145,8 @@ ExitCode RunCommandLine(int argc, char** argv) {
                             "opcompat COMMAND --help") +
              "\n\nExit codes: 0 passed, 1 found a fault, 2 could not check.");
   const std::vector<std::unique_ptr<Command>> commands = AllCommands();
-  std::vector<Arguments> declared;
   int thread_count = 0;
-  declared.reserve(commands.size());
-  for (const auto& command : commands) declared.push_back(AddCommand(app, *command, thread_count));
+  for (const auto& command : commands) AddCommand(app, *command, thread_count);
 
   try {
     app.parse(GuardedWords(argc, argv));
@@ -177,7 +165,6 @@ ExitCode RunCommandLine(int argc, char** argv) {
   const std::string& name = app.get_subcommands().front()->get_name();
   const auto chosen = std::ranges::find_if(
       commands, [&](const auto& command) { return command->Describe().name == name; });
-  for (const auto& check : declared[chosen - commands.begin()].checks()) check();
   return (*chosen)->Run();
 }
 

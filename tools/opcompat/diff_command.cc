@@ -1,18 +1,13 @@
-#include <fmt/format.h>
-
 #include <memory>
 
-#include "base/text.h"
-#include "command.h"
-#include "compat/compare_registries.h"
-#include "compat/unknown_field_rules.h"
+#include "commands/diff.h"
 #include "report_options.h"
-#include "source_arguments.h"
+#include "workspace_command.h"
 
 namespace opcompat {
 namespace {
 
-class DiffCommand : public Command {
+class DiffCommand : public WorkspaceCommand {
  public:
   Description Describe() const override {
     return {"diff", "Classify every change between two registries",
@@ -22,36 +17,21 @@ class DiffCommand : public Command {
   }
 
   void Declare(Arguments& arguments) override {
-    arguments.Option("OLD", "SOURCE", old_, "The ops that saved graphs were written with");
-    arguments.Option("NEW", "SOURCE", new_, "The ops that must load them");
+    arguments.Option("OLD", "SOURCE", request_.before,
+                     "The ops that saved graphs were written with");
+    arguments.Option("NEW", "SOURCE", request_.after, "The ops that must load them");
     arguments.Require("OLD");
     arguments.Require("NEW");
-    sources_.Declare(arguments);
+    DeclareSources(arguments);
     report_.Declare(arguments);
   }
 
-  ExitCode Run() override {
-    ReadingFindings reading;
-    Sources sources = sources_.Open(reading);
-    const Registry before = sources.LoadRegistry(old_);
-    reading.MarkAsOld();
-    const Registry after = sources.LoadRegistry(new_);
-    Report report{.title = fmt::format("Compared {} ({}) with {} ({}).", before.label(),
-                                       Count(before.ops().size(), "op"), after.label(),
-                                       Count(after.ops().size(), "op")),
-                  .findings = DiffRegistries(before, after)};
-    Append(report.findings, reading.all());
-    // Having such a field is no change, so here it is not a finding.
-    for (const Finding& unknown : FindUnknownFieldsIn(after)) {
-      report.notes.push_back(fmt::format("{}: warning: {}: {}.", ToString(unknown.location),
-                                         unknown.op, unknown.message));
-    }
-    return report_.Publish(std::move(report));
+ private:
+  ExitCode RunIn(Workspace& workspace) override {
+    return report_.Publish(workspace, [&] { return RunDiff(workspace, request_); });
   }
 
- private:
-  std::string old_, new_;
-  SourceArguments sources_;
+  DiffRequest request_;
   ReportOptions report_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 class ExplainCommand : public Command {
  public:
   Description Describe() const override {
-    return {"explain", "Say why a rule exists and how to mend a finding, or list the rules",
+    return {"explain", "Say why a rule exists and how to fix a finding, or list the rules",
             "opcompat explain\nopcompat explain attr-moved-to-input"};
   }
 

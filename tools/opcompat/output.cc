@@ -17,6 +17,14 @@ void WriteOutput(const std::string& path, std::string_view bytes) {
   IsStandardOutput(path) ? WriteStandardOutput(bytes) : WriteFileAtomically(path, bytes);
 }
 
+void ProduceOutput(Workspace& workspace, const std::string& path, OutputKind kind,
+                   const std::function<std::string()>& produce) {
+  workspace.outputs().Add(path, kind);
+  const std::string bytes = produce();
+  workspace.outputs().CheckAll();
+  WriteOutput(path, bytes);
+}
+
 Palette PaletteFor(const std::string& path) {
   const char* no_color = std::getenv("NO_COLOR");
   return Palette(IsStandardOutput(path) && ::isatty(STDOUT_FILENO) == 1 &&

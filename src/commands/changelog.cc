@@ -1,0 +1,44 @@
+#include "commands/changelog.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/changelog/skipped_commits.h"
+#include "source/git/changelog.h"
+
+namespace opcompat {
+namespace {
+
+Changelog ChangelogOfSources(Workspace& workspace, const std::vector<std::string>& spellings) {
+  if (spellings.size() < 2)
+    throw Error("changelog needs two or more sources, oldest first, or --git A..B");
+  if (!workspace.options().ops.empty()) throw Error("--ops goes only with --git");
+  Registry before = workspace.sources().LoadRegistry(spellings.front());
+  Changelog changelog{.from = before.label()};
+  for (std::size_t index = 1; index < spellings.size(); ++index) {
+    Registry after = workspace.sources().LoadRegistry(spellings[index]);
+    changelog.steps.push_back({before.label(), after.label(), ChangesBetween(before, after)});
+    before = std::move(after);
+  }
+  changelog.to = before.label();
+  return changelog;
+}
+
+}  // namespace
+
+Changelog RunChangelog(Workspace& workspace, const ChangelogRequest& request) {
+  if (request.range.empty()) return ChangelogOfSources(workspace, request.sources);
+  if (!request.sources.empty()) {
+    throw Error("--git takes no sources; to name the path of the ops, use --ops {}",
+                ShellQuote(request.sources.front()));
+  }
+  const OpsInCommits ops{.path = workspace.FindOps(),
+                         .may_search = workspace.options().ops.empty()};
+  Changelog changelog = ChangelogOfCommits(request.range, ops, workspace.sources());
+  for (const std::string& warning : WarningsAboutSkippedCommits(changelog, request.is_verbose))
+    workspace.Warn(warning);
+  return changelog;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,119 @@
+#include "commands/check.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "commands/apply_config.h"
+#include "commands/check_kernels.h"
+#include "commands/check_models.h"
+#include "compat/rules.h"
+#include "gate/git_check.h"
+#include "gate/patch/patch_check.h"
+#include "gate/plain_check.h"
+#include "history/update_plan.h"
+#include "source/git/repository.h"
+#include "source/project_files.h"
+
+namespace opcompat {
+namespace {
+
+// `opcompat check main` is a natural slip for `--base main`.
+void RefuseRevisionAsFolder(const WorkspaceOptions& options) {
+  if (Disk().Has(options.folder) || !FindWorkTree(".")) return;
+  if (GitRepository(".").FindCommit(options.folder)) {
+    throw Error("there is no folder {0}; to compare with that revision, use --base {0}",
+                ShellQuote(options.folder));
+  }
+}
+
+GateResult JudgeForHook(Workspace& workspace, const HookCall& hook) {
+  Sources& sources = workspace.sources();
+  const ProjectSpec& project = workspace.Project();
+  if (!hook.from_ref.empty() && !hook.to_ref.empty())
+    return CheckCommits(sources, project, hook.from_ref, hook.to_ref);
+  if (!hook.is_run_by_hand || IsAnythingStaged(project)) return CheckStaged(sources, project);
+  // This is `pre-commit run --all-files`, which must fail on a break that is committed already.
+  return workspace.FindHistoryOf(workspace.Ops()) ? CheckToday(sources, project)
+                                                  : CheckSinceBase(sources, project, "HEAD~");
+}
+
+GateResult Judge(Workspace& workspace, const CheckRequest& request) {
+  std::vector<std::string> modes;
+  if (!request.base.empty()) modes.emplace_back("--base");
+  if (!request.patch.empty()) modes.emplace_back("--patch");
+  if (request.is_staged) modes.emplace_back("--staged");
+  if (modes.size() > 1) throw Error("give {} or {}, not both", modes[0], modes[1]);
+  RefuseRevisionAsFolder(workspace.options());
+  Sources& sources = workspace.sources();
+  if (request.is_staged) return JudgeForHook(workspace, request.hook);
+  if (!request.patch.empty()) return CheckPatch(sources, workspace.Project(), request.patch);
+  if (!request.base.empty()) return CheckSinceBase(sources, workspace.Project(), request.base);
+  return CheckToday(sources, workspace.Project());
+}
+
+std::vector<Waiver> WaiversOf(const ProjectState& base) try {
+  return base.files.config ? ParseConfigFile(*base.files.config).waivers : std::vector<Waiver>();
+} catch (const Error&) {
+  // The change that fixes a broken config must be able to pass.
+  return {};
+}
+
+WaiverScope ScopeOfCheck(const CheckRequest& request, const GateResult& gate,
+                         const Config& config) {
+  // A patch may show only some of the ops, so it cannot tell that a waiver is unused.
+  if (!request.patch.empty()) return {.inherited = config.waivers};
+  WaiverScope scope{.rules = CompatRules(), .inherited = WaiversOf(gate.base)};
+  if (!gate.has_base_commit) std::erase(scope.rules, &kHistoryRewritten);
+  return scope;
+}
+
+// Ops that have an error are not counted, since `update` would refuse them.
+void NoteIfBehind(const Workspace& workspace, const Config& config, const ProjectState& today,
+                  Report& report) {
+  if (!today.ops || !today.history) return;
+  std::set<std::string_view> broken;
+  for (const Finding& finding : report.findings) {
+    if (finding.severity == Severity::kError) broken.insert(finding.op);
+  }
+  const auto behind =
+      std::ranges::count_if(UnrecordedOps(*today.history, *today.ops),
+                            [&](const OpEntry* op) { return !broken.contains(op->name()); });
+  if (behind == 0) return;
+  report.notes.push_back(
+      fmt::format("The history is behind by {}. {}: {}", Count(behind, "op"),
+                  KeepsErrors(config, report.findings) ? "Fix the errors, then run" : "Run",
+                  workspace.UpdateCommandLine()));
+}
+
+}  // namespace
+
+CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
+  const WorkspaceOptions& flags = workspace.options();
+  if (IsNamedLikeHistory(flags.ops) && !flags.history.empty() && !IsNamedLikeHistory(flags.history))
+    workspace.Warn("--ops is named like a history and --history is not; are they swapped?");
+  ReadingFindings& reading = workspace.CollectReadingFindings();
+  GateResult gate = Judge(workspace, request);
+  const std::optional<ConfigFile>& config_file = gate.today.files.config;
+  const Config config = config_file ? ParseConfigFile(*config_file) : Config();
+
+  Report report{.title = gate.title, .findings = std::move(gate.findings), .notes = gate.notes};
+  for (Finding& finding : gate.today.reading.findings) reading.Add(std::move(finding));
+  reading.AddOld(std::move(gate.base.reading.findings));
+  Append(report.findings, reading.all());
+  NoteIfBehind(workspace, config, gate.today, report);
+  if (request.verifies) VerifyChange(workspace, gate, report);
+  CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),
+              report);
+
+  if (gate.doubt.empty())
+    return ApplyConfig(workspace, config, std::move(report), ScopeOfCheck(request, gate, config));
+  report.notes.push_back("No verdict: " + gate.doubt + ".");
+  CommandResult result = ApplyConfig(workspace, config, std::move(report), {});
+  result.doubt = std::move(gate.doubt);
+  return result;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,153 @@
+#include "commands/coverage.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/name_list.h"
+#include "base/text.h"
+#include "commands/apply_config.h"
+#include "coverage/coverage_rules.h"
+#include "coverage/kernel_coverage.h"
+#include "coverage/list_check.h"
+#include "extract/extract_rules.h"
+#include "model/list_support.h"
+#include "report/sections/coverage_section.h"
+
+namespace opcompat {
+namespace {
+
+// "92 kernels from 46 registrations", if they were read from C++.
+std::string CountKernels(const std::vector<KernelEntry>& kernels) {
+  std::set<std::string> places;
+  for (const KernelEntry& kernel : kernels) {
+    if (kernel.location.line == 0) return Count(kernels.size(), "kernel");
+    places.insert(ToString(kernel.location));
+  }
+  return fmt::format("{} from {}", Count(kernels.size(), "kernel"),
+                     Count(places.size(), "registration"));
+}
+
+void KeepCpuKernels(const std::string& release, std::vector<KernelEntry>& kernels, Report& report) {
+  std::erase_if(kernels,
+                [](const KernelEntry& kernel) { return !KernelServes(kernel.def, "CPU"); });
+  report.notes.push_back(
+      fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
+}
+
+// Gives the words for the title, as does CompareWithList.
+std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& request,
+                               const std::string& ops, const Registry& registry, Report& report) {
+  CoverageScope scope{.filter = request.filter};
+  std::vector<KernelEntry> entries;
+  for (const std::string& spelling : request.kernels) {
+    KernelSource source = workspace.sources().LoadKernelSource(spelling);
+    if (IsReleaseSpelling(spelling)) KeepCpuKernels(spelling, source.kernels, report);
+    scope.is_complete |= source.is_whole_build || (source.is_folder && spelling == ops);
+    std::ranges::move(source.kernels, std::back_inserter(entries));
+  }
+  const Findings reading = workspace.CollectReadingFindings().all();
+  for (const Finding& finding : reading) {
+    if (finding.rule == &kKernelUnreadable) scope.unsure_ops.insert(finding.op);
+  }
+  if (scope.unsure_ops.contains("")) scope.is_complete = false;
+  if (entries.empty() && reading.empty())
+    throw Error("found no kernels in {}; name them with --kernels", JoinWithAnd(request.kernels));
+  scope.devices = ResolveDevices(request.devices, entries);
+  std::string words = fmt::format("{} ({})", Join(request.kernels, ", "), CountKernels(entries));
+  const KernelIndex kernels(std::move(entries));
+  const KernelCoverage coverage = MeasureKernelCoverage(registry, kernels, scope);
+  Append(report.findings, coverage.findings);
+  report.sections.push_back(MakeCoverageSection(coverage, kernels));
+  if (!coverage.unjudged_ops.empty()) {
+    report.notes.push_back(fmt::format(
+        "Not judged, since no kernel that was read is for them: {} ({}).",
+        Count(coverage.unjudged_ops.size(), "op"), JoinFirstFew(coverage.unjudged_ops, 6)));
+  }
+  return words;
+}
+
+std::string CompareWithList(Workspace& workspace, const CoverageRequest& request,
+                            const Registry& registry, Report& report) {
+  const TreePath place = workspace.sources().Locate(request.list);
+  NameList list =
+      ReadNameList(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
+  NameTable names = workspace.config().names;
+  names.merge(BundledNameTable());
+  Append(report.findings, CheckNameList(list, registry, names, request.filter));
+  for (const std::string& path : request.models) {
+    for (Finding& finding : FindOpsNotListed(ReadModel(ReadModelFile(path)), list, names)) {
+      if (request.filter.SelectsOp(finding.op)) report.findings.push_back(std::move(finding));
+    }
+  }
+  std::string words =
+      fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
+                  Count(list.sections.size(), "section"));
+  report.sections.push_back(MakeNameListSection(std::move(list)));
+  return words;
+}
+
+std::string OpsToCover(Workspace& workspace, const CoverageRequest& request) {
+  if (std::optional<std::string> ops = workspace.FindOps()) return *ops;
+  const auto release = std::ranges::find_if(request.kernels, IsReleaseSpelling);
+  return release == request.kernels.end() ? workspace.sources().releases().all().back().Label()
+                                          : *release;
+}
+
+WaiverScope ScopeOfCoverage(const CoverageRequest& request) {
+  WaiverScope scope;
+  if (!request.filter.SelectsAll()) return scope;
+  const auto add = [&](RuleList rules) {
+    std::ranges::copy(rules, std::back_inserter(scope.rules));
+  };
+  if (!request.kernels.empty() && request.devices.empty()) add(KernelCoverageRules());
+  if (!request.list.empty()) add(NameListRules());
+  return scope;
+}
+
+}  // namespace
+
+CommandResult RunCoverage(Workspace& workspace, CoverageRequest request) {
+  const ReadingFindings& reading = workspace.CollectReadingFindings();
+  if (workspace.options().ops.empty() && request.kernels.empty() && request.list.empty()) {
+    request.kernels = workspace.config().kernels;
+    request.list = workspace.config().list;
+  }
+  if (!request.models.empty() && request.list.empty()) throw Error("--model needs --list");
+  const std::string ops = OpsToCover(workspace, request);
+  if (request.kernels.empty() && request.list.empty()) {
+    if (!workspace.sources().HasKernelsBesideOps(ops))
+      throw Error("{} has no kernels; name them with --kernels, or a list of ops with --list", ops);
+    request.kernels = {ops};
+  }
+  const Registry registry = workspace.sources().LoadRegistry(ops);
+  const OpFilter& filter = request.filter;
+  filter.Validate(registry);
+  if (request.kernels.empty() && !filter.dtypes.empty())
+    throw Error("--dtype needs --kernels, since a list has no dtypes");
+  if (request.kernels.empty() && !request.devices.empty())
+    workspace.Warn("--device has no effect, since a list has no devices");
+
+  Report report;
+  std::vector<std::string> compared;
+  if (!request.kernels.empty())
+    compared.push_back(CompareWithKernels(workspace, request, ops, registry, report));
+  if (!request.list.empty())
+    compared.push_back(CompareWithList(workspace, request, registry, report));
+  report.title = fmt::format("Compared {} ({}) with {}.", registry.label(),
+                             Count(registry.ops().size(), "op"), JoinWithAnd(compared));
+  for (Finding& finding : reading.all()) {
+    if (finding.op.empty() || filter.SelectsOp(finding.op))
+      report.findings.push_back(std::move(finding));
+  }
+  if (!filter.SelectsAll())
+    report.notes.emplace_back("Only the selected ops and dtypes were checked.");
+  const bool has_gaps = std::ranges::count(report.findings, &kKernelUnreadable, &Finding::rule) > 0;
+  CommandResult result = ApplyConfig(workspace, std::move(report), ScopeOfCoverage(request));
+  result.is_incomplete = has_gaps;
+  return result;
+}
+
+}  // namespace opcompat

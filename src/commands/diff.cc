@@ -1,0 +1,30 @@
+#include "commands/diff.h"
+
+#include <utility>
+
+#include "base/text.h"
+#include "commands/apply_config.h"
+#include "compat/compare_registries.h"
+#include "compat/unknown_field_rules.h"
+
+namespace opcompat {
+
+CommandResult RunDiff(Workspace& workspace, const DiffRequest& request) {
+  ReadingFindings& reading = workspace.CollectReadingFindings();
+  const Registry before = workspace.sources().LoadRegistry(request.before);
+  reading.MarkAsOld();
+  const Registry after = workspace.sources().LoadRegistry(request.after);
+  Report report{.title = fmt::format("Compared {} ({}) with {} ({}).", before.label(),
+                                     Count(before.ops().size(), "op"), after.label(),
+                                     Count(after.ops().size(), "op")),
+                .findings = DiffRegistries(before, after)};
+  Append(report.findings, reading.all());
+  // Having such a field is no change, so here it is a note and not a finding.
+  for (const Finding& unknown : FindUnknownFieldsIn(after)) {
+    report.notes.push_back(fmt::format("{}: warning: {}: {}.", ToString(unknown.location),
+                                       unknown.op, unknown.message));
+  }
+  return ApplyConfig(workspace, std::move(report));
+}
+
+}  // namespace opcompat

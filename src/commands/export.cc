@@ -1,0 +1,33 @@
+#include "commands/export.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+
+pb::OpList RunExport(Workspace& workspace, const ExportRequest& request) {
+  const auto agree = [](const OpEntry& one, const OpEntry& other) {
+    return SameSignature(*one.def, *other.def);
+  };
+  History::EntriesByOp all;
+  for (const std::string& spelling : request.sources) {
+    const History source = workspace.sources().LoadHistory(spelling);
+    if (source.ops().empty()) throw Error("{}: empty: it holds no ops", source.label());
+    for (const auto& [name, entries] : source.ops()) {
+      const std::vector<OpEntry>& kept = all.try_emplace(name, entries).first->second;
+      if (std::ranges::equal(kept, entries, agree)) continue;
+      throw Error("{}: op {} differs from the one at {}", ToString(entries.front().location), name,
+                  ToString(kept.front().location));
+    }
+  }
+  pb::OpList list;
+  for (const auto& [name, entries] : all) {
+    for (const OpEntry& entry : entries)
+      *list.add_op() = request.drops_prose ? WithoutProse(*entry.def) : *entry.def;
+  }
+  return list;
+}
+
+}  // namespace opcompat

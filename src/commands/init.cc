@@ -1,0 +1,99 @@
+#include "commands/init.h"
+
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/inputs.h"
+#include "base/text.h"
+#include "policy/path_guard.h"
+#include "policy/starting_config.h"
+#include "source/project_files.h"
+
+namespace opcompat {
+namespace {
+
+// A link to nothing counts too: writing to it would make a file somewhere else.
+bool IsTaken(const std::string& path) {
+  return std::filesystem::exists(std::filesystem::symlink_status(path));
+}
+
+std::string PathFromFolder(const std::string& path, const std::string& folder) {
+  return std::filesystem::relative(std::filesystem::absolute(path), folder);
+}
+
+// How a config in `folder` names a source, or "" if a config may not name it.
+std::string SpellingInConfig(const std::string& source, const std::string& folder) {
+  if (IsReleaseSpelling(source)) return source;
+  if (source.find(':') != std::string::npos || !HazardOfPath(source).empty()) return "";
+  const std::string path = PathFromFolder(source, folder);
+  return path == "-" ? "./-" : path;
+}
+
+// The history is made with these flags, so `check` must have them too.
+Config CppSettings(const CppOptions& flags, const std::string& folder) {
+  Config config{.defines = flags.defines, .excludes = flags.excludes, .release = flags.release};
+  for (const std::string& path : flags.include_folders)
+    config.include_folders.push_back(path.starts_with('/') ? path : PathFromFolder(path, folder));
+  return config;
+}
+
+// Gives the errors that kept it from being written.
+Findings StartHistory(const Sources& sources, const Registry& registry, const std::string& path) {
+  const StoredHistory stored = sources.LoadStoredHistory(path);
+  const UpdatePlan plan = PlanUpdate(stored.history, registry, {});
+  if (plan.refusals.empty()) {
+    std::filesystem::create_directories(stored.is_folder ? path : ParentOf(path));
+    WriteChanges(ChangedFiles(stored, plan));
+    MarkAsInput(path);
+  }
+  return plan.refusals;
+}
+
+std::string CheckCommandLine(const WorkspaceOptions& flags, const std::string& ops) {
+  return "opcompat check" + (flags.folder == "." ? "" : " " + ShellQuote(flags.folder)) +
+         (ops.empty() ? "" : " --ops " + ShellQuote(ops)) +
+         (flags.config_path.empty() ? "" : " --config " + ShellQuote(flags.config_path));
+}
+
+}  // namespace
+
+CommandResult RunInit(Workspace& workspace) {
+  const std::string& project_folder = workspace.Project().folder;
+  const Descriptor lock = LockFolder(project_folder);
+  const std::string& config_path = workspace.config_path();
+  if (IsTaken(config_path)) {
+    throw Error("{} exists already; to make or extend the history, run: {}", config_path,
+                workspace.UpdateCommandLine());
+  }
+  Sources& sources = workspace.sources();
+  const std::string ops = workspace.Ops();
+  const Registry registry = sources.LoadRegistry(ops);
+  const std::string history =
+      workspace.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_folder, ops));
+  const std::string folder = ParentOf(config_path);
+  const std::string config =
+      StartingConfig(SpellingInConfig(ops, folder), SpellingInConfig(history, folder)) +
+      CppTable(CppSettings(workspace.options().cpp, folder));
+  const bool names_ops = !ParseConfig(config, config_path, folder).ops.empty();
+
+  workspace.outputs().CheckAll();
+  Report report;
+  if (IsTaken(history) || history == "-" || history.find(':') != std::string::npos) {
+    report.title = fmt::format("Wrote {}, and kept {} ({}).", config_path, history,
+                               Count(sources.LoadHistory(history).ops().size(), "op"));
+  } else if (report.findings = StartHistory(sources, registry, history); report.findings.empty()) {
+    report.title = fmt::format("Wrote {}, and {} with the {} of {}.", config_path, history,
+                               Count(registry.ops().size(), "op"), registry.label());
+  } else {
+    report.title = fmt::format("Wrote nothing, since {} has invalid ops.", registry.label());
+    return {.report = std::move(report), .has_failed = true};
+  }
+  WriteFileAtomically(config_path, config);
+  MarkAsInput(config_path);
+  report.notes.push_back("Commit both, then run: " +
+                         CheckCommandLine(workspace.options(), names_ops ? "" : ops));
+  return {.report = std::move(report)};
+}
+
+}  // namespace opcompat

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/result.h"
+#include "commands/workspace.h"
+
+namespace opcompat {
+
+struct ModelRequest {
+  std::string path{};
+  // The runtimes that must be able to use it. With none, every bundled release is surveyed.
+  std::vector<std::string> against{};
+  // Sources of custom ops, which are added to every runtime.
+  std::vector<std::string> custom_ops{};
+  // The release whose versions and behaviour a plain list of ops is taken to have.
+  std::string like{};
+  // The ops that the model was written with.
+  std::string producer{};
+  // If set, the model is written here without the default attrs that a runtime lacks, and that
+  // copy is judged.
+  std::string stripped_path{};
+};
+
+// Says which runtimes can use a model, and why the others cannot.
+CommandResult RunModel(Workspace& workspace, const ModelRequest& request);
+
+}  // namespace opcompat

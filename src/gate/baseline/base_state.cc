@@ -1,0 +1,180 @@
+#include "gate/baseline/base_state.h"
+
+#include <algorithm>
+
+#include "gate/baseline/conflict_markers.h"
+#include "source/project_files.h"
+
+namespace opcompat {
+namespace {
+
+using MaybePath = std::optional<std::string>;
+
+class BaseLocator {
+ public:
+  BaseLocator(const ProjectSpec& spec, const Change& change, const ProjectFiles& today,
+              const std::optional<ConfigFile>& config)
+      : spec_(spec), change_(change), today_(today), base_{.files = {.config = config}} {
+    try {
+      if (config) settings_ = spec.parse_config(*config);
+    } catch (const Error&) {
+      // The change that fixes a broken config must be able to pass.
+      base_.files.config.reset();
+    }
+  }
+
+  BaseFiles Locate() && {
+    LocateOps();
+    LocateHistory();
+    ChooseCppOptions();
+    return std::move(base_);
+  }
+
+ private:
+  bool Exists(const MaybePath& path) const {
+    return path && (IsReleaseSpelling(*path) || change_.HadPath(*path));
+  }
+
+  // The path at the base that one of today's spellings stands for, if it stands for one.
+  MaybePath PathOf(const MaybePath& spelling) const {
+    if (!spelling || *spelling == "-" || IsReleaseSpelling(*spelling)) return std::nullopt;
+    std::string path = *spelling;
+    if (!IsPathInTree(*change_.after, path)) {
+      const std::optional<RevisionPath> revision = SplitRevision(path);
+      if (!revision || change_.repository == nullptr) return std::nullopt;
+      path = change_.repository->PathOnDisk(revision->path);
+    }
+    const bool is_outside = change_.repository != nullptr && !change_.repository->Holds(path);
+    return is_outside ? std::nullopt : MaybePath(path);
+  }
+
+  // A config that a flag names and that the base lacks may be a new library's. The files that lie
+  // in the usual places are then not its past.
+  bool MaySearchUsualPlaces() const { return settings_ || !spec_.is_config_named; }
+
+  // The ops that this command would have checked at the base.
+  MaybePath OwnOps() const {
+    if (!spec_.flags.ops.empty()) {
+      if (MaybePath path = PathOf(spec_.flags.ops)) return path;
+    }
+    if (settings_ && !settings_->ops.empty()) return settings_->ops;
+    return MaySearchUsualPlaces() ? FindOpsFile(*change_.before, spec_.folder) : std::nullopt;
+  }
+
+  void LocateOps() {
+    const MaybePath own = OwnOps();
+    const MaybePath todays = PathOf(today_.ops);
+    // A first config may name the C++ that a generated list came from. C++ is then compared with
+    // C++, and the list with itself.
+    const bool is_first_named = !settings_ && today_.config && own && change_.after->Has(*own);
+    const bool takes_todays = Exists(todays) && (is_first_named || !Exists(own));
+    base_.files.ops = takes_todays || !own ? todays : own;
+    if (own && todays && NormalPath(*own) != NormalPath(*todays)) base_.former_ops = own;
+  }
+
+  void LocateHistory() {
+    ProjectFiles& files = base_.files;
+    files.history = PathOf(today_.history);
+    files.is_history_named = today_.is_history_named;
+    if (!spec_.flags.history.empty()) return;
+    if (settings_ && !settings_->history.empty()) {
+      if (Exists(settings_->history) || !Exists(files.history)) files.history = settings_->history;
+      files.is_history_named = true;
+      return;
+    }
+    // Ops that a flag names and that the base lacks may be a new library too.
+    const bool has_ops = Exists(files.ops) && !IsReleaseSpelling(*files.ops);
+    if (!MaySearchUsualPlaces() || (!has_ops && !spec_.flags.ops.empty() && files.ops)) return;
+    if (MaybePath found = FindHistory(*change_.before, spec_.folder, has_ops ? *files.ops : "-")) {
+      files.history = std::move(found);
+      files.is_history_named = false;
+    }
+  }
+
+  // Today's excludes, except any that would hide what the change does to a file.
+  std::vector<std::string> HarmlessExcludes() const {
+    std::vector<std::string> globs = today_.cpp.excludes;
+    if (globs.empty() || !Exists(base_.files.ops)) return globs;
+    for (const std::string& path : change_.list_changed()) {
+      if (!change_.before->Has(path) || !HoldsCpp(*change_.before, path)) continue;
+      for (const std::string& glob :
+           ExcludesMatching(globs, *change_.before, *base_.files.ops, path)) {
+        if (std::ranges::count(spec_.flags.cpp.excludes, glob) == 0) std::erase(globs, glob);
+      }
+    }
+    return globs;
+  }
+
+  void ChooseCppOptions() {
+    CppOptions& options = base_.files.cpp;
+    if (settings_) {
+      base_.own_cpp = settings_->cpp;
+      options = Combine(spec_.flags.cpp, settings_->cpp);
+      return;
+    }
+    options = today_.cpp;
+    options.excludes = HarmlessExcludes();
+    // With --ops, the base could be checked without a config, and so it is read that way.
+    if (spec_.flags.ops.empty()) return;
+    const CppOptions borrowed = options;
+    options.include_folders = spec_.flags.cpp.include_folders;
+    options.defines = spec_.flags.cpp.defines;
+    if (options != borrowed) base_.fallback_cpp = borrowed;
+  }
+
+  const ProjectSpec& spec_;
+  const Change& change_;
+  const ProjectFiles& today_;
+  std::optional<ProjectSettings> settings_;
+  BaseFiles base_;
+};
+
+// Returns false if the ops cannot be read with the state's options.
+bool TryLoadOps(const Sources& sources, const FileTree& tree, const std::string& path,
+                ProjectState& state) {
+  state.reading = {};
+  state.ops_error.clear();
+  try {
+    state.ops = sources.LoadRegistry(tree, path, state.files.cpp, state.reading);
+  } catch (const MissingGitData&) {
+    throw;
+  } catch (const NoOpsError&) {
+    // The ops may have been elsewhere, so this is like a missing file.
+    return false;
+  } catch (const Error& error) {
+    state.ops_error = error.what();
+  }
+  return state.ops.has_value();
+}
+
+}  // namespace
+
+BaseFiles LocateBase(const ProjectSpec& spec, const Change& change, const ProjectFiles& today,
+                     const std::optional<ConfigFile>& config) {
+  return BaseLocator(spec, change, today, config).Locate();
+}
+
+bool NamesRelease(const BaseFiles& base) {
+  return IsReleaseSpelling(base.files.ops.value_or("")) ||
+         IsReleaseSpelling(base.files.history.value_or(""));
+}
+
+ProjectState LoadBase(Sources& sources, const Change& change, const BaseFiles& base) {
+  ProjectState state{.files = base.files};
+  if (const MaybePath& history = base.files.history; history && IsReleaseSpelling(*history)) {
+    state.history = sources.LoadHistory(*history);
+  } else if (history && change.HadPath(*history) &&
+             !IsEmptyHistoryFolder(*change.before, *history)) {
+    LoadHistoryDespiteConflicts(sources, *change.before, *history, state);
+  }
+  if (const MaybePath& ops = base.files.ops; ops && IsReleaseSpelling(*ops)) {
+    state.ops = sources.LoadRegistry(*ops);
+  } else if (ops && change.HadPath(*ops) && !TryLoadOps(sources, *change.before, *ops, state) &&
+             base.fallback_cpp) {
+    state.files.cpp = *base.fallback_cpp;
+    TryLoadOps(sources, *change.before, *ops, state);
+  }
+  return state;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gate/change.h"
+#include "gate/project.h"
+#include "source/git/submodules.h"
+
+namespace opcompat {
+
+// The top of the checkout in which a revision is looked up: the one that holds the project's files,
+// or the one above it that has the config, if the files are in a submodule.
+std::optional<std::string> FindProjectCheckout(const ProjectSpec& spec);
+
+// The submodules that cannot be seen, among those for whose path `matters` is true.
+std::vector<HiddenPlace> FindHiddenSubmodules(
+    const GitRepository& repository, const std::string& before, const GitSide& after,
+    const std::function<bool(const std::string&)>& matters);
+
+// The change from the commit `before`, which is "" in a repository with no commit, to `after`.
+Change ChangeInGit(const SharedRepository& repository, const std::string& before,
+                   const GitSide& after, std::string base_name);
+
+}  // namespace opcompat

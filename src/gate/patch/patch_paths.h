@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gate/project.h"
+#include "pbtxt/unified_diff.h"
+
+// A patch does not say which folder it was made in, so its paths are matched with the disk.
+namespace opcompat {
+
+struct PlacedPatch {
+  // With absolute paths, which differ between the sides only for a rename or a copy.
+  std::vector<FilePatch> parts{};
+  // The folder that it was made in.
+  std::string root{};
+  // What the patch itself calls each path.
+  std::map<std::string, std::string> names{};
+  // The paths that match the patch's in their last parts only, and so may be other files.
+  std::set<std::string> guessed{};
+};
+
+// `files` are those of the project in `folder`, as the disk has it.
+PlacedPatch PlacePatch(const std::vector<FilePatch>& patch, const ProjectFiles& files,
+                       const std::string& folder);
+
+// Whether the part changes a file that exists under one name on both sides.
+bool IsModification(const FilePatch& part);
+
+// Whether the disk has the part's file under its old or its new path.
+bool IsOnDisk(const FilePatch& part);
+
+// Whether the part is about `place`, or about a file in that folder.
+bool Touches(const FilePatch& part, const std::optional<std::string>& place);
+
+}  // namespace opcompat

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "source/cpp_options.h"
+#include "source/file_tree.h"
+
+// Which files `check` reads, and how.
+namespace opcompat {
+
+// What the flags or a config say. Whatever they leave out is empty.
+struct ProjectSettings {
+  // Source spellings.
+  std::string ops{}, history{};
+  CppOptions cpp{};
+};
+
+// A config as some tree has it. `label` names it in messages.
+struct ConfigFile {
+  std::string path{}, label{}, bytes{};
+};
+
+// A project as the command line names it. Each side of a change completes this with its own config.
+struct ProjectSpec {
+  std::string folder = ".";
+  ProjectSettings flags{};
+  // Where the config is, or would be, and whether a flag said so.
+  std::string config_path{};
+  bool is_config_named = false;
+  // The config on disk, if there is one.
+  std::optional<ConfigFile> config{};
+  // Throws if the config is not valid.
+  std::function<ProjectSettings(const ConfigFile&)> parse_config{};
+};
+
+// Where a project has its files at one time. A path that was named need not exist.
+struct ProjectFiles {
+  std::optional<ConfigFile> config{};
+  std::optional<std::string> ops{}, history{};
+  // False if the history was found by its name, and so may outrank others.
+  bool is_history_named = false;
+  CppOptions cpp{};
+};
+
+// A flag wins over `config`, and `config` over what is found in the project's folder.
+ProjectFiles LocateProject(const ProjectSpec& spec, const FileTree& tree,
+                           const std::optional<ConfigFile>& config);
+
+// The config at `path`, if the tree has one there.
+std::optional<ConfigFile> ReadConfigFile(const FileTree& tree, const std::string& path);
+
+// Whether a source spelling is a path in `tree`, unlike "-", tf:VERSION, REV:PATH or a library.
+bool IsPathInTree(const FileTree& tree, const std::string& spelling);
+
+// The message for a project in `folder` whose ops are neither named nor found.
+std::string DescribeMissingOps(const std::string& folder);
+
+}  // namespace opcompat

@@ -1,0 +1,55 @@
+#include "gate/project_state.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "registry/op_def.h"
+
+namespace opcompat {
+
+const History* ProjectState::Recorded() const {
+  if (recorded_history) return &*recorded_history;
+  return history ? &*history : nullptr;
+}
+
+ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files) {
+  ProjectState today{.files = std::move(files)};
+  if (const std::optional<std::string>& ops = today.files.ops) {
+    if (IsPathInTree(tree, *ops) && tree.Has(*ops)) {
+      today.ops = sources.LoadRegistry(tree, *ops, today.files.cpp, today.reading);
+    } else if (IsPathInTree(tree, *ops) && Disk().Has(*ops)) {
+      throw Error("cannot read {}: it is on disk, but the change deletes it or leaves it out",
+                  *ops);
+    } else {
+      today.ops = sources.LoadRegistry(*ops);
+    }
+  }
+  if (const std::optional<std::string>& history = today.files.history) {
+    if (!IsPathInTree(tree, *history)) {
+      today.history = sources.LoadHistory(*history);
+    } else if (tree.Has(*history)) {
+      today.history = sources.LoadHistory(tree, *history);
+    }
+  }
+  return today;
+}
+
+bool HaveSameSignatures(const Registry& left, const Registry& right) {
+  const auto is_same = [](const OpEntry& one, const OpEntry& other) {
+    return SameSignature(*one.def, *other.def);
+  };
+  return std::ranges::equal(left.ops(), right.ops(), is_same) &&
+         std::ranges::equal(left.duplicates(), right.duplicates(), is_same);
+}
+
+std::string Describe(const Registry& registry) {
+  return Count(registry.ops().size(), "op") + " in " + registry.label();
+}
+
+std::string Describe(const History& history) {
+  return Count(history.entry_count(), "entry", "entries") + " in " + history.label();
+}
+
+}  // namespace opcompat

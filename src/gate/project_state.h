@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gate/project.h"
+#include "registry/history.h"
+#include "registry/registry.h"
+#include "source/sources.h"
+
+namespace opcompat {
+
+// A project at one time. It may lack ops, a history or both.
+struct ProjectState {
+  ProjectFiles files{};
+  std::optional<Registry> ops{};
+  // Why there are no ops although there are files of them.
+  std::string ops_error{};
+  // What the ops rest on, if they were read from C++.
+  CppReading reading{};
+  // All the entries that ops are checked against.
+  std::optional<History> history{};
+  // Set if `history` has more than its own files record: entries from an outranked history, or
+  // from just one side of a merge conflict.
+  std::optional<History> recorded_history{};
+
+  // The entries that a change must not take away. Null if there is no history.
+  const History* Recorded() const;
+};
+
+// The project as it is now, or as a change leaves it. Throws if `files` names ops that are not
+// there, or if anything cannot be read.
+ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files);
+
+// Whether both have the same ops, with the same signatures.
+bool HaveSameSignatures(const Registry& left, const Registry& right);
+
+// "1563 ops in ops.pbtxt" and "3316 entries in history.pbtxt".
+std::string Describe(const Registry& registry);
+std::string Describe(const History& history);
+
+}  // namespace opcompat

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gate/baseline/base_state.h"
+#include "gate/change.h"
+#include "gate/hidden_places.h"
+#include "gate/outranked_history.h"
+
+namespace opcompat {
+
+// A project on both sides of a change.
+struct Sides {
+  ProjectState today{}, base{};
+  BaseFiles base_files{};
+  OutrankedHistories outranked{};
+  // True if the base's history was completed from one that it outranks.
+  bool has_base_borrowed = false;
+  Blindness blindness{};
+};
+
+// Reads each side with its own config. `same_today` saves reading today's files again when they
+// are judged against a second base. Throws if today's files, or the base's history, cannot be read.
+Sides LoadSides(Sources& sources, const ProjectSpec& spec, const Change& change,
+                const Sides* same_today = nullptr);
+
+}  // namespace opcompat

@@ -1,0 +1,16 @@
+#include "source/cpp_options.h"
+
+namespace opcompat {
+
+CppOptions Combine(const CppOptions& flags, const CppOptions& config) {
+  CppOptions both = flags;
+  // The first folder that has a header counts, and the last definition of a macro.
+  both.include_folders.insert(both.include_folders.end(), config.include_folders.begin(),
+                              config.include_folders.end());
+  both.defines.insert(both.defines.begin(), config.defines.begin(), config.defines.end());
+  both.excludes.insert(both.excludes.end(), config.excludes.begin(), config.excludes.end());
+  if (both.release.empty()) both.release = config.release;
+  return both;
+}
+
+}  // namespace opcompat

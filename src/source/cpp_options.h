@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "registry/finding.h"
+
+namespace opcompat {
+
+// How to read C++. No part of it reaches the compiler as an argument.
+struct CppOptions {
+  // Absolute, or from the working folder.
+  std::vector<std::string> include_folders{};
+  // NAME or NAME=VALUE.
+  std::vector<std::string> defines{};
+  // Globs for what to leave out of a folder. One may match any run of a path's parts.
+  std::vector<std::string> excludes{};
+  // The bundled release whose type classes apply; empty for the newest.
+  std::string release{};
+  // Read as if the files that git keeps no versions of were not there.
+  bool versioned_only = false;
+
+  bool operator==(const CppOptions&) const = default;
+};
+
+// The options of a config, with those of the command line on top.
+CppOptions Combine(const CppOptions& flags, const CppOptions& config);
+
+// What one reading of C++ rests on. Paths are absolute.
+struct CppReading {
+  Findings findings{};
+  // Every file and include folder that was looked for, whether or not it was there.
+  std::set<std::string> paths_tried{};
+  // The files that were found, with no links in their paths.
+  std::set<std::string> files{};
+  // Those of them that the tree lacks, and that were taken from the disk.
+  std::set<std::string> files_from_disk{};
+};
+
+}  // namespace opcompat

@@ -1,0 +1,200 @@
+#include "source/git/changelog.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "source/git/commit_range.h"
+#include "source/git/lfs.h"
+#include "source/git/tree.h"
+#include "source/project_files.h"
+
+namespace opcompat {
+namespace {
+
+// The paths that hold the ops at either end of the range, the preferred one first.
+std::vector<std::string> FindOpsPaths(const SharedRepository& repository, const CommitRange& range,
+                                      const OpsInCommits& ops) {
+  std::vector<std::string> paths;
+  const GitTree last(repository, range.to_id, range.to);
+  const GitTree first(repository, range.from_id, range.from);
+  if (ops.path) paths.push_back(*ops.path);
+  for (const GitTree* tree : {&last, &first}) {
+    const auto found = ops.may_search ? FindOpsFile(*tree, ".") : std::nullopt;
+    if (found && std::ranges::count(paths, *found) == 0) paths.push_back(*found);
+  }
+  std::erase_if(paths,
+                [&](const std::string& path) { return !last.Has(path) && !first.Has(path); });
+  if (!paths.empty()) return paths;
+  throw Error("found no {} at {} or at {}; name the path of the ops with --ops",
+              ops.path.value_or("ops.pbtxt"), range.from, range.to);
+}
+
+// What a symbolic link leads to changes in commits that leave the link alone.
+bool HoldsLinks(const GitRepository& repository, const CommitRange& range,
+                const std::vector<std::string>& paths_from_root) {
+  return std::ranges::any_of(paths_from_root, [&](const std::string& path) {
+    const std::string listing =
+        "\n" + repository.Run({"ls-tree", "-r", range.to_id, "--", path.empty() ? "." : path});
+    return listing.find("\n120000 ") != std::string::npos;
+  });
+}
+
+// Compares each commit that it is given with the last one that it could read.
+class CommitWalk {
+ public:
+  CommitWalk(Changelog& changelog, const Sources& sources)
+      : changelog_(changelog), sources_(sources) {}
+
+  // One git process streams the file of every commit, while we parse the one before.
+  void WalkFile(const SharedRepository& repository, const std::vector<Commit>& commits,
+                const std::string& path_from_root) {
+    std::vector<std::string> names;
+    names.reserve(commits.size());
+    for (const Commit& commit : commits) names.push_back(commit.id + ":" + path_from_root);
+    LfsStore lfs(*repository);
+    std::vector<const Commit*> without_file;
+    repository->ReadObjects(names, [&](std::size_t index, GitObject object) {
+      if (object.type != "blob") without_file.push_back(&commits[index]);
+      Visit(commits[index], index == 0, [&]() -> std::optional<Registry> {
+        if (object.type != "blob") return std::nullopt;
+        const std::string label = commits[index].summary.short_id + ":" + path_from_root;
+        if (IsLfsPointer(object.bytes))
+          object.bytes = lfs.Read(object.bytes, label, commits[index].id);
+        Registry registry(label, sources_.reader().Read(object.bytes, label));
+        if (registry.ops().empty()) throw Error("{}: empty: it holds no ops", label);
+        return registry;
+      });
+    });
+    // Git answers alike for a file that a commit lacks and for an object that it has lost. Reading
+    // through the tree throws for the second.
+    const std::string path = repository->PathOnDisk(path_from_root);
+    for (const Commit* commit : without_file) {
+      const GitTree tree(repository, commit->id, commit->summary.short_id);
+      if (tree.KindOf(path) == FileTree::Kind::kFile) tree.Read({path});
+    }
+  }
+
+  // For any kind of source, at the first of `paths` that a commit has.
+  void WalkTrees(const SharedRepository& repository, const std::vector<Commit>& commits,
+                 const std::vector<std::string>& paths) {
+    for (const Commit& commit : commits) {
+      Visit(commit, &commit == commits.data(), [&]() -> std::optional<Registry> {
+        const GitTree tree(repository, commit.id, commit.summary.short_id);
+        for (const std::string& path : paths) {
+          if (tree.Has(path)) {
+            return sources_.LoadRegistry(tree, path);
+          }
+        }
+        return std::nullopt;
+      });
+    }
+  }
+
+  bool has_compared() const { return has_compared_; }
+
+ private:
+  // `load` gives nothing if the ops are not there. Before the range, that means no ops yet.
+  void Visit(const Commit& commit, bool is_before_range,
+             const std::function<std::optional<Registry>()>& load) {
+    std::optional<Registry> registry;
+    try {
+      registry = load();
+      if (!registry && is_before_range) registry.emplace();
+      if (!registry) throw Error("the ops are not there");
+    } catch (const Error& error) {
+      const std::string_view message = error.what();
+      changelog_.skipped.push_back({commit.summary,
+                                    std::string(message.substr(0, message.find('\n'))),
+                                    std::exchange(skipped_last_, true)});
+      return;
+    }
+    skipped_last_ = false;
+    if (previous_) {
+      has_compared_ = true;
+      ChangelogStep step{previous_id_, commit.summary.short_id,
+                         ChangesBetween(*previous_, *registry), commit.summary};
+      if (!step.changes.empty()) changelog_.steps.push_back(std::move(step));
+    } else if (!is_before_range) {
+      changelog_.notes.push_back(
+          fmt::format("What changed up to and in {}, the first readable commit, is not known.",
+                      commit.summary.short_id));
+    }
+    previous_ = std::move(registry);
+    previous_id_ = commit.summary.short_id;
+  }
+
+  Changelog& changelog_;
+  const Sources& sources_;
+  std::optional<Registry> previous_;
+  std::string previous_id_;
+  bool has_compared_ = false, skipped_last_ = false;
+};
+
+bool IsOneOpList(const std::vector<std::string>& paths) {
+  return paths.size() == 1 && !IsNamedLikeHistory(paths[0]) &&
+         (paths[0].ends_with(".pbtxt") || IsBinaryPath(paths[0]));
+}
+
+}  // namespace
+
+Changelog ChangelogOfCommits(const std::string& range_spelling, const OpsInCommits& ops,
+                             const Sources& sources) {
+  const auto repository = std::make_shared<const GitRepository>(".");
+  const CommitRange range(*repository, range_spelling);
+  const std::vector<std::string> paths = FindOpsPaths(repository, range, ops);
+  std::vector<std::string> from_root;
+  from_root.reserve(paths.size());
+  for (const std::string& path : paths) from_root.push_back(repository->PathFromRoot(path));
+  // C++ changes with the headers that it includes, wherever they are.
+  const GitTree last(repository, range.to_id, range.to);
+  const bool depends_on_other_paths =
+      HoldsLinks(*repository, range, from_root) ||
+      (!IsOneOpList(paths) &&
+       std::ranges::any_of(paths, [&](const std::string& path) { return HoldsCpp(last, path); }));
+  std::vector<Commit> commits = ListCommits(
+      *repository, range, depends_on_other_paths ? std::vector<std::string>() : from_root);
+
+  Changelog changelog{.from = range.from, .to = range.to};
+  if (commits.empty()) {
+    const bool is_backwards =
+        range.from_id != range.to_id && ListCommits(*repository, range, {}).empty();
+    changelog.notes = {
+        is_backwards
+            ? fmt::format("{} already holds every commit of {}; the older one comes first in A..B.",
+                          range.from, range.to)
+            : fmt::format("No commit of the range touches {}.", JoinWithAnd(from_root))};
+    return changelog;
+  }
+  if (commits.front().parent_id.empty()) {
+    throw Error(
+        "the first parents of {} never meet the history of {}; if this clone is shallow, run "
+        "'git fetch --unshallow'",
+        range.to, range.from);
+  }
+  changelog.notes = {fmt::format("Looked at {} in {}, along first parents.", JoinWithAnd(from_root),
+                                 Count(commits.size(), "commit"))};
+  commits.insert(commits.begin(), DescribeCommit(*repository, commits.front().parent_id));
+
+  CommitWalk walk(changelog, sources);
+  if (IsOneOpList(paths)) {
+    walk.WalkFile(repository, commits, from_root[0]);
+  } else {
+    walk.WalkTrees(repository, commits, paths);
+  }
+  if (!walk.has_compared()) {
+    const SkippedCommit& last = changelog.skipped.back();
+    throw Error("{} has no two readable commits to compare; at {}: {}", range_spelling,
+                last.commit.short_id, last.reason);
+  }
+  return changelog;
+}
+
+}  // namespace opcompat

@@ -1,0 +1,61 @@
+#include "workspace_command.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "runtime/runtime.h"
+
+namespace opcompat {
+namespace {
+
+void ShowProgress(std::size_t done, std::size_t total) {
+  const std::size_t percent = 100 * done / total;
+  if (done == total) {
+    fmt::print(stderr, "\r\x1b[K");
+  } else if (percent != 100 * (done - 1) / total) {
+    fmt::print(stderr, "\rVerifying: {}%", percent);
+  }
+}
+
+}  // namespace
+
+void WorkspaceCommand::DeclareProject(Arguments& arguments) {
+  arguments.Option("DIR", "", options_.folder, "Where to look for the files (default: .)");
+  arguments.Option("--ops", "SOURCE", options_.ops, "Today's ops (default: found under DIR)");
+  arguments.Option("--history", "SOURCE", options_.history,
+                   "Their history (default: found beside them)");
+}
+
+void WorkspaceCommand::DeclareSources(Arguments& arguments) {
+  arguments.Option("--config", "FILE", options_.config_path,
+                   "The config (default: opcompat.toml, if any)");
+  CppOptions& cpp = options_.cpp;
+  arguments.Repeated("-I,--include", "DIR", cpp.include_folders,
+                     "For C++: look for headers here too");
+  arguments.Repeated("-D,--define", "NAME[=VALUE]", cpp.defines, "For C++: define a macro");
+  arguments.Repeated("--exclude", "GLOB", cpp.excludes,
+                     "For C++: leave these files or folders out");
+  arguments.Option("--tf", "VERSION", cpp.release,
+                   "For C++: the release that defines type classes such as numbertype (default: "
+                   "the newest)");
+  arguments.Repeated("--load", "LIB", options_.libraries.loads,
+                     "For a TensorFlow library: load these custom ops into it");
+  arguments_.emplace(arguments);
+}
+
+ExitCode WorkspaceCommand::Run() {
+  std::vector<std::string>& libraries = options_.libraries.named;
+  libraries = arguments_.value().GivenValues("--load");
+  std::erase_if(libraries, [](const std::string& value) { return !IsLibraryPath(value); });
+  options_.on_message = [](const std::string& line) {
+    fmt::print(stderr, "{}\n", Printable(line));
+  };
+  if (::isatty(STDERR_FILENO) == 1) options_.on_progress = ShowProgress;
+  Workspace workspace(options_);
+  const ExitCode code = RunIn(workspace);
+  workspace.WarnOfUnusedFlags();
+  return code;
+}
+
+}  // namespace opcompat
