@@ -3,7 +3,7 @@
   name: opcompat
   description: Check that the commit keeps saved graphs loading. Builds opcompat on first use.
   entry: scripts/run check
-  args: [--base, HEAD]
+  args: [--staged]
   language: script
   pass_filenames: false
   always_run: true
@@ -12,7 +12,7 @@
   name: opcompat
   description: The same, with the opcompat that is on the PATH.
   entry: opcompat check
-  args: [--base, HEAD]
+  args: [--staged]
   language: system
   pass_filenames: false
   always_run: true

@@ -3,6 +3,7 @@ on:
   push:
     branches: [main]
 permissions:
+  actions: read  # upload-sarif needs this in a private repository.
   contents: read
   security-events: write
 jobs:
@@ -10,6 +11,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          submodules: recursive
       - uses: OWNER/opcompat@main
         with:
           fail-on: never

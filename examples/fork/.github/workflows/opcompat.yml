@@ -13,4 +13,5 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
+          submodules: recursive
       - uses: OWNER/opcompat@main
