@@ -63,7 +63,8 @@ void OutputGuard::Check(const std::string& path, OutputKind kind) const {
   if (IsHistory(real)) refuse("it is a history, which only 'opcompat update' changes");
   if (IsCppFile(real) || IsLibraryPath(real)) refuse("it is source code or a library");
   const bool writes_data = kind == OutputKind::kOpList || kind == OutputKind::kModel;
-  if (!writes_data && IsNamedLikeData(real)) refuse("it is a model, a list of ops or a config");
+  if (IsNamedLikeData(real) && !(writes_data && IsOpListFile(real)))
+    refuse("it is a model, a list of ops or a config");
 }
 
 void OutputGuard::Add(const std::string& path, OutputKind kind) {

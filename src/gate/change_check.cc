@@ -104,7 +104,13 @@ class Comparison {
     findings_ = CheckAgainstHistory(history, ops_);
     MarkFaultsOfBase(sources_, change_, sides_, history, findings_);
     const std::string outside = FindFileOutsideGit(change_, sides_);
-    if (!outside.empty() && !AreBaseOpsAllInGit(sources_, change_, base_))
+    if (outside.empty()) return;
+    // The base's tree lacks a generated source, so the ops in it would always seem new.
+    const auto seems_new = [&](const OpEntry& op) {
+      return base_.ops->Find(op.name()) == nullptr && Disk().Has(op.location.path) &&
+             change_.after->IsUnversioned(op.location.path);
+    };
+    if (std::ranges::any_of(ops_.ops(), seems_new) || !AreBaseOpsAllInGit(sources_, change_, base_))
       DoubtWhatGitLacks(ShortPath(outside));
   }
 

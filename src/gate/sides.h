@@ -19,7 +19,7 @@ struct Sides {
 
 // Reads each side with its own config. `same_today` saves reading today's files again when they
 // are judged against a second base. Throws if today's files, or the base's history, cannot be read.
-Sides LoadSides(Sources& sources, const ProjectSpec& spec, const Change& change,
+Sides LoadSides(Sources& sources, const ProjectSpec& named, const Change& change,
                 const Sides* same_today = nullptr);
 
 }  // namespace opcompat

@@ -57,6 +57,16 @@ TEST_CASE("a fault that rests on a generated header is not pre-existing") {
   CheckEveryWay(project, 1, "[dtype-removed]");
 }
 
+TEST_CASE("the ops of a generated source cannot be judged without a history") {
+  const TestRepository project;
+  project.Write(".gitignore", "generated.cc\n");
+  project.Write("src/a.cc", SampleCpp("A"));
+  project.Write("src/generated.cc", SampleCpp("B"));
+  project.CommitAll("base");
+  project.Write("generator", "1\n");
+  CheckEveryWay(project, 2, "src/generated.cc, which is not in git", "--ops src");
+}
+
 TEST_CASE("a fault that the base's own C++ shows is pre-existing") {
   const TestRepository project;
   project.Write("src/a.cc", SampleCpp("A"));

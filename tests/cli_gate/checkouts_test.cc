@@ -35,6 +35,17 @@ TEST_CASE("a changed submodule that could hold ops must be checked out") {
   outer.Expect(1, "git submodule update --init; opcompat check --base HEAD~");
 }
 
+TEST_CASE("removing a submodule removes its ops") {
+  const TestRepository inner;
+  inner.Write("a.cc", SampleCpp("Inner"));
+  inner.CommitAll("base");
+  const TestRepository outer;
+  outer.Write("src/a.cc", SampleCpp("Outer"));
+  outer.Shell("git submodule add " + inner.path() + " src/vendor; git add .; git commit -m base");
+  outer.Shell("git rm src/vendor");
+  CheckEveryWay(outer, 1, "Inner: the op was removed", "--ops src");
+}
+
 TEST_CASE("what a sparse checkout leaves out is read from git") {
   const TestRepository project;
   project.Write("src/a/ops.cc", SampleCpp("A"));

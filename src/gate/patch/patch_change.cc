@@ -211,7 +211,7 @@ class SideBuilder {
           label_, ShortPath(path));
     }
     std::string id = submodule->ResolveCommit(commit);
-    tree.Mount(path, std::make_shared<GitTree>(submodule, id, ""));
+    tree.Mount(path, std::make_shared<GitTree>(submodule, id, "", path));
     return id;
   }
 

@@ -80,7 +80,7 @@ class HtmlFindingWriter {
   // A long value shows only its start until it is clicked.
   std::string Value(std::string_view value) const {
     constexpr std::size_t kMostBytesShown = 200;
-    const std::string whole = fmt::format("<code>{}</code>", EscapeHtml(value));
+    std::string whole = fmt::format("<code>{}</code>", EscapeHtml(value));
     if (is_verbose_ || value.size() <= kMostBytesShown) return whole;
     return fmt::format("<details><summary><span><code>{}</code></span></summary>{}</details>",
                        EscapeHtml(Abbreviate(value, kMostBytesShown / 2)), whole);

@@ -27,8 +27,10 @@ GitObject ReadObject(const GitRepository& repository, const std::string& name) {
 
 }  // namespace
 
-GitTree::GitTree(SharedRepository repository, std::string commit, std::string name)
+GitTree::GitTree(SharedRepository repository, std::string commit, std::string name,
+                 std::string root)
     : repository_(std::move(repository)),
+      root_(root.empty() ? repository_->root() : std::move(root)),
       commit_(std::move(commit)),
       name_(std::move(name)),
       top_{GitMode::kFolder, commit_, repository_.get()} {}
@@ -46,8 +48,8 @@ void GitTree::RefuseMissingObject(const std::string& path, const Item& item) con
 }
 
 const GitTree::Item* GitTree::ItemAt(const std::string& path) const {
-  if (path == repository_->root()) return &top_;
-  if (!IsWithin(path, repository_->root())) return nullptr;
+  if (path == root_) return &top_;
+  if (!IsWithin(path, root_)) return nullptr;
   const auto [folder, name] = SplitLastPart(path);
   const Listing& listing = ListingOf(folder);
   const auto found = listing.find(name);
@@ -70,7 +72,7 @@ const GitTree::Listing& GitTree::ListingOf(const std::string& folder) const {
 }
 
 GitTree::Listing GitTree::ListIndexFolder(const std::string& folder) const {
-  const std::string prefix = JoinPath(folder, "").substr(JoinPath(repository_->root(), "").size());
+  const std::string prefix = JoinPath(folder, "").substr(JoinPath(root_, "").size());
   Listing listing;
   for (auto entry = LowerBound(index_, prefix);
        entry != index_.end() && entry->path.starts_with(prefix); ++entry) {
@@ -100,7 +102,7 @@ GitTree::Listing GitTree::ListTreeObject(const std::string& folder, const Item& 
 
 // The way to the repository leads over the disk, and so may a link out of it.
 std::optional<std::string> GitTree::LinkTarget(const std::string& path) const {
-  if (!IsWithin(path, repository_->root())) {
+  if (!IsWithin(path, root_)) {
     std::error_code is_no_link;
     std::string target = std::filesystem::read_symlink(path, is_no_link);
     return is_no_link ? std::nullopt : std::optional(std::move(target));
@@ -188,15 +190,16 @@ std::vector<std::string> GitTree::Read(const std::vector<std::string>& paths) co
 std::string GitTree::Label(const std::string& path) const {
   if (name_.empty()) return DisplayPath(path);
   const std::string whole = NormalPath(path);
-  const std::string top = JoinPath(repository_->root(), "");
+  const std::string top = JoinPath(root_, "");
   if (whole.starts_with(top)) return name_ + ":" + whole.substr(top.size());
   return repository_->Holds(path) ? name_ + ":" + repository_->PathFromRoot(path) : path;
 }
 
 bool GitTree::IsUnversioned(const std::string& path) const {
   const std::string real = Resolve(path);
-  if (!IsWithin(real, repository_->root())) return true;
-  return ItemAt(real) == nullptr && ignored_.Has(*repository_, real);
+  if (!IsWithin(real, root_)) return true;
+  return root_ == repository_->root() && ItemAt(real) == nullptr &&
+         ignored_.Has(*repository_, real);
 }
 
 }  // namespace opcompat

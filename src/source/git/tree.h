@@ -19,8 +19,9 @@ namespace opcompat {
 class GitTree : public FileTree {
  public:
   // Reports call a file "name:path", or by its path alone if `name` is empty. An empty `commit`
-  // stands for a repository that has no commit yet.
-  GitTree(SharedRepository repository, std::string commit, std::string name);
+  // stands for a repository that has no commit yet. `root` is for a submodule that has been moved
+  // or removed: it is the folder that the submodule had.
+  GitTree(SharedRepository repository, std::string commit, std::string name, std::string root = "");
   GitTree(SharedRepository repository, GitIndex index);
 
   Kind KindOf(const std::string& path) const override;
@@ -28,7 +29,7 @@ class GitTree : public FileTree {
   std::vector<std::string> Read(const std::vector<std::string>& paths) const override;
   std::string Label(const std::string& path) const override;
   std::string Resolve(const std::string& path) const override;
-  std::optional<std::string> Root() const override { return repository_->root(); }
+  std::optional<std::string> Root() const override { return root_; }
   bool IsUnversioned(const std::string& path) const override;
 
  private:
@@ -53,7 +54,7 @@ class GitTree : public FileTree {
   [[noreturn]] void RefuseMissingObject(const std::string& path, const Item& item) const;
 
   SharedRepository repository_;
-  std::string commit_, name_;
+  std::string root_, commit_, name_;
   GitIndex index_;
   Item top_;
   mutable std::map<std::string, Listing> listings_;
