@@ -24,7 +24,7 @@ def median_seconds(actions: Sequence[Callable[[], object]], rounds: int) -> list
     """The median wall time of each action."""
     times: list[list[float]] = [[] for _ in actions]
     for _ in range(rounds):
-        for action, own_times in zip(actions, times):
+        for action, own_times in zip(actions, times, strict=True):
             start = time.perf_counter()
             action()
             own_times.append(time.perf_counter() - start)
