@@ -38,8 +38,8 @@ Cell RunRecorded(const RecordedCase& recorded, std::string_view reference, const
     return failed("it gives a result where it must fail with: " + *recorded.error);
   // Equal results need no tolerance, and the judge is slow on large inputs.
   if (outcome.outputs == recorded.outputs) return {.status = CellStatus::kPass, .max_ulp = 0};
-  const OutcomeCheck check = CheckOutcome(
-      call, outcome, ExpectRecorded(reference, call, recorded.outputs), "was recorded");
+  const OutcomeCheck check =
+      CheckOutcome(call, outcome, ExpectRecorded(reference, call, recorded.outputs), "recorded");
   Cell cell = check.fault ? failed(check.fault->what) : Cell{.status = CellStatus::kPass};
   cell.max_ulp = check.comparison.max_ulp;
   return cell;
@@ -150,14 +150,13 @@ Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& regis
   for (auto& [key, cell] : cells) replay.verification.cells.push_back(std::move(cell));
   for (const auto& [op, failed] : failures) {
     const Location& location = cases[failed.front()].location;
-    Finding finding =
-        MakeFinding(kKernelWrong, op, "",
-                    fmt::format("fails {}; in this one, {}", Count(failed.size(), "recorded case"),
-                                results[failed.front()].front().reason),
-                    location);
-    finding.fix =
-        fmt::format("Fix the kernel, or the case. Replay: opcompat verify --op {} --cases {}{}",
-                    ShellQuote(op), ShellQuote(location.path), options.replay_arguments);
+    Finding finding = MakeFinding(kKernelWrong, op, "",
+                                  "fails " + Count(failed.size(), "recorded case"), location);
+    finding.fix = "Fix the kernel, or the case.";
+    finding.details = {
+        {"this case", results[failed.front()].front().reason},
+        {"replay", fmt::format("opcompat verify --op {} --cases {}{}", ShellQuote(op),
+                               ShellQuote(location.path), options.replay_arguments)}};
     replay.verification.findings.push_back(std::move(finding));
   }
   return replay;

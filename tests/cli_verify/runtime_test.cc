@@ -16,7 +16,7 @@ TEST_CASE("a run on TensorFlow finds its known faults, and accuses it of no othe
   std::map<std::string, std::string> errors;
   for (const json& finding : report.at("findings")) {
     if (finding.at("severity") == "error" && finding.at("rule") == "kernel-wrong") {
-      errors[finding.at("op")] = finding.at("message");
+      errors[finding.at("op")] = finding.dump();
     }
   }
   std::set<std::string> accused;
@@ -25,13 +25,16 @@ TEST_CASE("a run on TensorFlow finds its known faults, and accuses it of no othe
   CHECK(accused == std::set<std::string>{"Igamma", "Igammac", "Mean", "NotEqual", "RandomGammaGrad",
                                          "Round", "SegmentSum", "Sum"});
   CHECK_CONTAINS(errors["Round"], "wrong in int32 and int64");
-  CHECK_CONTAINS(errors["Igamma"], "where 0.500133 is right");
+  CHECK_CONTAINS(errors["Igamma"], "0.500133");
   CHECK(FindingKeys(report).contains("warning kernel-missing Mod T"));
   CHECK(FindingKeys(report).contains("warning kernel-refuses Where T"));
+  CHECK(StatusesOf(report).at("Mod T DT_HALF") == "no-kernel");
+}
 
-  const auto statuses = StatusesOf(report);
-  CHECK(statuses.at("Mod T DT_HALF") == "no-kernel");
-  if (!std::filesystem::exists(SharedPath("kernels"))) return;
+TEST_CASE("a cell is no-kernel exactly if TensorFlow registers no CPU kernel for it") {
+  SKIP_WITHOUT_RUNTIME();
+  SKIP_WITHOUT_SHARED();
+  const auto statuses = StatusesOf(RunForJson({"verify", "--runtime", RealRuntime()}));
   for (const TsvRow& row : ReadTsv(SharedPath("kernels/dtype-support.tsv"))) {
     if (row.at("declared") != "yes" || row.at("op").starts_with('_')) continue;
     const std::string key = Join({row.at("op"), row.at("attr"), row.at("dtype")}, " ");

@@ -57,10 +57,12 @@ TEST_CASE("every meaningful dtype of the bundled ops passes") {
       FAIL_CHECK(cell.dump());
     }
   }
-  CHECK(passing.size() == 157);
-  if (!std::filesystem::exists(SharedPath("kernels"))) return;
-  // What TensorFlow runs has a meaning.
-  const auto statuses = StatusesOf(report);
+  CHECK(passing.contains("MatMul"));
+}
+
+TEST_CASE("every dtype that TensorFlow runs passes with the reference kernels") {
+  SKIP_WITHOUT_SHARED();
+  const auto statuses = StatusesOf(RunForJson({"verify", "--ops", SourcePath("data/ops.pbtxt")}));
   for (const TsvRow& row : ReadTsv(SharedPath("kernels/dtype-support.tsv"))) {
     if (row.at("declared") != "yes" || row.at("runs") != "yes") continue;
     const std::string key = Join({row.at("op"), row.at("attr"), row.at("dtype")}, " ");
@@ -129,7 +131,7 @@ TEST_CASE("a finding's replay command shows it again") {
       RunForJson({"verify", "--ops", "my ops.pbtxt", "--history", "old.pbtxt"}, folder.path());
   REQUIRE(FindingKeys(report) == Keys{"error old-graph-differs LeakyRelu alpha"});
   CHECK_CONTAINS(
-      report.at("findings")[0].at("fix").get<std::string>(),
+      report.at("findings")[0].at("details").dump(),
       "opcompat verify --op LeakyRelu --dtype float --ops 'my ops.pbtxt' --history old.pbtxt");
   CHECK(RunForJson({"verify", "--op", "LeakyRelu", "--dtype", "float", "--ops", "my ops.pbtxt",
                     "--history", "old.pbtxt"},

@@ -92,7 +92,7 @@ TEST_CASE("TensorFlow's library has the ops of its release") {
           .output;
   const Registry expected = ParseRegistry(release);
   const Registry found = ParseRegistry(RunOpcompat({"export", RealRuntime(), "--no-prose"}).output);
-  CHECK(found.ops().size() == 1614);
+  CHECK(std::ranges::includes(expected.Names(), found.Names()));
   std::vector<std::string> different;
   for (const OpEntry& op : expected.ops()) {
     const OpEntry* own = found.Find(op.name());

@@ -79,7 +79,7 @@ TEST_CASE("cross-dtype check: the odd dtype is blamed, even if it is the widest"
     const Verification result = CheckAcrossDtypes(Computing(SineButIn(dtype)));
     REQUIRE(KeysOf(result) == Keys{"error kernel-wrong Custom"});
     CHECK(result.findings[0].values == Keys{name});
-    CHECK_CONTAINS(result.findings[0].message, "cross-dtype check");
+    CHECK_CONTAINS(TextOf(result.findings[0]), "check cross-dtype");
     CHECK(CellOf(result, "Custom", dtype).status == CellStatus::kFail);
     CHECK(CellOf(result, "Custom", pb::DT_BFLOAT16).status == CellStatus::kPass);
   }

@@ -57,6 +57,12 @@ std::vector<std::string> KeysOf(const Verification& verification) {
   return keys;
 }
 
+std::string TextOf(const Finding& finding) {
+  std::string text = finding.message;
+  for (const Detail& detail : finding.details) text += "; " + detail.label + " " + detail.value;
+  return text;
+}
+
 const Cell& CellOf(const Verification& verification, std::string_view op, pb::DataType dtype) {
   for (const Cell& cell : verification.cells) {
     if (cell.op == op && cell.dtype == dtype) return cell;

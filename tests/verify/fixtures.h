@@ -44,6 +44,9 @@ Selection OnlyDtypes(std::set<pb::DataType> dtypes);
 // "<severity> <rule> <op>" for each finding, with " (pre-existing)" where it is.
 std::vector<std::string> KeysOf(const Verification& verification);
 
+// "message; label value; label value", for a finding and its details.
+std::string TextOf(const Finding& finding);
+
 // Throws if there is none.
 const Cell& CellOf(const Verification& verification, std::string_view op, pb::DataType dtype);
 

@@ -11,7 +11,7 @@ namespace {
 using Keys = std::vector<std::string>;
 using Real = long double;
 
-// The message of the one finding, which must be that `op` is grossly wrong.
+// The text of the one finding, which must be that `op` is grossly wrong.
 std::string WrongResultOf(const std::string& op, PlantedBackend backend,
                           const std::set<pb::DataType>& dtypes) {
   const VerifyOptions options{.selection = OnlyDtypes(dtypes)};
@@ -21,8 +21,9 @@ std::string WrongResultOf(const std::string& op, PlantedBackend backend,
   REQUIRE(KeysOf(verification) == Keys{"error kernel-wrong " + op});
   for (const pb::DataType dtype : dtypes)
     CHECK(CellOf(verification, op, dtype).status == CellStatus::kFail);
-  CHECK_CONTAINS(verification.findings[0].fix, "Replay: opcompat verify --op " + op + " --dtype ");
-  return verification.findings[0].message;
+  CHECK_CONTAINS(TextOf(verification.findings[0]),
+                 "replay opcompat verify --op " + op + " --dtype ");
+  return TextOf(verification.findings[0]);
 }
 
 PlantedBackend Failing(Outcome::Kind kind, const std::function<bool(const OpCall&)>& when) {
@@ -41,7 +42,7 @@ const VerifyOptions kFloatOnly{.selection = OnlyDtypes({pb::DT_FLOAT})};
 TEST_CASE("halves rounded away from zero are caught") {
   CHECK_CONTAINS(WrongResultOf("Round", WithUnaryFault([](Real x, Real) { return std::round(x); }),
                                {pb::DT_FLOAT, pb::DT_HALF}),
-                 "wrong in float and half: in float, x = [0.5] gives 1 where 0 is right");
+                 "wrong in float and half; dtype float; input x = [0.5]; got 1; right 0");
 }
 
 TEST_CASE("a cast to half that rounds ties up is caught") {
@@ -53,7 +54,7 @@ TEST_CASE("a cast to half that rounds ties up is caught") {
   });
   const Verification verification = Verify(SomeOps({"Cast"}), backend, kFloatOnly);
   REQUIRE(KeysOf(verification) == Keys{"error kernel-wrong Cast"});
-  CHECK_CONTAINS(verification.findings[0].message, "wrong in (float, half): ");
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "wrong in (float, half); ");
 }
 
 TEST_CASE("a sum accumulated in half is caught") {
@@ -67,13 +68,13 @@ TEST_CASE("a sum accumulated in half is caught") {
     judge::Store(outcome.outputs[0], 0, sum);
     return outcome;
   });
-  CHECK_CONTAINS(WrongResultOf("Sum", backend, {pb::DT_HALF}), "gives 2048 where 4096 is right");
+  CHECK_CONTAINS(WrongResultOf("Sum", backend, {pb::DT_HALF}), "; got 2048; right 4096");
 }
 
 TEST_CASE("truncation in place of floor is caught, on one element") {
   CHECK_CONTAINS(WrongResultOf("Floor", WithUnaryFault([](Real x, Real) { return std::trunc(x); }),
                                {pb::DT_DOUBLE}),
-                 "] gives -0 where -1 is right");
+                 "]; got -0; right -1");
 }
 
 TEST_CASE("swapped operands are one finding for all dtypes") {
@@ -93,7 +94,7 @@ TEST_CASE("a fault in the last vector lane is caught, and shrunk to one vector")
     return outcome;
   });
   CHECK_CONTAINS(WrongResultOf("Exp", backend, {pb::DT_FLOAT}),
-                 "x = all 1 of shape [8] gives 0 at [7] where 2.7182817 is right");
+                 "x = all 1 of shape [8]; got 0 at [7]; right 2.7182817");
 }
 
 TEST_CASE("a fault in one of the 65536 halves is caught") {
@@ -101,7 +102,7 @@ TEST_CASE("a fault in one of the 65536 halves is caught") {
   CHECK_CONTAINS(
       WrongResultOf("Neg", WithUnaryFault([=](Real x, Real y) { return x == victim ? x : y; }),
                     {pb::DT_HALF}),
-      "x = [203.4] gives 203.4 where -203.4 is right");
+      "x = [203.4]; got 203.4; right -203.4");
 }
 
 TEST_CASE("an ignored attr is caught") {
@@ -126,7 +127,7 @@ TEST_CASE("a result a little past the bound is a warning, but an error in our ow
   CHECK(KeysOf(Verify(SomeOps({"Tanh"}), within, kFloatOnly)).empty());
   const Verification verification = Verify(SomeOps({"Tanh"}), past, kFloatOnly);
   REQUIRE(KeysOf(verification) == Keys{"warning kernel-wrong Tanh"});
-  CHECK_CONTAINS(verification.findings[0].message, "ULP off; the bound is 8)");
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "ULP, where 8 are allowed");
   CHECK(verification.cells[0].max_ulp > 20);
   VerifyOptions strict = kFloatOnly;
   strict.is_strict = true;
@@ -149,7 +150,7 @@ TEST_CASE("a crash or a hang is a finding, and the run goes on") {
     });
     const Verification verification = Verify(SomeOps({"Cos", "Sin"}), backend, kFloatOnly);
     REQUIRE(KeysOf(verification) == Keys{"error kernel-crashes Cos"});
-    CHECK_CONTAINS(verification.findings[0].message, "x = [");
+    CHECK_CONTAINS(TextOf(verification.findings[0]), "x = [");
     CHECK(CellOf(verification, "Sin", pb::DT_FLOAT).status == CellStatus::kPass);
   }
 }
@@ -197,12 +198,12 @@ TEST_CASE("only the elements that the baseline gets wrong too are pre-existing")
         Keys{"error kernel-wrong Exp (pre-existing)"});
   const Verification worse = Verify(SomeOps({"Exp"}), at_two_and_three, options);
   REQUIRE(KeysOf(worse) == Keys{"error kernel-wrong Exp", "error kernel-wrong Exp (pre-existing)"});
-  CHECK_CONTAINS(worse.findings[0].message, "x = [3] gives 0");
+  CHECK_CONTAINS(TextOf(worse.findings[0]), "x = [3]; got 0");
 
   ReferenceBackend fixed;
   const Verification better = Verify(SomeOps({"Exp"}), fixed, options);
   REQUIRE(KeysOf(better) == Keys{"info result-changed Exp"});
-  CHECK_CONTAINS(better.findings[0].message, "where 0 came from the baseline");
+  CHECK_CONTAINS(TextOf(better.findings[0]), "; baseline 0");
 }
 
 TEST_CASE("findings are the same on any number of threads") {
@@ -213,7 +214,7 @@ TEST_CASE("findings are the same on any number of threads") {
     const VerifyOptions options{.selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_DOUBLE})};
     for (const Finding& finding :
          Verify(SomeOps({"Cos", "Erf", "Log"}), backend, options).findings) {
-      text += finding.message;
+      text += TextOf(finding);
     }
     return text;
   };

@@ -55,7 +55,8 @@ std::string ReplayedUnary(std::string_view op, pb::DataType dtype, const Numbers
 
 TEST_CASE("a recorded result may be off by a few ULP of its own size") {
   CHECK(ReplayedUnary("Exp", pb::DT_HALF, {1026}, {1024}) == "pass");
-  CHECK_CONTAINS(ReplayedUnary("Exp", pb::DT_HALF, {1027}, {1024}), "3 ULP off; the bound is 2");
+  CHECK_CONTAINS(ReplayedUnary("Exp", pb::DT_HALF, {1027}, {1024}),
+                 "off by 3 ULP, where 2 are allowed");
   CHECK(ReplayedUnary("Exp", pb::DT_FLOAT, {0x1p23L + 16}, {0x1p23L}) == "pass");
   CHECK(ReplayedUnary("Exp", pb::DT_FLOAT, {0x1p23L + 17}, {0x1p23L}) != "pass");
   CHECK(ReplayedUnary("Erf", pb::DT_FLOAT, {0x1p23L + 64}, {0x1p23L}) == "pass");

@@ -70,7 +70,7 @@ TEST_CASE("an output of another dtype than the op computes is a finding") {
       SomeOps({"Less"}, [](pb::OpDef& op) { op.mutable_output_arg(0)->set_type(pb::DT_FLOAT); });
   const Verification verification = VerifyOwn(registry);
   REQUIRE(KeysOf(verification) == Lines{"error output-mismatch Less"});
-  CHECK_CONTAINS(verification.findings[0].message, "gives bool where the op declares float");
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "got bool; declared float");
 }
 
 TEST_CASE("a further output, or a comparison's of type T, is a finding too") {

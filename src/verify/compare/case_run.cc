@@ -65,7 +65,7 @@ std::optional<Fault> FindChange(const OpCall& call, const Outcome& now, const Ou
       if (!specified.elements[offset].IsSpecified()) output.elements[offset] = judge::Unspecified();
     }
   }
-  std::optional<Fault> change = CheckOutcome(call, now, earlier, "came from the baseline").fault;
+  std::optional<Fault> change = CheckOutcome(call, now, earlier, "baseline").fault;
   if (change) change->kind = Fault::Kind::kChangedResult;
   return change;
 }
@@ -74,7 +74,7 @@ std::optional<Fault> FindChange(const OpCall& call, const Outcome& now, const Ou
 
 CaseRun RunCase(std::string_view reference, const OpCall& call, Backend& backend,
                 Backend* baseline) {
-  return RunCase(judge::Judge(reference, call), "is right", call, backend, baseline);
+  return RunCase(judge::Judge(reference, call), "right", call, backend, baseline);
 }
 
 CaseRun RunCase(const judge::Expectation& expectation, std::string_view origin, const OpCall& call,

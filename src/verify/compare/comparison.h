@@ -26,7 +26,7 @@ struct Comparison {
   std::vector<WrongElement> wrong_elements{};
   // The count of elements for which the judge has an answer.
   std::size_t compared = 0;
-  // Among finite results that needed no excuse.
+  // The largest error of a finite result, not counting tolerated deviations.
   double max_ulp = 0;
   // The reasons for which inexact results were tolerated.
   std::set<judge::ToleratedDeviation> deviations{};

@@ -23,35 +23,46 @@ std::string DescribeOutput(std::size_t output, std::size_t count) {
   return count > 1 ? fmt::format(" in output {}", output) : "";
 }
 
-std::optional<std::string> FindShapeMismatch(const std::vector<Tensor>& got,
-                                             const std::vector<judge::Array>& want,
-                                             std::string_view origin) {
-  if (got.size() != want.size()) {
-    return fmt::format("gives {} where {} {}", Count(got.size(), "output"), want.size(), origin);
-  }
+Fault WrongResult(const OpCall& call, const std::string& got, std::string_view origin,
+                  const std::string& expected) {
+  return {.call = call,
+          .what = fmt::format("gives {} ({}: {})", got, origin, expected),
+          .details = {{"got", got}, {std::string(origin), expected}}};
+}
+
+std::optional<Fault> FindShapeMismatch(const OpCall& call, const std::vector<Tensor>& got,
+                                       const std::vector<judge::Array>& want,
+                                       std::string_view origin) {
+  if (got.size() != want.size())
+    return WrongResult(call, Count(got.size(), "output"), origin, Count(want.size(), "output"));
+  const auto type_of = [](const auto& tensor) {
+    return DtypeShortName(tensor.dtype) + DescribeShape(tensor.shape);
+  };
   for (std::size_t output = 0; output < got.size(); ++output) {
     if (got[output].dtype == want[output].dtype && got[output].shape == want[output].shape)
       continue;
-    return fmt::format("gives {}{}{} where {}{} {}", DtypeShortName(got[output].dtype),
-                       DescribeShape(got[output].shape), DescribeOutput(output, got.size()),
-                       DtypeShortName(want[output].dtype), DescribeShape(want[output].shape),
-                       origin);
+    return WrongResult(call, type_of(got[output]) + DescribeOutput(output, got.size()), origin,
+                       type_of(want[output]));
   }
   return std::nullopt;
 }
 
-std::string DescribeWrongElement(const WrongElement& wrong, const std::vector<Tensor>& got,
-                                 const std::vector<judge::Array>& want, std::string_view origin) {
+Fault FaultOfElement(const OpCall& call, const WrongElement& wrong, const std::vector<Tensor>& got,
+                     const std::vector<judge::Array>& want, std::string_view origin) {
   const Tensor& tensor = got[wrong.output];
-  std::string text = fmt::format(
-      "gives {}{}{} where {} {}",
-      DescribeElement(judge::ArrayOf(tensor).elements[wrong.offset], tensor.dtype),
-      DescribePosition(tensor.shape, wrong.offset), DescribeOutput(wrong.output, got.size()),
-      DescribeElement(want[wrong.output].elements[wrong.offset], tensor.dtype), origin);
-  if (wrong.ulps == 0) return text;
-  const std::string bound =
-      wrong.allowed_ulps > 0 ? fmt::format("; the bound is {:.3g}", wrong.allowed_ulps) : "";
-  return fmt::format("{} ({:.3g} ULP off{})", text, wrong.ulps, bound);
+  Fault fault = WrongResult(
+      call,
+      DescribeElement(judge::ArrayOf(tensor).elements[wrong.offset], tensor.dtype) +
+          DescribePosition(tensor.shape, wrong.offset) + DescribeOutput(wrong.output, got.size()),
+      origin, DescribeElement(want[wrong.output].elements[wrong.offset], tensor.dtype));
+  fault.worst = wrong;
+  if (wrong.ulps == 0) return fault;
+  std::string error = fmt::format("{:.3g} ULP", wrong.ulps);
+  if (wrong.allowed_ulps > 0)
+    error += fmt::format(", where {:.3g} are allowed", wrong.allowed_ulps);
+  fault.what += ", off by " + error;
+  fault.details.push_back({"off by", std::move(error)});
+  return fault;
 }
 
 }  // namespace
@@ -73,36 +84,37 @@ bool Fault::IsWorseThan(const Fault& other) const {
 OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
                           const judge::Expectation& expectation, std::string_view origin) {
   using Kind = Fault::Kind;
-  const auto faulty = [&](Kind kind, std::string what) {
-    return OutcomeCheck{.fault = Fault{kind, call, std::move(what)}};
+  const auto faulty = [&](Kind kind, std::string_view lead, std::string label, std::string value) {
+    return OutcomeCheck{.fault = Fault{.kind = kind,
+                                       .call = call,
+                                       .what = fmt::format("{} {}", lead, value),
+                                       .details = {{std::move(label), std::move(value)}}}};
   };
   const std::string message = FirstLineOf(outcome.message);
-  if (outcome.kind == Outcome::Kind::kCrashed) return faulty(Kind::kCrash, "crashes: " + message);
+  if (outcome.kind == Outcome::Kind::kCrashed)
+    return faulty(Kind::kCrash, "crashes:", "crash", message);
   if (outcome.kind == Outcome::Kind::kHung)
-    return faulty(Kind::kHang, "does not return: " + message);
+    return faulty(Kind::kHang, "does not return:", "hang", message);
   if (outcome.kind == Outcome::Kind::kNoKernel ||
       expectation.kind == judge::Expectation::Kind::kUnspecified) {
     return {};
   }
   const bool is_refused = outcome.kind == Outcome::Kind::kRefused;
   if (expectation.kind == judge::Expectation::Kind::kInvalid) {
-    return is_refused
-               ? OutcomeCheck{}
-               : faulty(Kind::kAcceptsInvalid, "gives a result, though " + expectation.reason);
+    return is_refused ? OutcomeCheck{}
+                      : faulty(Kind::kAcceptsInvalid, "gives a result, though", "invalid",
+                               expectation.reason);
   }
-  if (is_refused) return faulty(Kind::kRefusal, "fails with: " + message);
-  if (auto what = FindShapeMismatch(outcome.outputs, expectation.outputs, origin)) {
-    return faulty(Kind::kWrongResult, *std::move(what));
-  }
+  if (is_refused) return faulty(Kind::kRefusal, "fails with:", "error", message);
+  if (auto mismatch = FindShapeMismatch(call, outcome.outputs, expectation.outputs, origin))
+    return {.fault = std::move(mismatch)};
   OutcomeCheck check{.comparison = CompareOutputs(outcome.outputs, expectation.outputs)};
   const std::vector<WrongElement>& wrong_elements = check.comparison.wrong_elements;
   if (wrong_elements.empty()) return check;
   const WrongElement worst = std::ranges::min(
       wrong_elements,
       [](const WrongElement& a, const WrongElement& b) { return a.IsWorseThan(b); });
-  check.fault =
-      Fault{Kind::kWrongResult, call,
-            DescribeWrongElement(worst, outcome.outputs, expectation.outputs, origin), worst};
+  check.fault = FaultOfElement(call, worst, outcome.outputs, expectation.outputs, origin);
   return check;
 }
 
@@ -113,9 +125,9 @@ std::optional<Fault> FindOutputMismatch(const OpCall& call,
   const auto describe = [](const std::vector<pb::DataType>& list) {
     return list.empty() ? "nothing" : DescribeDtypes(list);
   };
-  return Fault{
-      Fault::Kind::kOutputMismatch, call,
-      fmt::format("gives {} where the op declares {}", describe(dtypes), describe(declared))};
+  Fault fault = WrongResult(call, describe(dtypes), "declared", describe(declared));
+  fault.kind = Fault::Kind::kOutputMismatch;
+  return fault;
 }
 
 }  // namespace opcompat

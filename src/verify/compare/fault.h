@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "registry/finding.h"
 #include "verify/backend.h"
 #include "verify/compare/comparison.h"
 #include "verify/judge/judge.h"
@@ -26,7 +27,7 @@ struct Fault {
 
   Kind kind = Kind::kWrongResult;
   OpCall call{};
-  // Reads on from the inputs: "gives 0 where 7 is right".
+  // What happened, as words that follow the op's name: "gives 0 (right: 7)".
   std::string what{};
   // The worst element of a wrong result. Every other fault is gross.
   WrongElement worst{.is_gross = true};
@@ -34,6 +35,8 @@ struct Fault {
   bool is_preexisting = false;
   // The attr or flag at fault, where that is not the dtype.
   std::string subject{};
+  // The same as `what`, as labelled facts for a finding.
+  std::vector<Detail> details{};
 
   // Whether it makes the better example of the two.
   bool IsWorseThan(const Fault& other) const;
@@ -44,13 +47,13 @@ struct OutcomeCheck {
   Comparison comparison{};
 };
 
-// Holds what a backend made of `call` against what it should have. `origin` completes
-// "gives 0 where 7 ...". No kernel, and an open expectation, are no faults.
+// Compares what a backend made of `call` with what was expected. `origin` is a word or two that
+// says where the expected values come from, and labels them in a report. It is no fault if there
+// is no kernel, or if the result is unspecified.
 OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
-                          const judge::Expectation& expectation,
-                          std::string_view origin = "is right");
+                          const judge::Expectation& expectation, std::string_view origin = "right");
 
-// Holds the dtypes of outputs against the OpDef.
+// Compares the dtypes of the outputs with those that the OpDef declares.
 std::optional<Fault> FindOutputMismatch(const OpCall& call,
                                         const std::vector<pb::DataType>& dtypes);
 

@@ -87,9 +87,11 @@ void RunCrossDtypeCheck(const OpEntry& op, Verification& verification, Backend& 
                                                : cell.reason);
   }
   for (Finding& finding : plan.verification.findings) {
-    finding.message += finding.rule == &kKernelCrashes
-                           ? " (cross-dtype check: the inputs are a guess, and may be invalid)"
-                           : " (cross-dtype check: the op has no reference kernel)";
+    // The replay command stays last.
+    finding.details.insert(finding.details.end() - 1,
+                           {"check", finding.rule == &kKernelCrashes
+                                         ? "cross-dtype: the inputs are a guess, and may be invalid"
+                                         : "cross-dtype, since the op has no reference kernel"});
   }
   verification.cells = std::move(plan.verification.cells);
   Append(verification.findings, std::move(plan.verification.findings));

@@ -87,6 +87,7 @@ DtypeResult ClassifyRefusal(const OpCall& call, const Outcome& outcome, const In
   }
   Fault refusal = CheckOutcome(call, outcome, {}).fault.value();
   refusal.what = "runs in " + DtypeShortName(other) + ", but " + refusal.what;
+  refusal.details.push_back({"runs in", DtypeShortName(other)});
   refusal.is_preexisting =
       probe.baseline != nullptr && probe.baseline->Run(call).kind == outcome.kind;
   return {.result = {.faults = {std::move(refusal)}}};

@@ -22,7 +22,7 @@ struct DtypeResult {
 using ResultsByDtype = std::map<pb::DataType, DtypeResult>;
 
 // Tries each plain dtype of the type attr `attr` that has a kernel, whichever are selected, since
-// they are one another's standard. `attr` is "" for an op whose inputs have fixed dtypes.
+// they are compared with one another. `attr` is "" for an op whose inputs have fixed dtypes.
 ResultsByDtype ProbeDtypes(const pb::OpDef& op, const std::string& attr, Backend& backend,
                            const VerifyOptions& options);
 

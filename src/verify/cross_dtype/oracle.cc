@@ -151,12 +151,11 @@ Outputs RunOneAtATime(const OpCall& call, Backend& backend) {
 Oracle InOtherDtype(const OpNode& other, pb::DataType dtype, bool is_elementwise,
                     Backend& backend) {
   return {[&backend](const OpCall& call) { return OutputsOf(backend.Run(call)); },
-          "comes from " + DtypeShortName(dtype), is_elementwise, other};
+          "in " + DtypeShortName(dtype), is_elementwise, other};
 }
 
 Oracle OneAtATime(Backend& backend) {
-  return {[&backend](const OpCall& call) { return RunOneAtATime(call, backend); },
-          "comes from that element alone", true};
+  return {[&backend](const OpCall& call) { return RunOneAtATime(call, backend); }, "alone", true};
 }
 
 Outcome MagnitudeBackend::Run(const OpCall& call) {
@@ -173,7 +172,7 @@ CaseRun CompareWithOracle(const OpCall& call, const Oracle& oracle, Backend& bac
                           Backend* baseline) {
   const auto compare = [&](int perturbations) {
     CaseRun run =
-        RunCase(Expect(call, oracle, perturbations), oracle.words, call, backend, baseline);
+        RunCase(Expect(call, oracle, perturbations), oracle.label, call, backend, baseline);
     if (run.fault && run.fault->kind != Fault::Kind::kWrongResult) run.fault.reset();
     return run;
   };

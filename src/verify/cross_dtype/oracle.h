@@ -13,8 +13,8 @@ namespace opcompat::cross_dtype {
 struct Oracle {
   // Nothing if they refuse it.
   std::function<std::optional<std::vector<Tensor>>(const OpCall&)> run{};
-  // Completes "gives 0 where 7 ...".
-  std::string words{};
+  // How a report labels its results, such as "in double".
+  std::string label{};
   // Each result depends on one element of each input, so its error is measured against its own
   // size. Otherwise it is measured against the largest result of its tensor.
   bool is_elementwise = false;
@@ -38,7 +38,7 @@ class MagnitudeBackend : public Backend {
   Backend& backend_;
 };
 
-// Holds the result of `call` against the standard. A result may differ by as much as rounding the
+// Compares the result of `call` with the oracle's. A result may differ by as much as rounding the
 // inputs would move it, so an ill-conditioned problem is no fault. Nor is a refusal.
 CaseRun CompareWithOracle(const OpCall& call, const Oracle& oracle, Backend& backend,
                           Backend* baseline);

@@ -45,7 +45,8 @@ std::optional<Fault> FindGroupingFault(const OpUnderTest& tested, const OpNode& 
   };
   const Tensor a = make(), b = make(), c = make();
   if (dtypes[1] != dtypes[0] || node.OutputDtypes() != std::vector{dtypes[0]}) {
-    return Fault{.call = {node, {a, b}}, .what = "does not give one output of its inputs' dtype"};
+    const std::string problem = "does not give one output of its inputs' dtype";
+    return Fault{.call = {node, {a, b}}, .what = problem, .details = {{"op", problem}}};
   }
   const auto apply = [&](const Tensor& x, const Tensor& y) -> std::optional<Tensor> {
     const judge::Expectation expectation = judge::Judge(tested.reference, {node, {x, y}});
@@ -55,8 +56,7 @@ std::optional<Fault> FindGroupingFault(const OpUnderTest& tested, const OpNode& 
   const std::optional<Tensor> ab = apply(a, b), bc = apply(b, c);
   if (!ab || !bc) return std::nullopt;
   return FindDisagreement(tested, {node, {*ab, c}},
-                          judge::Judge(tested.reference, {node, {a, *bc}}),
-                          "comes of grouping three inputs the other way");
+                          judge::Judge(tested.reference, {node, {a, *bc}}), "regrouped");
 }
 
 // The node of another OpDef with the same dtypes, as far as it has the same type attrs.
@@ -137,10 +137,10 @@ std::optional<Fault> FindFalseClaim(const OpUnderTest& tested,
     if (x.shape != y.shape && x.size() * y.size() > kLargestOuterProduct) continue;
     std::swap(swapped.inputs[0], swapped.inputs[1]);
     if (!inputs::FitsOpDef(swapped)) continue;
-    KeepSmaller(kept,
-                FindDisagreement(tested, swapped, judge::Judge(tested.reference, given.call),
-                                 "comes with the first two inputs swapped"),
-                Fault::Kind::kFalseClaim, flag);
+    KeepSmaller(
+        kept,
+        FindDisagreement(tested, swapped, judge::Judge(tested.reference, given.call), "swapped"),
+        Fault::Kind::kFalseClaim, flag);
   }
   if (op.is_aggregate() && pair != nullptr) {
     KeepSmaller(kept, FindGroupingFault(tested, *pair), Fault::Kind::kFalseClaim, "is_aggregate");
@@ -167,10 +167,10 @@ std::optional<Fault> FindChangedOldGraph(const OpUnderTest& tested,
       OpCall loaded = Stripped(given.call);
       loaded.node.op = &today;
       if (given.is_sweep || !inputs::FitsOpDef(loaded)) continue;
-      KeepSmaller(kept,
-                  FindDisagreement(tested, loaded, judge::Judge(tested.reference, given.call),
-                                   "came before"),
-                  Fault::Kind::kOldGraphDiffers, Join(attrs, ", "));
+      KeepSmaller(
+          kept,
+          FindDisagreement(tested, loaded, judge::Judge(tested.reference, given.call), "old graph"),
+          Fault::Kind::kOldGraphDiffers, Join(attrs, ", "));
     }
   }
   return kept;
@@ -189,9 +189,8 @@ std::optional<Fault> FindSuccessorFault(const OpUnderTest& tested, const Registr
   for (const inputs::Case& given : inputs::MakeCases(name, old, tested.seed)) {
     const std::optional<OpCall> call = AsSuccessorCall(given.call, tested.node);
     if (!call) continue;
-    KeepSmaller(
-        kept, FindDisagreement(tested, *call, judge::Judge(name, given.call), "comes from " + name),
-        Fault::Kind::kSuccessorDiffers, "");
+    KeepSmaller(kept, FindDisagreement(tested, *call, judge::Judge(name, given.call), name),
+                Fault::Kind::kSuccessorDiffers, "");
   }
   return kept;
 }

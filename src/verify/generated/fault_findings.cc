@@ -120,10 +120,8 @@ class FaultReporter {
     const std::string_view lead = is_partial ? "refuses some valid input in" : wording.lead;
     if (!gross.empty()) parts.push_back(fmt::format("{} {}", lead, gross));
     if (!slight.empty()) parts.push_back("inaccurate in " + slight);
-    const std::string message = fmt::format(
-        "{}{}: {}{} {}", fault.subject.empty() ? "" : fault.subject + " ", Join(parts, "; "),
-        faults.size() > 1 ? fmt::format("in {}, ", example.job->label) : "",
-        DescribeCall(fault.call), fault.what);
+    const std::string message =
+        (fault.subject.empty() ? "" : fault.subject + " ") + Join(parts, "; ");
 
     const Cell& cell = plan_.verification.cells[example.job->cells.front()];
     const std::string& subject = fault.subject.empty() ? cell.attr : fault.subject;
@@ -134,9 +132,13 @@ class FaultReporter {
     if (options_.is_strict) finding.severity = Severity::kError;
     finding.preexisting = fault.is_preexisting;
     finding.backward = fault.kind != FaultKind::kOldGraphDiffers;
-    finding.fix = fmt::format("{} Replay: opcompat verify --op {} --dtype {}{}", wording.rule->fix,
-                              ShellQuote(cell.op), ShellQuote(DtypeShortName(example.job->dtype)),
-                              options_.replay_arguments);
+    if (faults.size() > 1) finding.details.push_back({"dtype", example.job->label});
+    finding.details.push_back({"input", DescribeCall(fault.call)});
+    finding.details.insert(finding.details.end(), fault.details.begin(), fault.details.end());
+    finding.details.push_back(
+        {"replay",
+         fmt::format("opcompat verify --op {} --dtype {}{}", ShellQuote(cell.op),
+                     ShellQuote(DtypeShortName(example.job->dtype)), options_.replay_arguments)});
     for (const JobFault& found : faults) {
       const std::string name = DtypeName(found.job->dtype);
       if (std::ranges::count(finding.values, name) == 0) finding.values.push_back(name);

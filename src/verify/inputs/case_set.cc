@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/text.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -89,12 +90,22 @@ pb::DataType CaseSet::dtype() const {
   return type != nullptr ? type->type() : arg.type();
 }
 
+bool CaseSet::Allows(const Attr& attr) const {
+  const pb::AttrDef* declared = FindAttr(*node_.op, attr.name);
+  return declared != nullptr && !FindValueFault(ValueOf(attr), *declared);
+}
+
 bool CaseSet::TryAdd(const std::vector<Input>& inputs, const Attrs& attrs) {
   OpCall call{.node = node_};
   for (const Attr& attr : attrs) call.node.attrs[std::string(attr.name)] = ValueOf(attr);
   InferListLength(call.node, inputs.size());
   const std::optional<std::vector<pb::DataType>> dtypes = InputDtypesOf(call.node);
-  if (!dtypes || dtypes->size() != inputs.size() || !HasValidAttrs(call.node)) return false;
+  if (!dtypes || dtypes->size() != inputs.size() || !HasValidAttrs(call.node)) {
+    std::string& misfit = misfits_.emplace_back(Count(inputs.size(), "input"));
+    for (const Attr& attr : attrs)
+      misfit += fmt::format(", {} = {}", attr.name, DescribeAttrValue(ValueOf(attr)));
+    return false;
+  }
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     std::optional<Tensor> tensor = Realize(inputs[input], (*dtypes)[input], random_);
     if (!tensor) return false;

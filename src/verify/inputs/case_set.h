@@ -42,18 +42,23 @@ class CaseSet {
  public:
   CaseSet(std::string_view reference, const OpNode& node, std::uint32_t seed);
 
-  // Does nothing if the OpDef lacks an attr or an input, or an input's dtype lacks a value.
+  // The case is left out if an input's dtype cannot hold one of its values. It is also left out,
+  // and listed in `misfits`, if the OpDef lacks one of its attrs, attr values or inputs.
   void Add(const std::vector<Input>& inputs, const Attrs& attrs = {});
   // For an elementwise op. Leaves out the places that have no specified result, where a kernel
   // might trap or never end.
   void AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs = {});
   void AddSweep();
 
+  // Whether the OpDef has this attr and allows its value, for cases that several ops share.
+  bool Allows(const Attr& attr) const;
+
   const OpNode& node() const { return node_; }
   // Of the first input.
   pb::DataType dtype() const;
   Random& random() { return random_; }
   std::vector<Case> Take() { return std::move(cases_); }
+  const std::vector<std::string>& misfits() const { return misfits_; }
 
  private:
   bool TryAdd(const std::vector<Input>& inputs, const Attrs& attrs);
@@ -62,6 +67,7 @@ class CaseSet {
   const OpNode& node_;
   Random random_;
   std::vector<Case> cases_;
+  std::vector<std::string> misfits_;
 };
 
 using Recipe = std::function<void(CaseSet&)>;

@@ -26,6 +26,12 @@ std::vector<Case> MakeCases(std::string_view reference, const OpNode& node, std:
   return cases.Take();
 }
 
+std::vector<std::string> FindMisfits(std::string_view reference, const OpNode& node) {
+  CaseSet cases(reference, node, 0);
+  AllRecipes().at(std::string(reference))(cases);
+  return cases.misfits();
+}
+
 void KeepElements(OpCall& call, const judge::Array& output, bool (*keeps)(const judge::Element&)) {
   std::vector<std::int64_t> positions;
   for (std::int64_t position = 0; position < std::ssize(output.elements); ++position) {

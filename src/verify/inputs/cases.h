@@ -23,6 +23,10 @@ struct Case {
 // invalid on purpose. Those that the OpDef of `node` cannot express are left out.
 std::vector<Case> MakeCases(std::string_view reference, const OpNode& node, std::uint32_t seed);
 
+// Describes the cases that were left out because they do not fit the OpDef. That is expected of an
+// older signature. For the newest one, it shows a mistake in the cases.
+std::vector<std::string> FindMisfits(std::string_view reference, const OpNode& node);
+
 // Whether its attrs are all declared and valid, and its inputs have the declared dtypes.
 bool FitsOpDef(const OpCall& call);
 

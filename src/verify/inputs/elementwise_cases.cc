@@ -134,10 +134,12 @@ void QuantizerCases(CaseSet& cases) {
   add(Data({2, 9}), 0, 0, 4, {found});
   add(Data({19}), 0, 3, 3, {given, {"signed_input", false}});
   add(Data({19}), -3, 1, 3, {given});
-  add(Data({19}), -3, 1, 3, {given, {"narrow_range", true}});
-  add(Data({3, 7}), 0, 0, 4, {found, {"axis", 0}});
+  if (const Attr narrow{"narrow_range", true}; cases.Allows(narrow))
+    add(Data({19}), -3, 1, 3, {given, narrow});
+  if (const Attr axis{"axis", 0}; cases.Allows(axis)) add(Data({3, 7}), 0, 0, 4, {found, axis});
   add(ties, -8, 7, 4, {given});
-  add(ties, -8, 7, 4, {given, {"round_mode", "HALF_UP"}});
+  if (const Attr half_up{"round_mode", "HALF_UP"}; cases.Allows(half_up))
+    add(ties, -8, 7, 4, {given, half_up});
   add(Data({0}), -1, 1, 8, {given});
   add(Data({2}), 1, -1, 8, {given});
 }

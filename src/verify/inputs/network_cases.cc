@@ -56,6 +56,9 @@ void InputGradientCases(CaseSet& cases) {
 
 void PoolCases(CaseSet& cases) {
   for (Slide& slide : Slides()) {
+    // No pool has dilations, and only MaxPool has explicit padding.
+    if (!std::ranges::all_of(slide.attrs, [&](const Attr& attr) { return cases.Allows(attr); }))
+      continue;
     slide.attrs.emplace_back("ksize",
                              slide.is_channels_first ? Shape{1, 1, 3, 2} : Shape{1, 3, 2, 1});
     for (const Fill fill : {Fill::kOrdinary, Fill::kWhole}) {

@@ -88,8 +88,10 @@ Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) 
     cases.Add({matrices(3, 2), matrices(3, 4)}, {{flip_a, true}});
     cases.Add({matrices(3, 3), matrices(3, 3)}, {{flip_b, true}});
     cases.Add({matrices(3, 1), matrices(4, 3)}, {{flip_a, true}, {flip_b, true}});
-    cases.Add({matrices(2, 3, Fill::kWhole), matrices(3, 2)}, {{"a_is_sparse", true}});
-    cases.Add({matrices(2, 3), matrices(3, 2, Fill::kWhole)}, {{"b_is_sparse", true}});
+    if (cases.Allows({"a_is_sparse", true})) {
+      cases.Add({matrices(2, 3, Fill::kWhole), matrices(3, 2)}, {{"a_is_sparse", true}});
+      cases.Add({matrices(2, 3), matrices(3, 2, Fill::kWhole)}, {{"b_is_sparse", true}});
+    }
     cases.Add({matrices(1, kManyOnes, Fill::kOnes), matrices(kManyOnes, 1, Fill::kOnes)});
     cases.Add({matrices(2, 0), matrices(0, 2)});
     cases.Add({matrices(0, 2), matrices(2, 2)});

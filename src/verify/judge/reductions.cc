@@ -98,8 +98,8 @@ Array SegmentSum(const Call& call) {
   const Shape shape = Replaced(data.shape, 0, ids.empty() ? 0 : ids.back() + 1);
   return Build(data.dtype, shape, [&](const Index& index) {
     Summation total(data.dtype);
-    const auto segment = std::ranges::equal_range(ids, index[0]);
-    for (auto id = segment.begin(); id != segment.end(); ++id) {
+    const auto [first, end] = std::equal_range(ids.begin(), ids.end(), index[0]);
+    for (auto id = first; id != end; ++id) {
       total.Add(data.At(Replaced(index, 0, id - ids.begin())).value);
     }
     return total.Sum();
