@@ -144,7 +144,7 @@ std::map<std::size_t, std::vector<const FilePatch*>> GroupByFile(
 }
 
 // One group of files, with its parts tried in both directions.
-struct Trial {
+struct FileGroup {
   FileContents given{};
   std::optional<Attempt> forward{}, backward{};
 
@@ -160,31 +160,31 @@ struct Trial {
 PatchedFiles RecoverVersions(
     const std::vector<FilePatch>& parts,
     const std::function<std::optional<std::string>(const std::string&)>& read) {
-  std::vector<Trial> trials;
+  std::vector<FileGroup> groups;
   int majority = 0;
-  for (const auto& [unused, group] : GroupByFile(parts)) {
-    Trial& trial = trials.emplace_back();
-    for (const FilePatch* part : group) {
+  for (const auto& [unused, related] : GroupByFile(parts)) {
+    FileGroup& group = groups.emplace_back();
+    for (const FilePatch* part : related) {
       for (const std::string& path : {part->old_path, part->new_path}) {
-        if (!path.empty() && !trial.given.contains(path)) trial.given[path] = read(path);
+        if (!path.empty() && !group.given.contains(path)) group.given[path] = read(path);
       }
     }
-    const std::vector<Commit> series = SplitIntoCommits(group);
-    trial.forward = ApplySeries(trial.given, series, Direction::kForward);
-    trial.backward = ApplySeries(trial.given, series, Direction::kBackward);
-    majority += trial.Leaning();
+    const std::vector<Commit> series = SplitIntoCommits(related);
+    group.forward = ApplySeries(group.given, series, Direction::kForward);
+    group.backward = ApplySeries(group.given, series, Direction::kBackward);
+    majority += group.Leaning();
   }
   PatchedFiles result;
-  for (Trial& trial : trials) {
-    const int leaning = trial.Leaning() != 0 ? trial.Leaning() : majority;
-    if (trial.forward && leaning >= 0) {
-      result.before.merge(trial.given);
-      result.after.merge(trial.forward->files);
-    } else if (trial.backward) {
-      result.before.merge(trial.backward->files);
-      result.after.merge(trial.given);
+  for (FileGroup& group : groups) {
+    const int leaning = group.Leaning() != 0 ? group.Leaning() : majority;
+    if (group.forward && leaning >= 0) {
+      result.before.merge(group.given);
+      result.after.merge(group.forward->files);
+    } else if (group.backward) {
+      result.before.merge(group.backward->files);
+      result.after.merge(group.given);
     } else {
-      for (const auto& [path, unused] : trial.given) result.misfits.insert(path);
+      for (const auto& [path, unused] : group.given) result.misfits.insert(path);
     }
   }
   return result;

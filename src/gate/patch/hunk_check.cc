@@ -33,7 +33,7 @@ RuleList HunkRules() {
 namespace {
 
 // What the hunks of the ops, or of the history, show.
-struct Evidence {
+struct ShownOps {
   std::vector<OpEntry> before, after;
   // Ops whose first entry shows, since another op or the start of the file comes before it.
   std::set<std::string> first_shown;
@@ -59,34 +59,34 @@ bool MayHideOps(const FilePatch& file) {
                                  FileNameOf(file.path()).find('.') == std::string::npos);
 }
 
-void Gather(const FilePatch& file, const OpListReader& reader, Evidence& evidence) {
+void Gather(const FilePatch& file, const OpListReader& reader, ShownOps& shown) {
   const std::string& path = file.path();
   if (file.omission != FilePatch::Omission::kNone || file.is_link ||
       file.move != FilePatch::Move::kNone)
-    evidence.unclear_files.insert(path);
+    shown.unclear_files.insert(path);
   for (const Hunk& hunk : file.hunks) {
     const std::optional<HunkBlocks> before = SplitIntoBlocks(hunk.before, path, reader);
     const std::optional<HunkBlocks> after = SplitIntoBlocks(hunk.after, path, reader);
     if (!before || !after || !std::ranges::equal(before->head, after->head) ||
         !std::ranges::equal(before->tail, after->tail)) {
-      evidence.unclear_files.insert(path);
-      ++evidence.unclear_hunks;
+      shown.unclear_files.insert(path);
+      ++shown.unclear_hunks;
       continue;
     }
-    evidence.before.insert(evidence.before.end(), before->whole.begin(), before->whole.end());
-    evidence.after.insert(evidence.after.end(), after->whole.begin(), after->whole.end());
-    evidence.cut_off.insert(after->tail_name);
+    shown.before.insert(shown.before.end(), before->whole.begin(), before->whole.end());
+    shown.after.insert(shown.after.end(), after->whole.begin(), after->whole.end());
+    shown.cut_off.insert(after->tail_name);
     for (std::size_t index = 0; index < after->whole.size(); ++index) {
       const std::string& name = after->whole[index].name();
       if (index == 0 ? after->starts_file : after->whole[index - 1].name() != name) {
-        evidence.first_shown.insert(name);
+        shown.first_shown.insert(name);
       }
     }
   }
 }
 
 // An op that seems to come or go may have moved to or from a hunk that is unclear.
-Findings JudgeOps(const Evidence& ops) {
+Findings JudgeOps(const ShownOps& ops) {
   Findings findings = DiffRegistries(Registry("", ops.before), Registry("", ops.after));
   std::erase_if(findings, [&](const Finding& finding) {
     return finding.rule == &kOpRemoved && ops.unclear_hunks > 0;
@@ -100,7 +100,7 @@ Findings JudgeOps(const Evidence& ops) {
 }
 
 // Adds to `findings` what is not there yet, and gives the ops whose new entries stay unjudged.
-std::set<std::string> JudgeHistory(const Evidence& history, Findings& findings) {
+std::set<std::string> JudgeHistory(const ShownOps& history, Findings& findings) {
   std::set<std::string> new_ops;
   std::set<std::tuple<const Rule*, std::string, std::string>> known;
   for (const Finding& finding : findings) {
@@ -142,8 +142,8 @@ bool IsOpListPatch(const FilePatch& file) {
 
 GateResult CheckHunks(const std::vector<FilePatch>& patch, const std::string& label,
                       const OpListReader& reader) {
-  Evidence ops;
-  Evidence history;
+  ShownOps ops;
+  ShownOps history;
   std::vector<std::string> doubts;
   std::set<std::string> seen;
   std::set<std::string> repeated;

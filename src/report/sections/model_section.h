@@ -24,7 +24,7 @@ std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
 struct GatedModel {
   std::string path{};
   bool loads = true, usable = true;
-  // It has no blocker that it did not have before the change.
+  // It was unusable before the change too, and for the same reasons.
   bool was_broken = false;
   // The change leaves it usable, but can alter what it computes.
   bool can_differ = false;
