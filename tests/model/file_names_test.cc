@@ -58,7 +58,7 @@ TEST_CASE("every reader names a compressed file and says how to unpack it") {
           {"coverage", "--ops", "ops.pbtxt", "--kernels", name},
           {"coverage", "--ops", "ops.pbtxt", "--list", name},
           {"verify", "--cases", name}}) {
-      CHECK_CONTAINS(ErrorFrom(command, folder), name + ": this is " + expected);
+      CHECK_CONTAINS(ErrorFrom(command, folder), fmt::format("{}: this is {}", name, expected));
     }
   }
 }
