@@ -10,7 +10,7 @@
 namespace opcompat {
 namespace {
 
-// Of a very long line, only this many bytes on each side of the caret are shown.
+// An excerpt of a long line shows at most this many bytes on each side of the caret.
 constexpr std::size_t kExcerptReach = 80;
 
 std::size_t CountCharacters(std::string_view text) {

@@ -9,7 +9,7 @@
 
 namespace opcompat {
 
-// Anything that keeps a command from giving an answer. The message is for the user.
+// A failure that prevents a command from completing. The message is shown to the user.
 class Error : public std::runtime_error {
  public:
   template <typename... Args>
@@ -17,7 +17,8 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// "path:line:column: message" for byte `offset` of `text`, then that line with a caret under it.
+// Returns an error that reads "path:line:column: message" for byte `offset` of `text`, followed by
+// the source line with a caret under that byte.
 Error ErrorAt(std::string_view path, std::string_view text, std::size_t offset,
               std::string_view message);
 

@@ -23,7 +23,8 @@ MarkedInodes& Marked() {
   return marked;
 }
 
-// Nothing for a device or a pipe, which writing does not replace.
+// Returns nullopt if the path does not exist, or is a device or a pipe, which a write cannot
+// replace.
 std::optional<Inode> InodeOf(const std::string& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return std::nullopt;

@@ -2,11 +2,12 @@
 
 #include <string>
 
-// The files that this process depends on, which none of its outputs may replace. They are told
-// apart by their inodes, so links and other spellings count. Safe to call from many threads.
+// Tracks the input files of this process, so that no output overwrites one. Files are identified by
+// inode, so links and other paths to the same file match too. These functions are thread-safe.
 namespace opcompat {
 
-// A regular file, or a folder with all that is or will be inside it. ReadFile calls this.
+// Marks a regular file as an input, or a folder and everything that is inside it now or later.
+// ReadFile calls this.
 void MarkAsInput(const std::string& path);
 
 bool IsInput(const std::string& path);

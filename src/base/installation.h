@@ -8,7 +8,7 @@ namespace opcompat {
 // The path of a file that is installed beside the running program.
 std::string SiblingProgram(std::string_view name);
 
-// The path of an installed file of the repository's data/ folder.
+// Returns the installed path of a file from the repository's data/ folder.
 std::string BundledFile(std::string_view name);
 
 }  // namespace opcompat

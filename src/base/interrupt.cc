@@ -24,7 +24,7 @@ PendingReleases& Pending() {
 void AwaitInterrupt(sigset_t signals) {
   int signal = 0;
   sigwait(&signals, &signal);
-  // Held to the end, so that no other thread acquires anything more.
+  // The lock is never released, so no other thread can start a new Cleanup before the process ends.
   Pending().mutex.lock();
   for (const auto& release : Pending().newest_first) release();
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);

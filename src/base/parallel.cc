@@ -40,7 +40,8 @@ void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& body
       try {
         body(index);
       } catch (...) {
-        // Every lower index was handed out already, so the rest can be given up.
+        // Every lower index has already started, so skipping the rest cannot change which exception
+        // is rethrown.
         next = count;
         const std::lock_guard lock(failure_mutex);
         if (index < failed_index) {

@@ -9,9 +9,9 @@ namespace opcompat {
 void SetThreadCount(int count);
 int ThreadCount();
 
-// Calls `body` for each index below `count`, handing them out in order. If calls throw, rethrows
-// the exception of the lowest index, so the outcome does not depend on the thread count. A call
-// from inside `body` runs on its caller's thread.
+// Calls `body` in parallel for each index below `count`, starting the calls in index order. If any
+// calls throw, the exception of the lowest index is rethrown, so the outcome does not depend on the
+// thread count. A nested ParallelFor runs serially on the calling thread.
 void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
 
 }  // namespace opcompat

@@ -50,7 +50,7 @@ std::vector<std::string> EnvironmentWith(const std::vector<std::string>& setting
   return environment;
 }
 
-// The child leads a process group of its own, so that one signal ends all that it starts.
+// The child gets its own process group, so that one signal kills it and all of its descendants.
 pid_t Spawn(const Invocation& invocation, const std::array<int, 3>& standard_streams) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

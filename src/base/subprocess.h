@@ -18,14 +18,14 @@ namespace opcompat {
 // A program to run. No shell is involved; `arguments[0]` is looked up on PATH.
 struct Invocation {
   std::vector<std::string> arguments{};
-  // "NAME=value" settings that go on top of our own environment. A bare "NAME" takes one away.
+  // "NAME=value" settings that override the inherited environment. A bare "NAME" unsets a variable.
   std::vector<std::string> environment{};
-  // Empty for our own working folder.
+  // The working folder. If it is empty, the program inherits ours.
   std::string folder{};
 };
 
-// A running program with its three standard streams piped to us. It and all that it started are
-// killed at the end of the scope or on an interrupt.
+// A running program whose three standard streams are piped to this process. The program and its
+// descendants are killed when this object is destroyed or this process is interrupted.
 class Subprocess {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
@@ -38,14 +38,16 @@ class Subprocess {
   void Send(std::string_view bytes) { unsent_ += bytes; }
   void CloseInputWhenSent() { closes_input_ = true; }
 
-  // Waits until some bytes move in either direction. kClosed: no more output will come.
+  // Waits until a pipe is ready, then sends queued input and collects output. Returns kClosed once
+  // the program has closed both of its output streams.
   Progress Pump(Deadline deadline);
 
-  // What has arrived so far; the caller erases what it has used.
+  // The standard output and standard error received so far. The caller erases what it has consumed.
   std::string& output() { return output_; }
   std::string& errors() { return errors_; }
 
-  // Its exit code, or minus the signal that ended it. It is killed if it runs past `deadline`.
+  // Waits for the program to end, and kills it if it runs past `deadline`. Returns the exit code,
+  // or the negated number of the signal that ended it.
   int Wait(Deadline deadline);
 
  private:
@@ -58,13 +60,14 @@ class Subprocess {
 };
 
 struct ProcessResult {
-  // The exit code, or minus the signal that ended it.
+  // The exit code, or the negated number of the signal that ended the program.
   int status = 0;
   std::string output{};
   std::string errors{};
 };
 
-// Runs a program to its end. Throws if it is missing, or passes the limit on time or output.
+// Runs a program to completion. Throws if it cannot be started, or exceeds the time or output
+// limit.
 ProcessResult RunProcess(const Invocation& invocation, std::string_view input = {},
                          std::chrono::seconds max_time = kMaxSubprocessTime,
                          std::size_t max_output = kMaxSubprocessOutput);

@@ -15,7 +15,8 @@ TempFolder::TempFolder()
             if (::mkdtemp(path_.data()) == nullptr) throw SystemError("create", path_);
           },
           [this] {
-            // On an interrupt other threads may still be adding files, which a rename shuts out.
+            // On an interrupt, other threads may still be adding files. Renaming the folder first
+            // makes those writes fail.
             const std::string doomed = path_ + ".gone";
             std::error_code failure;
             std::filesystem::rename(path_, doomed, failure);
@@ -27,7 +28,8 @@ std::string TempFolder::Write(const std::string& relative_path, std::string_view
   if (relative.empty() || relative.is_absolute() || *relative.begin() == "..") {
     throw Error("'{}' is not a path inside a folder", relative_path);
   }
-  // Each level is made on its own, so that the folder itself never comes back once it is removed.
+  // Create the subfolders one level at a time. `create_directories` would recreate the temporary
+  // folder itself after an interrupt has removed it.
   std::filesystem::path file = path_;
   for (const auto& level : relative.parent_path()) std::filesystem::create_directory(file /= level);
   file /= relative.filename();

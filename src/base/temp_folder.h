@@ -6,15 +6,15 @@
 
 namespace opcompat {
 
-// A new private folder, removed with all that it holds at the end of the scope or on an interrupt.
+// A new private folder. It is deleted with its contents on destruction or on an interrupt.
 class TempFolder {
  public:
   TempFolder();
 
   const std::string& path() const { return path_; }
 
-  // Writes a file below the folder, making its parents, and gives its full path. Throws if
-  // `relative_path` leads out of the folder.
+  // Writes a file inside the folder, creating its parent folders, and returns its full path. Throws
+  // if `relative_path` points outside the folder.
   std::string Write(const std::string& relative_path, std::string_view bytes) const;
 
  private:

@@ -11,20 +11,21 @@ namespace opcompat {
 
 inline bool IsUtf8Continuation(char byte) { return (static_cast<unsigned char>(byte) >> 6) == 2; }
 
-// `text` on one line and safe for a terminal: control bytes and invalid UTF-8 become escapes.
+// Makes `text` safe to print on one line of a terminal by escaping control characters and invalid
+// UTF-8.
 std::string Printable(std::string_view text);
 
-// `text`, cut to about `max_bytes` between two characters and then ended with "...".
+// If `text` is longer than `max_bytes`, truncates it at a character boundary and appends "...".
 std::string Abbreviate(std::string_view text, std::size_t max_bytes);
 
-// The pieces between separators; a separator at the very end starts no further piece.
+// Splits `text` at each separator. A trailing separator does not produce an empty last piece.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 
 std::string_view Trim(std::string_view text);
 
 std::string Lowercase(std::string_view text);
 
-// Nothing unless all of `text` is a decimal number that fits the type.
+// Returns nullopt unless the whole of `text` is a decimal number that fits the type.
 template <typename Integer>
 std::optional<Integer> ParseInteger(std::string_view text) {
   Integer number = 0;
@@ -47,7 +48,7 @@ bool GlobMatches(const std::string& pattern, const std::string& name);
 // "; did you mean 'X'?" for the candidate nearest to a mistyped name, or "" if none is near.
 std::string DidYouMean(std::string_view name, const std::vector<std::string>& candidates);
 
-// `word` as a POSIX shell must be given it, for commands that we tell the user to run.
+// Quotes `word` for a POSIX shell if necessary. Used in commands that we suggest to the user.
 std::string ShellQuote(std::string_view word);
 
 }  // namespace opcompat
