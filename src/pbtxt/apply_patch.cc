@@ -12,13 +12,14 @@ using Lines = std::vector<std::string_view>;
 
 enum class Direction { kForward, kBackward };
 
-// The parts of one commit, which all start from the same files.
+// The file patches of one commit. They all apply to the files as they were before that commit.
 using Commit = std::vector<const FilePatch*>;
 
-// How well some hunks fitted. A greater value is a better fit.
+// How well a set of hunks matched the files. A greater value is a better match.
 struct Fit {
   bool is_at_stated_lines = true;
-  // Op files repeat themselves, so both directions can fit. The one that saw more lines is right.
+  // Op files are repetitive, so a patch can apply both forwards and in reverse. The direction that
+  // matches more lines is preferred.
   std::size_t matched_lines = 0;
 
   auto operator<=>(const Fit&) const = default;
@@ -67,7 +68,7 @@ std::optional<std::string> ApplyHunks(const std::vector<Hunk>& hunks, Direction 
   return result;
 }
 
-// Gives false if the commit does not fit `files`.
+// Applies the commit to `files`. Returns false if it does not apply.
 bool ApplyCommit(const Commit& commit, Direction direction, FileContents& files, Fit& fit) {
   const bool is_forward = direction == Direction::kForward;
   std::vector<std::string> vacated;
@@ -76,7 +77,8 @@ bool ApplyCommit(const Commit& commit, Direction direction, FileContents& files,
     const std::string& source = is_forward ? part->old_path : part->new_path;
     const std::string& target = is_forward ? part->new_path : part->old_path;
     const bool has_source = !source.empty() && files.at(source);
-    // `diff -N` shows a missing file as an empty one, so only the hunks can tell.
+    // `diff -N` shows a missing file as an empty one, so a missing source is accepted if there are
+    // hunks that apply to empty text.
     if (!source.empty() && !has_source && part->hunks.empty()) return false;
     std::optional<std::string> text =
         ApplyHunks(part->hunks, direction, has_source ? *files.at(source) : "", fit);
@@ -109,8 +111,8 @@ std::optional<Attempt> ApplySeries(const FileContents& files, std::vector<Commit
   return attempt;
 }
 
-// Patches that were just joined together do not mark their commits. There, a new one starts with
-// a second change to the same file.
+// Concatenated patches have no commit markers, so a second change to the same file also starts a
+// new commit.
 std::vector<Commit> SplitIntoCommits(const std::vector<const FilePatch*>& parts) {
   std::vector<Commit> series;
   std::set<std::string> written;
@@ -127,7 +129,7 @@ std::vector<Commit> SplitIntoCommits(const std::vector<const FilePatch*>& parts)
   return series;
 }
 
-// The parts about one file, together with those about the files that it is renamed or copied to.
+// Groups the patches by file. Files that are linked by a rename or a copy share a group.
 std::map<std::size_t, std::vector<const FilePatch*>> GroupByFile(
     const std::vector<FilePatch>& parts) {
   boost::disjoint_sets_with_storage<> related(parts.size());
@@ -143,7 +145,7 @@ std::map<std::size_t, std::vector<const FilePatch*>> GroupByFile(
   return groups;
 }
 
-// One group of files, with its parts tried in both directions.
+// One group of files, and the results of applying its patches forwards and in reverse.
 struct FileGroup {
   FileContents given{};
   std::optional<Attempt> forward{}, backward{};

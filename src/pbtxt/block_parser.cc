@@ -12,8 +12,9 @@ bool IsArgOrAttr(const Block& part) {
   return part.field == "attr" || part.field == "input_arg" || part.field == "output_arg";
 }
 
-// The op's body with each run of args and attrs cut down to one empty block. That block keeps the
-// tokens on either side of the run apart, so the head is valid exactly when the rest of the op is.
+// Returns the op's "head": its body with each run of args and attrs replaced by one empty block.
+// That block separates the tokens on either side of the run, so the head parses exactly when the
+// rest of the op is valid.
 std::string HeadOf(const OpBlock& op) {
   const std::size_t body_begin = op.end - 1 - op.body.size();
   std::string head;
@@ -37,7 +38,7 @@ template <typename Message>
 template <typename Fill>
 Message* BlockParser::Memo<Message>::Get(std::string_view text, google::protobuf::Arena& arena,
                                          const Fill& fill) {
-  // The length spreads texts well enough, and costs no second pass over them.
+  // Sharding by length is even enough, and avoids hashing the text twice.
   Shard& shard = shards_[text.size() % shards_.size()];
   {
     const std::lock_guard lock(shard.mutex);

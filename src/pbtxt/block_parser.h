@@ -12,16 +12,16 @@
 
 namespace opcompat {
 
-// Parses op blocks so that TextFormat sees each distinct op, arg and attr once: nearly all of them
-// recur, between ops, between a registry and its history, and between revisions. The results share
-// their parts and live as long as the parser. Safe to call from many threads.
+// Parses op blocks with a cache, so that TextFormat parses each distinct op, arg and attr only
+// once. Nearly all of them recur across ops, between a registry and its history, and across
+// revisions. The returned OpDefs share sub-messages and live as long as the parser. Thread-safe.
 class BlockParser {
  public:
   // Null if the block has an error or a name that our schema lacks.
   const pb::OpDef* Parse(const OpBlock& block);
 
  private:
-  // Messages by the text that they were parsed from.
+  // A cache of parsed messages, keyed by their source text.
   template <typename Message>
   class Memo {
    public:

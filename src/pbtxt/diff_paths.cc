@@ -43,7 +43,8 @@ std::string WithoutGitPrefix(const std::string& name) {
 }
 
 std::string PathOfGitHeader(std::string_view names) {
-  // Names may have spaces in them. With git's own prefixes the two are equally long.
+  // Names may contain spaces. With git's default prefixes both names have the same length, so try
+  // the middle of the line before the first space.
   const std::size_t middle = names.size() / 2;
   for (const std::size_t space : {middle, names.find(' ')}) {
     if (space >= names.size() || names[space] != ' ') continue;

@@ -36,7 +36,7 @@ bool ParseFields(std::string_view bytes, google::protobuf::UnknownFieldSet& fiel
   return fields.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 
-// A node's second field is the name of its op, where an OpDef's is a message.
+// Field 2 of a NodeDef is the name of its op, whereas field 2 of an OpDef is a message.
 bool IsNodeDef(std::string_view bytes) {
   google::protobuf::UnknownFieldSet fields;
   if (!ParseFields(bytes, fields) || fields.field_count() < 2) return false;

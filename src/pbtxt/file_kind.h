@@ -4,17 +4,17 @@
 
 #include "pbtxt/op_entry.h"
 
-// TensorFlow has many files that look like an OpList. Each of these throws, saying what the file
-// is instead, if it can tell.
+// Many kinds of TensorFlow file can be mistaken for an OpList. Each of these functions throws if it
+// recognises another kind, and the error names that kind.
 namespace opcompat {
 
 void RefuseOtherTextKind(std::string_view text, std::string_view path);
 void RefuseOtherBinaryKind(std::string_view bytes, std::string_view path);
 
-// An api_def file has `op` blocks too, so it shows only once it is parsed.
+// An api_def file has `op` blocks too, so it can be recognised only after parsing.
 void RefuseApiDef(const OpEntry& entry);
 
-// For text that does not parse: throws if it looks binary.
+// Throws if `text` looks like binary data. Call it after the text has failed to parse.
 void RefuseBinaryAsText(std::string_view text, std::string_view path);
 
 }  // namespace opcompat

@@ -21,7 +21,8 @@ using google::protobuf::io::Tokenizer;
 using MessageType = google::protobuf::Descriptor;
 using Edit = TextWithoutForeignNames::Edit;
 
-// Follows the tokens through the schema. Each step returns false where the text is malformed.
+// Walks the tokens against the schema and collects an edit for each foreign name. Each Walk method
+// returns false if the text is malformed.
 class ForeignNameFinder {
  public:
   ForeignNameFinder(std::string_view text, std::string_view path)
@@ -37,8 +38,9 @@ class ForeignNameFinder {
 
   std::vector<Edit> Find(const MessageType& type) && {
     const bool is_whole = WalkFields(&type, nullptr) && Is(Tokenizer::TYPE_END);
-    // After a missing closing brace the parent's fields look foreign. Left alone, the first of
-    // them draws the error, which is far nearer to the mistake than the end of the file.
+    // After a missing closing brace, the parent's fields look foreign. Drop the edits from the
+    // first such field on, so that TextFormat reports the error at that field. That is much closer
+    // to the mistake than the end of the file.
     if (!is_whole && first_misplaced_edit_) edits_.resize(*first_misplaced_edit_);
     return std::move(edits_);
   }
@@ -58,14 +60,14 @@ class ForeignNameFinder {
     return cursor_.AdvanceTo({tokens_.previous().line, tokens_.previous().end_column});
   }
 
-  // Inside a foreign field `type` is null, and the fields are spelt out into `copy`.
+  // Inside a foreign field, `type` is null and the text of the fields is appended to `copy`.
   bool WalkFields(const MessageType* type, std::string* copy) {
     while (!Is(Tokenizer::TYPE_END) && !Is("}") && !Is(">")) {
       const bool is_bracketed = type == nullptr && Is("[");
       if (!(is_bracketed || Is(Tokenizer::TYPE_IDENTIFIER)) || errors_.position) return false;
       const std::size_t begin = NextBegin();
       std::string name = Take();
-      // The content of an Any goes by the URL of its type, in brackets.
+      // The content of an Any is named by its type URL in square brackets.
       while (is_bracketed && !name.ends_with(']') && !Is(Tokenizer::TYPE_END)) name += Take();
       const FieldDescriptor* field = type == nullptr ? nullptr : type->FindFieldByName(name);
       const bool is_foreign = type != nullptr && field == nullptr;
@@ -144,7 +146,8 @@ class ForeignNameFinder {
     return true;
   }
 
-  // A fork's value has the enum's prefix, such as "DT_"; anything else is a mistake.
+  // An unknown value is assumed to come from a fork only if it has the enum's prefix, such as
+  // "DT_". Any other unknown value is left to be reported as an error.
   static bool IsForeignValue(const google::protobuf::EnumDescriptor& type,
                              const std::string& value) {
     const std::string_view first = type.value(0)->name();

@@ -12,9 +12,9 @@ namespace opcompat {
 // The field of type ForeignField in which a message keeps the fields that our schema lacks.
 inline constexpr char kForeignFieldName[] = "opcompat_foreign";
 
-// Text that TextFormat accepts although the original has names that our schema lacks: an unknown
-// enum value is replaced by its stand-in, and an unknown field is wrapped in a ForeignField.
-// Whatever is malformed is left as it is, for TextFormat to report.
+// Rewrites text format so that TextFormat accepts it even if it has "foreign" names, which are
+// names that our schema lacks. An unknown enum value is replaced by a number (see stand_ins.h), and
+// an unknown field is wrapped in a ForeignField. Malformed text is left for TextFormat to report.
 class TextWithoutForeignNames {
  public:
   // Throws if the text nests too deeply.
@@ -23,7 +23,7 @@ class TextWithoutForeignNames {
 
   const std::string& text() const { return text_; }
 
-  // Where byte `offset` of text() came from.
+  // Maps a byte offset in text() to the corresponding offset in the original text.
   std::size_t OriginalOffset(std::size_t offset) const;
 
   struct Edit {

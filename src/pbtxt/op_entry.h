@@ -11,7 +11,8 @@
 
 namespace opcompat {
 
-// The line of each part of an op, in the order of the OpDef. A missing line means the op's own.
+// The line number of each part of an op, in the order of the OpDef. A part with no line number is
+// reported at the op's line.
 struct PartLines {
   std::vector<int> inputs{}, outputs{}, attrs{};
   int deprecation = 0;
@@ -19,15 +20,18 @@ struct PartLines {
 
 // An OpDef and where it was read.
 struct OpEntry {
-  // Entries read from equal text by one reader share this, so equal pointers mean equal ops.
+  // One reader shares this pointer among entries with identical text, so comparing pointers is a
+  // fast path for comparing ops.
   std::shared_ptr<const pb::OpDef> def{};
   Location location{};
   PartLines lines{};
-  // The bytes of `op { ... }` in its file; both 0 where the entry is not such a block.
+  // The byte range of the `op { ... }` block in its file. Both are 0 if the entry was not read from
+  // such a block.
   std::size_t begin = 0, end = 0;
   // False only where the reader has proved that our schema knows every field.
   bool may_have_unknown_fields = true;
-  // The op that its deprecation names, from a source that keeps no prose.
+  // The replacement that the op's deprecation message names. It is set by sources that do not keep
+  // the message itself, such as the bundled releases.
   std::string named_successor{};
 
   const std::string& name() const { return def->name(); }
@@ -37,7 +41,7 @@ struct OpEntry {
   Location AttrLocation(std::size_t index) const { return PartLocation(lines.attrs, index); }
   Location DeprecationLocation() const { return PartLocation({lines.deprecation}, 0); }
 
-  // The place of the attr or arg called `subject`, else of the op.
+  // Returns the location of the attr or arg named `subject`, or of the op if there is none.
   Location LocationOf(std::string_view subject) const;
 
  private:

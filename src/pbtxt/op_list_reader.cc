@@ -19,7 +19,8 @@
 namespace opcompat {
 namespace {
 
-// `skipped` is the number of bytes in the file before the text that was outlined.
+// Copies the block's line numbers and byte range into `entry`. `skipped` is the number of bytes in
+// the file before the text that was passed to OutlineOf.
 void Place(OpEntry& entry, const OpBlock& block, std::size_t skipped) {
   entry.location.line = block.line;
   if (block.is_standalone) {
@@ -89,7 +90,8 @@ std::vector<OpEntry> OpListReader::ReadText(std::string_view bytes, const std::s
   });
   if (parses_by_blocks) return entries;
 
-  // Errors, foreign names and rare spellings are all left to one parse of the whole text.
+  // Fall back to parsing the whole text at once, which handles errors, names that our schema lacks
+  // and unusual syntax.
   RefuseOtherTextKind(text, path);
   pb::OpList list;
   try {

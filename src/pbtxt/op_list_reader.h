@@ -11,14 +11,14 @@ namespace opcompat {
 
 class BlockParser;
 
-// Reads OpLists. One reader remembers the text that it has parsed, so use the same one for files
-// that are alike. Entries outlive it. Safe to call from many threads.
+// Reads OpLists. A reader caches the text that it has parsed, so reuse one for similar files. The
+// entries remain valid after the reader is destroyed. Thread-safe.
 class OpListReader {
  public:
   OpListReader();
 
-  // The ops of a file in their order: binary if `path` ends in ".pb", else text. Throws if the
-  // bytes are not an OpList.
+  // Returns the ops of a file in file order. The bytes are parsed as binary if `path` ends in
+  // ".pb", and otherwise as text. Throws if they are not an OpList.
   std::vector<OpEntry> Read(std::string_view bytes, const std::string& path) const;
 
  private:
@@ -31,7 +31,7 @@ class OpListReader {
 bool IsBinaryPath(std::string_view path);
 bool IsTextPath(std::string_view path);
 
-// One entry, with no lines, for each op of `list`.
+// Returns one entry for each op of `list`. The entries have no line numbers.
 std::vector<OpEntry> EntriesOf(pb::OpList list, const std::string& path);
 
 }  // namespace opcompat

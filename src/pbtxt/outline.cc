@@ -8,7 +8,7 @@
 namespace opcompat {
 namespace {
 
-// The kinds up to kNewline mean nothing to the nesting.
+// The order matters: SkipBody relies on the kinds up to kNewline having no effect on nesting.
 enum class ByteKind : std::uint8_t {
   kSymbol,
   kSpace,
@@ -56,7 +56,8 @@ class OutlineScanner {
   ByteKind KindAt(std::size_t at) const { return kByteKinds[static_cast<std::uint8_t>(text_[at])]; }
   void Require(bool condition) { outline_.is_plain = outline_.is_plain && condition; }
 
-  // Collects blocks up to this level's closer. True if only blanks follow the last of them.
+  // Collects blocks up to this level's closing bracket. Returns true if only whitespace and
+  // comments follow the last block.
   template <typename BlockType, typename ScanBody>
   bool ScanLevel(std::vector<BlockType>& blocks, const ScanBody& scan_body) {
     BlockType next;
@@ -102,7 +103,8 @@ class OutlineScanner {
     block.end = at_ = std::min(at_ + 1, text_.size());
   }
 
-  // Moves to the closer of the current block. Nearly every byte of a file passes through here.
+  // Advances to the closing bracket of the current block. This is the hot loop: it scans nearly
+  // every byte of a file.
   void SkipBody() {
     for (std::size_t depth = 0;;) {
       std::size_t at = at_;
@@ -134,7 +136,7 @@ class OutlineScanner {
 
   void SkipComment() {
     const std::string_view comment = text_.substr(at_, text_.find('\n', at_) - at_);
-    // Protobuf refuses a NUL even here.
+    // Protobuf rejects a NUL byte even inside a comment.
     Require(comment.find('\0') == std::string_view::npos);
     at_ += comment.size();
   }

@@ -10,12 +10,14 @@ namespace opcompat {
 struct Block {
   std::string_view field{};
   std::string_view body{};
-  // From the field's name, or in a list from the opening brace, to just past the closing one.
+  // The block's byte range. It starts at the field name, or at the opening brace for a list
+  // element, and ends just after the closing brace.
   std::size_t begin = 0, end = 0;
   int line = 0;
-  // It stands directly after its field's name, and so is not in a list.
+  // True if the block directly follows its field name, and so is not an element of a list.
   bool is_standalone = false;
-  // Only blanks and comments lie between it and the block before it, or the start of its parent.
+  // True if only whitespace and comments separate the block from the previous block, or from the
+  // start of its parent.
   bool follows_directly = false;
 };
 
@@ -27,8 +29,8 @@ struct OpBlock : Block {
 // alone. For text that protobuf accepts as an OpList, there is one block for each message.
 struct Outline {
   std::vector<OpBlock> ops{};
-  // The text is nothing but well-closed standalone `op` blocks, so it is valid exactly when the
-  // body of each is.
+  // True if the text consists only of standalone `op` blocks with matching brackets. Such text is
+  // valid exactly when the body of each block is valid.
   bool is_plain = true;
 };
 

@@ -15,7 +15,8 @@ std::map<int, std::string> stand_in_names;
 }  // namespace
 
 int StandInFor(std::string_view name) {
-  // A hash and not a counter, so that the numbers' order does not depend on which thread is first.
+  // Use a hash instead of a counter, so that the order of the numbers does not depend on thread
+  // timing.
   const auto hash = static_cast<int>(std::hash<std::string_view>()(name) % (kFirstStandIn / 2));
   const std::lock_guard lock(stand_ins_mutex);
   int number = kFirstStandIn + hash;

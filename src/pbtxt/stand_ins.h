@@ -4,8 +4,9 @@
 #include <string>
 #include <string_view>
 
-// Enum values that our schema lacks, such as a fork's dtypes, are known to us by name alone. Each
-// gets a number that stands in for it throughout this process, and must never be written out.
+// Returns a placeholder number, or "stand-in", for an enum value that our schema lacks, such as a
+// fork's dtype. Only the name of such a value is known. The number is stable within this process
+// and must never be written to a file.
 namespace opcompat {
 
 int StandInFor(std::string_view name);

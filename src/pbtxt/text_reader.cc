@@ -71,7 +71,8 @@ std::string_view TextFormatBody(std::string_view bytes, std::string_view path) {
   if (text.starts_with("goo.gle/") || text.starts_with("go/")) {
     text.remove_prefix(std::min(text.find_first_of(" \t\r\n"), text.size()));
   }
-  // Only a line feed ends a comment, so one would silently swallow the rest of such a file.
+  // Only a line feed ends a comment, so in a file with bare CR line endings the first comment would
+  // silently hide the rest of the file.
   if (text.find('\n') == std::string_view::npos && text.find('\r', text.find('#')) < text.size()) {
     throw Error("{}:1: lines end in a bare carriage return; save the file with LF or CRLF", path);
   }

@@ -8,15 +8,15 @@
 
 namespace opcompat {
 
-// The end of `bytes` that is text format: all but a byte-order mark and the marker that protobuf
-// puts before debug output. It starts on line 1. Throws if the file is not usable text.
+// Returns `bytes` without a leading byte-order mark or the marker that protobuf puts before debug
+// output. Line numbers are unaffected. Throws if the file is not usable text.
 std::string_view TextFormatBody(std::string_view bytes, std::string_view path);
 
-// Parses a body into `message`, keeping the enum values and fields that our schema lacks.
-// Throws with the line and a caret.
+// Parses the result of TextFormatBody into `message`, preserving enum values and fields that our
+// schema lacks. On a syntax error, throws an error that shows the line and a caret.
 void ParseText(std::string_view body, std::string_view path, google::protobuf::Message& message);
 
-// The same for text with no foreign names, but quiet: false on any error.
+// Like ParseText, but returns false instead of throwing, and fails on names that our schema lacks.
 bool TryParseText(std::string_view body, google::protobuf::Message& message,
                   int max_nesting = kMaxNesting);
 

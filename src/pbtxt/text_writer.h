@@ -17,7 +17,8 @@ std::string ToBinary(const google::protobuf::Message& message);
 // `message` on one line, for quoting in a report.
 std::string OneLineText(const google::protobuf::Message& message);
 
-// Bytes that are equal for two messages of one type exactly when they have equal fields.
+// Serialises `message` deterministically. Two messages of the same type produce equal bytes exactly
+// when their fields are equal.
 std::string ComparableBytes(const google::protobuf::Message& message);
 
 }  // namespace opcompat

@@ -27,12 +27,13 @@ std::optional<unsigned> ConsumeNumber(std::string_view& text) {
   return number;
 }
 
-// "START,COUNT", or "START" for one line. Gives the count.
+// Parses "START,COUNT", or "START" for a single line. Sets the offset of `side` and returns the
+// count.
 std::optional<unsigned> ConsumeRange(std::string_view& text, HunkSide& side) {
   const std::optional<unsigned> start = ConsumeNumber(text);
   const std::optional<unsigned> count = ConsumePrefix(text, ",") ? ConsumeNumber(text) : 1;
   if (!start || !count || (*start == 0 && *count > 0)) return std::nullopt;
-  // An empty range names the line before it.
+  // In an empty range, START is the number of the preceding line.
   side.offset = *count == 0 ? *start : *start - 1;
   return count;
 }
@@ -48,7 +49,7 @@ bool StartsCommit(std::string_view line) {
          line.size() >= kIdDigits && IsHex(line.substr(0, kIdDigits));
 }
 
-// Whether an "index OLD..NEW" line gives the id of an empty file, in SHA-1 or SHA-256, as OLD.
+// Returns true if OLD in an "index OLD..NEW" line is the SHA-1 or SHA-256 id of the empty file.
 bool WasEmpty(std::string_view ids) { return ids.starts_with("e69d") || ids.starts_with("473a"); }
 
 // An id of zeros stands for no commit.
@@ -105,8 +106,8 @@ class DiffParser {
                                          .commit_number = commit_number_});
   }
 
-  // A message may quote a diff. The real one starts with "diff --git", and in a mail it comes after
-  // the last "---" line, if there is one.
+  // A commit message may quote a diff, which must be skipped. The real diff starts with "diff
+  // --git", and in an email it follows the last "---" line, if there is one.
   void SkipCommitMessage() {
     ++commit_number_;
     is_in_git_header_ = false;
@@ -114,7 +115,7 @@ class DiffParser {
     std::size_t end = ++at_;
     for (; end < lines_.size() && !StartsCommit(lines_[end]); ++end) {
       const std::string_view line = lines_[end];
-      // A hunk can also have the line "---", but a list of changed files does not follow that.
+      // A hunk can also contain the line "---", so require a diffstat after it.
       if (line == "---" && LineAt(end + 1).starts_with(' ') &&
           LineAt(end + 1).find(" | ") != std::string_view::npos && !IsInsideHunk(start, end)) {
         start.reset();
@@ -124,7 +125,8 @@ class DiffParser {
     at_ = start.value_or(at_);
   }
 
-  // Whether line `index` belongs to a hunk that starts after line `from`, going by its header.
+  // Returns true if line `index` is inside a hunk that starts after line `from`, judging by the
+  // line count in the hunk's header.
   bool IsInsideHunk(std::optional<std::size_t> from, std::size_t index) const {
     std::size_t old_lines = 0;
     for (std::size_t at = index; from && at > *from; --at) {
@@ -157,7 +159,7 @@ class DiffParser {
     }
   }
 
-  // From the two names that the patch gives the file.
+  // Adds a file, deriving its path from the old and new names in the patch.
   FilePatch& AddNamedFile(const std::string& old_name, const std::string& new_name) {
     const std::optional<SidePrefixes> prefixes = PrefixesOf(old_name, new_name);
     if (!prefixes) return AddFile(WithoutGitPrefix(old_name), WithoutGitPrefix(new_name));
@@ -169,7 +171,7 @@ class DiffParser {
   void ParseFileHeader(std::string_view old_header, std::string_view new_header) {
     const std::string_view next = LineAt(++at_ + 1);
     if (!next.starts_with("@@")) {
-      // Before the first file, these two lines can be part of a covering letter.
+      // Before the first file, these two lines can be part of a cover letter.
       if (files_.empty() && at_ + 1 < lines_.size()) return;
       Fail("a file header with no hunk; is the patch cut off?");
     }
@@ -193,13 +195,15 @@ class DiffParser {
       file.new_path.clear();
   }
 
-  // `git diff --no-index OLD NEW` puts the two folders after its own "a/" and "b/".
+  // `git diff --no-index OLD NEW` puts the two folder names after "a/" and "b/". Records them for
+  // RemoveComparedFolders.
   void NoteComparedFolders(const std::string& old_name, const std::string& new_name) {
     const auto folders = PrefixesOf(WithoutGitPrefix(old_name), WithoutGitPrefix(new_name));
     if (folders && folders->before != folders->after) compared_folders_ = folders;
   }
 
-  // The header of an added, deleted or moved file does not show where those folders' names end.
+  // Strips the compared folders from the paths of an added, deleted or moved file. The header of
+  // such a file does not show where the folder names end.
   void RemoveComparedFolders(FilePatch& file) const {
     if (!compared_folders_ || file.old_path == file.new_path) return;
     const auto& [before, after] = *compared_folders_;
@@ -221,13 +225,13 @@ class DiffParser {
     if (line.starts_with("deleted file mode")) file.new_path.clear();
     if (line.starts_with("Binary files ") || line == "GIT binary patch")
       file.omission = FilePatch::Omission::kDiffers;
-    // This holds until a file header shows that hunks follow.
+    // Assume that the contents were omitted. ParseFileHeader resets this if hunks follow.
     if (ConsumePrefix(line, "index ") && file.new_path.empty() && !WasEmpty(line))
       file.omission = FilePatch::Omission::kOnlyOnOneSide;
   }
 
-  // "Submodule PATH OLD..NEW:" from `git diff --submodule`, with three dots and a remark in
-  // brackets if NEW does not follow from OLD.
+  // Parses "Submodule PATH OLD..NEW:" from `git diff --submodule`. The line can instead have three
+  // dots and a remark in parentheses, if NEW is not a descendant of OLD.
   void ParseSubmoduleSummary(std::string_view line) {
     line = line.substr(
         0, line.ends_with(')') || line.ends_with("):") ? line.rfind(" (") : line.rfind(':'));
@@ -243,7 +247,8 @@ class DiffParser {
     file.new_commit = CommitOrNone(after);
   }
 
-  // "Only in FOLDER: NAME". Which side that is shows only in the names of the other files.
+  // Parses "Only in FOLDER: NAME". The line does not say whether FOLDER is the old or the new side,
+  // so TellSide infers that later from the prefixes of the other files.
   void ParseOnlyIn(std::string_view line) {
     const std::size_t colon = line.find(": ");
     if (colon == std::string_view::npos) return;
@@ -311,7 +316,8 @@ class DiffParser {
         Fail("the hunk is longer than its header says");
       }
     }
-    // A change that no hunk covers must not be passed over. "-- " starts a mail's signature.
+    // A changed line outside any hunk must not be silently ignored. "-- " starts an email
+    // signature.
     const std::string_view next = LineAt(at_);
     const bool is_change =
         next.starts_with('+') || (next.starts_with('-') && !next.starts_with("--"));
@@ -335,7 +341,8 @@ class DiffParser {
 
 std::vector<std::string_view> LinesOf(std::string_view text) {
   std::vector<std::string_view> lines = Split(text, '\n');
-  // A patch of a CRLF file that was itself saved with CRLF has two.
+  // Strip every trailing CR. A patch of a CRLF file has two if the patch was itself saved with
+  // CRLF.
   for (std::string_view& line : lines) line = line.substr(0, line.find_last_not_of('\r') + 1);
   return lines;
 }

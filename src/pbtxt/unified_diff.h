@@ -7,17 +7,17 @@
 
 namespace opcompat {
 
-// A run of lines as it stands on one side of a hunk.
+// The lines of a hunk as they appear in either the old or the new file.
 struct HunkSide {
-  // The number of lines in the file before it.
+  // The number of lines in the file before these lines.
   std::size_t offset = 0;
-  // Without their line ends.
+  // The lines, without their line endings.
   std::vector<std::string> lines{};
 };
 
 struct Hunk {
   HunkSide before{}, after{};
-  // The line of its header in the patch.
+  // The line number of the hunk's header in the patch.
   int patch_line = 0;
 };
 
@@ -34,27 +34,30 @@ struct FilePatch {
     kOnlyOnOneSide,
   };
 
-  // Without the prefix that tells the sides apart, such as git's "a/" and "b/". Empty on a side
-  // where the file does not exist.
+  // The paths, without prefixes such as git's "a/" and "b/". A path is empty on a side where the
+  // file does not exist.
   std::string old_path{}, new_path{};
   // In the order of the file.
   std::vector<Hunk> hunks{};
   Move move = Move::kNone;
   Omission omission = Omission::kNone;
-  // It is a symbolic link on either side, so the hunks are about the link's target.
+  // True if the file is a symbolic link on either side. The hunks then describe the link's target
+  // path.
   bool is_link = false;
-  // For a submodule, its commits, which may be abbreviated. Empty on a side that has no submodule.
+  // For a submodule, the old and new commit ids, which may be abbreviated. An id is empty on a side
+  // that has no submodule.
   std::string old_commit{}, new_commit{};
-  // Counts the commits of a series. The parts of one commit all start from the same files.
+  // Identifies the commit within a patch series. File patches with the same number all apply to the
+  // files as they were before that commit.
   int commit_number = 0;
 
   const std::string& path() const { return new_path.empty() ? old_path : new_path; }
   bool is_submodule() const { return !old_commit.empty() || !new_commit.empty(); }
 };
 
-// The changes in the output of `git diff`, `git format-patch` or `diff -u`, in their order; a
-// series can change a file more than once. Text around them is passed over. Throws, with the
-// line, for a hunk that is malformed or cut off.
+// Parses the output of `git diff`, `git format-patch` or `diff -u`, and returns the file patches in
+// order. A series can change a file more than once. Surrounding text is ignored. Throws, with the
+// line number, if a hunk is malformed or truncated.
 std::vector<FilePatch> ParseUnifiedDiff(std::string_view bytes, const std::string& path);
 
 // The lines of a text, without LF or CRLF.

@@ -16,7 +16,7 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// Gets a message, the fields that it has, and the dotted path that ends just before them.
+// Receives a message, its populated fields, and the dotted path to put before their names.
 using MessageVisitor = std::function<void(
     const Message&, const std::vector<const FieldDescriptor*>&, const std::string&)>;
 

@@ -14,16 +14,17 @@ struct UnknownField {
   std::string path{};
   // The field with its value, on one line.
   std::string text{};
-  // It came from a binary file, so its number is all that we know of it.
+  // True if the field came from a binary file, so that it has a number but no name.
   bool is_numbered = false;
 
   auto operator<=>(const UnknownField&) const = default;
 };
 
-// Those of `message` and of the messages inside it.
+// Returns the unknown fields of `message` and of all messages nested in it.
 std::vector<UnknownField> FindUnknownFields(const google::protobuf::Message& message);
 
-// The first unknown field or enum value that came from a text file.
+// Returns the name of the first unknown field or enum value that came from a text file. Such a name
+// has no number, so it cannot be written to a binary file.
 std::optional<std::string> FindNameWithoutNumber(const google::protobuf::Message& message);
 
 }  // namespace opcompat
