@@ -8,8 +8,8 @@
 
 namespace opcompat {
 
-// Equality as TensorFlow has it: floats by their bits, and a tensor by its elements however they
-// are stored.
+// Compares values as TensorFlow does: floats by their bits, and tensors by their elements
+// regardless of how those are stored.
 bool AttrValuesEqual(const pb::AttrValue& a, const pb::AttrValue& b);
 
 // The value as a person would write it: `3`, `"SAME"`, `[1, 1]`, `float`.
@@ -18,11 +18,11 @@ std::string DescribeAttrValue(const pb::AttrValue& value);
 // A string in quotes, with escapes.
 std::string Quoted(std::string_view text);
 
-// Why a value does not suit an attr.
+// The reason why a value is invalid for an attr.
 struct ValueFault {
   enum class Kind { kWrongType, kBelowMinimum, kDtypeNotAllowed, kStringNotAllowed };
   Kind kind;
-  // Reads on from the value's name: "is below the minimum 2".
+  // The rest of a sentence whose subject is the value: "is 1, below the minimum 2".
   std::string message;
 };
 

@@ -7,24 +7,26 @@
 
 #include "proto/values.pb.h"
 
-// A fork's own dtypes are pb::DataType values too, outside the enum; these functions know them.
+// A dtype that exists only in a TensorFlow fork is represented by a pb::DataType value outside the
+// enum (see pbtxt/stand_ins.h). These functions accept such values.
 namespace opcompat {
 
-// "DT_BFLOAT16".
+// Returns the enum name, such as "DT_BFLOAT16".
 std::string DtypeName(pb::DataType dtype);
 
-// "bfloat16", as a registration spells it.
+// Returns the name that REGISTER_OP uses, such as "bfloat16".
 std::string DtypeShortName(pb::DataType dtype);
 
-// From "DT_BFLOAT16". Only for the dtypes of our schema.
+// Parses an enum name such as "DT_BFLOAT16". Returns nullopt for a dtype that is not in our schema.
 std::optional<pb::DataType> DtypeFromName(std::string_view name);
 
-// From "bfloat16", "float_ref" or an alias such as "float32". Only for the dtypes of our schema.
+// Parses a name such as "bfloat16" or "float_ref", or an alias such as "float32". Returns nullopt
+// for a dtype that is not in our schema.
 std::optional<pb::DataType> DtypeFromShortName(std::string_view name);
 
 bool IsRefDtype(pb::DataType dtype);
 
-// Every dtype of our schema but the refs and DT_INVALID, in the enum's order.
+// Returns every dtype in our schema except the refs and DT_INVALID, in enum order.
 const std::vector<pb::DataType>& AllDtypes();
 
 // The dtypes in a list value, in its order.

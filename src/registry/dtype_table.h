@@ -6,11 +6,13 @@
 
 #include "registry/dtype_traits.h"
 
-// The one table of dtypes. To add a dtype, name it and its ref in proto/values.proto and add a row
-// here. The build fails if the row is missing, lacks a fact, or repeats another float's layout.
+// The table of all dtypes. To add a dtype, declare it and its ref in proto/values.proto and add a
+// row here. The build fails if the row is missing, is incomplete, or repeats another float's
+// layout.
 namespace opcompat {
 
-// How the values of a dtype are represented. Each factory asks for every fact that its kind needs.
+// How the values of a dtype are represented. Each factory function requires all of the properties
+// that apply to its kind of dtype.
 class DtypeFormat {
  public:
   static constexpr DtypeFormat Integer(DtypeKind kind, int bits, bool is_signed) {

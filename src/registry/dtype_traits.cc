@@ -5,7 +5,7 @@
 namespace opcompat {
 namespace {
 
-// The schema numbers its dtypes from 1, and its last value is the ref of the last of them.
+// The schema numbers its dtypes from 1, and its highest value is the ref of the last dtype.
 constexpr int kLastDtype = pb::DataType_MAX - kRefDtypeOffset;
 
 constexpr auto kRowsByNumber = [] {

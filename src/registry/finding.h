@@ -29,8 +29,8 @@ enum class ChangelogTopic {
 
 // How a changelog presents the findings of one rule.
 struct ChangelogText {
-  // The topic of the rule's infos. Errors always go under kBreaking, and warnings go under
-  // kBehaviour unless this is kDeprecations.
+  // The topic for the rule's info-level findings. Errors always go under kBreaking, and warnings go
+  // under kBehaviour unless this is kDeprecations.
   ChangelogTopic topic = ChangelogTopic::kOther;
   // The name of this kind of break, such as "Removed ops". Only for a rule that reports errors.
   std::string_view heading{};

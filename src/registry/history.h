@@ -17,16 +17,17 @@ class History {
   using EntriesByOp = std::map<std::string, std::vector<OpEntry>, std::less<>>;
 
   History() = default;
-  // The entries of one op come oldest first; those of different ops may be mixed.
+  // The entries of each op must be ordered oldest first. Entries of different ops may be
+  // interleaved.
   History(std::string label, std::vector<OpEntry> entries);
-  // One entry for each op.
+  // Creates a history with one entry for each op of `registry`.
   explicit History(const Registry& registry);
 
   const std::string& label() const { return label_; }
   const EntriesByOp& ops() const { return ops_; }
   std::size_t entry_count() const { return entry_count_; }
 
-  // Oldest first; empty for an op that it does not have.
+  // Returns the op's entries, oldest first, or an empty span if the op is not in the history.
   std::span<const OpEntry> Find(std::string_view name) const;
 
   // The last entry of each op.

@@ -11,7 +11,7 @@
 
 namespace opcompat {
 
-// TensorFlow falls back to this device's kernels on every other device but XLA's compilers.
+// TensorFlow falls back to this device's kernels on every device except the XLA JIT devices.
 inline constexpr std::string_view kDefaultDevice = "DEFAULT";
 
 // A kernel registration and where it was read.
@@ -20,14 +20,15 @@ struct KernelEntry {
   Location location{};
 };
 
-// One entry, with no line, for each kernel of `list`.
+// Returns one entry for each kernel of `list`. The entries have no line numbers.
 std::vector<KernelEntry> KernelEntriesOf(pb::KernelList list, const std::string& path);
 
-// Whether an ordinary node placed on `device` can get this kernel. One with a label must be asked
-// for by name, so it cannot.
+// Returns true if TensorFlow can select this kernel for an ordinary node placed on `device`. That
+// excludes labelled kernels, which a node must request explicitly.
 bool KernelServes(const pb::KernelDef& kernel, std::string_view device);
 
-// Whether each constraint that the kernel has on `attr` lists `dtype`; with none, it takes any.
+// Returns true if every constraint that the kernel has on `attr` allows `dtype`. A kernel with no
+// such constraint accepts any dtype.
 bool KernelTakes(const pb::KernelDef& kernel, std::string_view attr, pb::DataType dtype);
 
 // The kernels that one build registers, by op.
@@ -39,12 +40,14 @@ class KernelIndex {
   explicit KernelIndex(std::vector<KernelEntry> kernels);
 
   const KernelsByOp& ops() const { return ops_; }
-  // On every device, in the order given; empty for an op with none.
+  // Returns the op's kernels for all devices in their original order, or an empty span if it has
+  // none.
   std::span<const KernelEntry> Find(std::string_view op) const;
 
-  // Whether any kernel of `op` serves `device` ("CPU", "GPU").
+  // Returns true if `op` has a kernel that can be selected on `device` ("CPU", "GPU").
   bool HasKernel(std::string_view op, std::string_view device) const;
-  // Whether one of those takes `dtype` for `attr`, whatever it needs of the other attrs.
+  // Returns true if such a kernel also accepts `dtype` for `attr`. Constraints on other attrs are
+  // ignored.
   bool HasKernel(std::string_view op, std::string_view device, std::string_view attr,
                  pb::DataType dtype) const;
 

@@ -11,7 +11,7 @@ namespace opcompat {
 
 using ArgList = google::protobuf::RepeatedPtrField<pb::ArgDef>;
 
-// Null if there is none. For many look-ups in one op, use an AttrIndex.
+// These return null if nothing has that name. For many look-ups in one op, use an AttrIndex.
 const pb::AttrDef* FindAttr(const pb::OpDef& op, std::string_view name);
 const pb::ArgDef* FindArg(const ArgList& args, std::string_view name);
 
@@ -20,7 +20,7 @@ class AttrIndex {
  public:
   explicit AttrIndex(const pb::OpDef& op);
 
-  // -1 if there is none.
+  // Returns -1 if the op has no such attr.
   int IndexOf(std::string_view name) const;
   const pb::AttrDef* Find(std::string_view name) const;
 
@@ -30,19 +30,20 @@ class AttrIndex {
   std::unordered_map<std::string_view, int> indexes_;
 };
 
-// Its type is "type" or "list(type)".
+// Returns true if the attr's type is "type" or "list(type)".
 bool IsTypeAttr(const pb::AttrDef& attr);
 
-// The dtypes that a type attr lists, each once, in order; AllDtypes() where it has no list.
+// Returns the dtypes that a type attr allows, in order and without duplicates. Returns AllDtypes()
+// if the attr is unconstrained.
 std::vector<pb::DataType> AllowedDtypes(const pb::AttrDef& attr);
 
 // `op` without summaries, descriptions and its deprecation's explanation.
 pb::OpDef WithoutProse(pb::OpDef op);
 
-// Equal in everything but prose.
+// Returns true if the ops are equal apart from the documentation that WithoutProse removes.
 bool SameSignature(const pb::OpDef& a, const pb::OpDef& b);
 
-// "Ref(N * T)", as a registration spells it.
+// Formats the arg's type in REGISTER_OP syntax, such as "Ref(N * T)".
 std::string DescribeArgType(const pb::ArgDef& arg);
 
 // "x: T".

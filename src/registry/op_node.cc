@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::int64_t kMaxListLength = 1 << 16;
 
-// Null only if the attr is `optional` and the op lacks it.
+// Returns the attr's value after checking its type. Returns null only if `optional` is set and the
+// op does not declare the attr.
 const pb::AttrValue* TypedAttr(const OpNode& node, std::string_view name, std::string_view type,
                                bool optional) {
   const pb::AttrValue* value = node.Find(name);
@@ -20,7 +21,8 @@ const pb::AttrValue* TypedAttr(const OpNode& node, std::string_view name, std::s
     if (optional && FindAttr(*node.op, name) == nullptr) return nullptr;
     throw MissingAttr("attr '{}' needs a value", Printable(name));
   }
-  // DT_INVALID stands for a dtype that a case file names and we do not know.
+  // Skip the check below because it rejects DT_INVALID, which represents a dtype that a case file
+  // names and that we do not know.
   if (type == "type" && value->has_type()) return value;
   if (const auto fault = FindTypeFault(*value, type)) {
     throw InvalidInput("attr '{}' {}", Printable(name), fault->message);

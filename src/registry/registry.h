@@ -13,19 +13,21 @@ namespace opcompat {
 class Registry {
  public:
   Registry() = default;
-  // `label` is the source as the user spelt it. Of entries with one name, the first counts.
+  // `label` names the source as the user wrote it. If several entries have the same name, the first
+  // one is used.
   Registry(std::string label, std::vector<OpEntry> entries);
 
   const std::string& label() const { return label_; }
   // Sorted by name, bytewise.
   const std::vector<OpEntry>& ops() const { return ops_; }
-  // The entries that came after another of their name.
+  // The entries that were left out of ops() because an earlier entry has the same name.
   const std::vector<OpEntry>& duplicates() const { return duplicates_; }
   const VersionIndex& versions() const { return versions_; }
 
-  // Null if there is none.
+  // Returns null if there is no such op.
   const OpEntry* Find(std::string_view name) const;
-  // For a name that the user typed: throws, with the nearest name, if there is none.
+  // Like Find, but throws an error that suggests the nearest name. Use it for names that the user
+  // typed.
   const OpEntry& Get(std::string_view name) const;
   std::vector<std::string> Names() const;
 

@@ -4,18 +4,18 @@
 
 namespace opcompat {
 
-// What a TensorFlow release does with a graph, besides the ops that it has.
+// The properties of a TensorFlow release, other than its ops, that decide whether it loads a graph.
 struct Release {
   // "2.19.1".
   std::string version{};
   int graph_def_version = 0;
   int min_consumer = 0;
   int min_producer = 0;
-  // Its import passes over an attr that the op does not have, instead of failing.
+  // True if graph import ignores an attr that the op does not declare, instead of failing.
   bool ignores_unknown_attrs = false;
   bool has_kernel_list = false;
 
-  // As a source is spelt: "tf:2.19.1".
+  // Returns the name that selects this release on the command line, such as "tf:2.19.1".
   std::string Label() const { return "tf:" + version; }
 };
 

@@ -33,8 +33,8 @@ const OpEntry* FindNamedSuccessor(const OpEntry& op, const Registry& registry) {
   std::string words = op.def->deprecation().explanation();
   std::ranges::replace_if(
       words, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_' && c != '>'; }, ' ');
-  // Many op names are ordinary words ("If", "All"), so the sentence has to point at the op, or
-  // the op has to be of the same family.
+  // Many op names are ordinary words ("If", "All"), so a word counts as the successor only if it
+  // follows one of these words or belongs to the same family as `op`.
   const std::unordered_set<std::string> pointers{"use", "by", "with", "to", "see", "prefer"};
   std::string previous;
   for (const std::string_view word : Split(words, ' ')) {
@@ -50,7 +50,7 @@ const OpEntry* FindNamedSuccessor(const OpEntry& op, const Registry& registry) {
 const OpEntry* FindSuccessor(const OpEntry& op, const Registry& registry) {
   if (const OpEntry* named = FindNamedSuccessor(op, registry)) return named;
   const OpEntry* next = FindNextVersion(op.name(), registry);
-  // A later version can be given up for the earlier one, as PlaceholderV2 was.
+  // A later version can be deprecated in favour of the earlier one, as PlaceholderV2 was.
   const bool points_back = next != nullptr && FindNamedSuccessor(*next, registry) != nullptr &&
                            FindNamedSuccessor(*next, registry)->name() == op.name();
   return points_back ? nullptr : next;

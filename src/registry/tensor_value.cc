@@ -59,7 +59,8 @@ std::vector<std::int64_t> DimsOf(const pb::TensorProto& tensor) {
   return dims;
 }
 
-// The elements up to the one that repeats to the end, so that a huge shape costs nothing.
+// Returns the tensor's elements with any trailing run of equal elements reduced to one, so that a
+// huge constant tensor is never expanded. Returns nullopt if the elements cannot be decoded.
 std::optional<std::vector<std::string>> LeadingElements(const pb::TensorProto& tensor) {
   if (tensor.tensor_shape().unknown_rank() || !FindUnknownFields(tensor).empty()) return {};
   std::size_t count = 1;

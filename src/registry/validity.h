@@ -7,7 +7,8 @@ namespace opcompat {
 
 extern const Rule kInvalidOp;
 
-// An `invalid-op` for each reason that TensorFlow would have to refuse the op's registration.
+// Returns an `invalid-op` finding for each problem that would make TensorFlow reject the op's
+// registration.
 Findings FindInvalidParts(const OpEntry& op);
 
 }  // namespace opcompat

@@ -17,7 +17,8 @@ struct VersionedName {
   auto operator<=>(const VersionedName&) const = default;
 };
 
-// The "v" may be small, as in AdjustContrastv2.
+// Splits a name such as FooV2 into stem and version. A name with no suffix is version 1. The "V"
+// may be lowercase, as in AdjustContrastv2.
 VersionedName SplitVersion(std::string_view name);
 
 // The position of each op whose name ends in a version. The keys point into the ops' definitions.
