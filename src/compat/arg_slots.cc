@@ -7,7 +7,8 @@
 namespace opcompat {
 namespace {
 
-// What old graphs have for an attr, if they all have the same.
+// Returns the value that an attr has in every old graph, which is its default if the attr is new.
+// Returns null if the old op has the attr, or if it has no default.
 const pb::AttrValue* ValueInOldGraphs(const OpPair& pair, const std::string& attr_name) {
   if (attr_name.empty() || pair.old_attrs.Find(attr_name) != nullptr) return nullptr;
   const pb::AttrDef* attr = pair.new_attrs.Find(attr_name);

@@ -7,8 +7,9 @@
 
 #include "compat/op_change.h"
 
-// A node of an old graph fills a flat list of slots, whatever args they belong to. Attrs that the
-// old op had can hold anything, so they stay symbolic; new attrs take their defaults.
+// Args are compared as a flat list of "slots", one for each input or output tensor of a node in an
+// old graph. A type or length that depends on an attr of the old op can have any value, so it stays
+// symbolic. One that depends on a new attr takes that attr's default.
 namespace opcompat {
 
 enum class Side { kInput, kOutput };
@@ -21,7 +22,7 @@ struct SlotRun {
   bool operator==(const SlotRun&) const = default;
 };
 
-// An arg of either side, with its position among that op's inputs or outputs.
+// An arg of the old or the new op, with its position among that op's inputs or outputs.
 struct PlacedArg {
   const pb::ArgDef* def = nullptr;
   int index = 0;
@@ -33,10 +34,10 @@ struct PlacedArg {
 
 using PlacedArgs = std::vector<PlacedArg>;
 
-// `op` is one of the pair.
+// Returns the inputs or outputs of `op` with their slots. `op` is `pair.before` or `pair.after`.
 PlacedArgs PlaceArgs(const OpPair& pair, const pb::OpDef& op, Side side);
 
-// An old arg and a new one that stand for each other.
+// An arg of the old op and the corresponding arg of the new op.
 struct ArgMatch {
   const PlacedArg* before = nullptr;
   const PlacedArg* after = nullptr;
@@ -44,12 +45,13 @@ struct ArgMatch {
   bool operator==(const ArgMatch&) const = default;
 };
 
-// The args that share slots, in order, if the two lists of slots agree: in type for inputs, in
-// name and type for outputs.
+// Returns the pairs of old and new args that share slots, in order. Returns nullopt if the two slot
+// lists differ. Inputs must agree in type, and outputs in both name and type.
 std::optional<std::vector<ArgMatch>> MatchBySlots(const PlacedArgs& before, const PlacedArgs& after,
                                                   Side side);
 
-// An input may stop being a ref and an output may become one, not the reverse.
+// Returns true if an input became a ref or an output stopped being one. The opposite changes are
+// compatible.
 bool BreaksRef(const ArgMatch& match, Side side);
 
 }  // namespace opcompat

@@ -13,8 +13,9 @@
 namespace opcompat {
 namespace {
 
-// What an error is about. An arg may have had other names and neighbours in earlier entries, so
-// an error about one input stands for all the inputs too, and likewise for outputs.
+// Returns the keys that identify duplicate errors across history entries. An arg may have had a
+// different name or position in an earlier entry, so all errors about inputs share a key, and so do
+// all errors about outputs.
 std::vector<std::string> CausesOf(const Finding& error) {
   std::vector<std::string> causes{error.subject};
   if (error.rule->args == RuleArgs::kInputs) causes.emplace_back("all inputs");
@@ -22,7 +23,8 @@ std::vector<std::string> CausesOf(const Finding& error) {
   return causes;
 }
 
-// Adds the errors against entries before the last whose causes `findings` do not have yet.
+// Compares `op` with each entry before the last, and adds the errors whose causes are not yet in
+// `findings`.
 void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findings& findings) {
   std::set<std::string> known;
   const auto remember = [&](const Finding& error) {
@@ -38,7 +40,7 @@ void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findi
   for (std::size_t index = entries.size() - 1; index-- > 0;) {
     if (AcceptsOldNodes(*entries[index].def, *op.def)) continue;
     Findings errors = CompareOps(entries[index], op);
-    // Defaults are held to the last entry alone.
+    // TensorFlow compares defaults only with the last entry.
     std::erase_if(errors, [&](const Finding& finding) {
       return finding.severity != Severity::kError || finding.rule == &kDefaultChanged ||
              finding.rule == &kDefaultRemoved || !is_news(finding);
@@ -62,7 +64,8 @@ void AddEarlierBreaks(std::span<const OpEntry> entries, const OpEntry& op, Findi
   }
 }
 
-// A conflict that the history already holds, for an op that has not changed since.
+// For an op that equals its last entry, reports the most recent earlier entry that it is
+// incompatible with, if there is one.
 Findings FindOldConflict(std::span<const OpEntry> entries, const OpEntry& op) {
   for (std::size_t index = entries.size() - 1; index-- > 0;) {
     if (AcceptsOldNodes(*entries[index].def, *op.def)) continue;

@@ -7,12 +7,14 @@
 
 namespace opcompat {
 
-// Every difference between two signatures of one op, prose aside. There is an error exactly when
-// TensorFlow would refuse the change. Findings point into `after`.
+// Returns every difference between two signatures of one op, ignoring documentation. The findings
+// include an error exactly when TensorFlow would reject the change. Their locations refer to
+// `after`.
 Findings CompareOps(const OpEntry& before, const OpEntry& after);
 
-// What `op` changes since the last of its `entries`, and what it breaks in earlier ones. Each
-// cause is reported once. There is an error exactly when IsCompatibleWithHistory is false.
+// Returns the changes in `op` since the last of its history `entries`, and its incompatibilities
+// with earlier entries. Each cause is reported once. The findings include an error exactly when
+// IsCompatibleWithHistory returns false.
 Findings CompareWithEntries(std::span<const OpEntry> entries, const OpEntry& op);
 
 }  // namespace opcompat

@@ -17,7 +17,7 @@ namespace {
 // The entries of each op of the old side, in the order of their names.
 using PastOps = std::vector<std::span<const OpEntry>>;
 
-// Whether to judge an op that stays or is new, given its entries.
+// Decides whether to check an op of the new registry. `entries` is empty if the op is new.
 using ShouldCompare = std::function<bool(const OpEntry& op, std::span<const OpEntry> entries)>;
 
 Findings CompareWithPast(const PastOps& past, const Registry& registry,
@@ -47,7 +47,7 @@ Findings CompareWithPast(const PastOps& past, const Registry& registry,
     by_task[index] = FindInvalidParts(*task.op);
     if (task.entries.empty()) return;
     Findings changes = CompareWithEntries(task.entries, *task.op);
-    // What makes an op invalid, such as a repeated attr, needs no second name.
+    // Do not report the cause of an `invalid-op`, such as a repeated attr, again as `op-changed`.
     if (!by_task[index].empty() && changes.size() == 1 && changes[0].rule == &kOpChanged) return;
     Append(by_task[index], std::move(changes));
   });

@@ -7,15 +7,16 @@
 #include "registry/history.h"
 #include "registry/registry.h"
 
-// Findings come in the order of their ops' names.
+// Both comparisons return their findings sorted by op name.
 namespace opcompat {
 
-// The gate. An op has an error exactly when TensorFlow's own check refuses it.
-// With `only`, findings on other ops may be left out.
+// The main compatibility check. An op gets an error exactly when TensorFlow's own check rejects it.
+// If `only` is set, findings for other ops may be omitted.
 Findings CheckAgainstHistory(const History& history, const Registry& registry,
                              const std::set<std::string_view>* only = nullptr);
 
-// Every change. What is the same on both sides is silent, even if it is invalid.
+// Returns every change between two registries. An op that is the same in both is not reported, even
+// if it is invalid.
 Findings DiffRegistries(const Registry& before, const Registry& after);
 
 void SortByOp(Findings& findings);

@@ -47,7 +47,8 @@ namespace {
 std::string FileOfDeletedEntry(const OpEntry& deleted, const History& before,
                                const History& after) {
   const std::string& old_path = deleted.location.path;
-  // A history that was read from a patch's hunks has no label, and its paths are today's.
+  // A history that was read from a patch's hunks has no label, and its paths are already the
+  // current ones.
   if (before.label().empty()) return old_path;
   const bool was_folder = old_path != before.label();
   const bool is_folder = after.ops().empty()

@@ -5,8 +5,8 @@
 
 namespace opcompat {
 
-// A `history-rewritten` for each op of `before` whose entries are not all still in `after`, in
-// their order. Findings point into `after`.
+// Returns a `history-rewritten` finding for each op of `before` whose entries do not all appear in
+// `after` in the same order. Locations refer to `after`.
 Findings FindRewrittenOps(const History& before, const History& after);
 
 }  // namespace opcompat

@@ -8,7 +8,7 @@ namespace opcompat {
 
 template <typename List>
 bool IsSubset(const List& part, const List& whole) {
-  // Lists mostly grow at the end.
+  // Fast path: most lists change only by having items appended.
   if (part.size() <= whole.size() && std::equal(part.begin(), part.end(), whole.begin()))
     return true;
   std::vector<typename List::value_type> sorted(whole.begin(), whole.end());
@@ -17,7 +17,8 @@ bool IsSubset(const List& part, const List& whole) {
                      [&](const auto& item) { return std::ranges::binary_search(sorted, item); });
 }
 
-// How one list became another. Each item is named once, in the order of its own list.
+// The differences between two lists. Each result names an item at most once, in the order of the
+// list that the item comes from.
 template <typename Item>
 struct ListChange {
   ListChange(const std::vector<Item>& before, const std::vector<Item>& after) {

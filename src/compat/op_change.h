@@ -26,16 +26,16 @@ enum class Breaks { kNone, kOldGraphs, kNewGraphs, kBoth };
 Finding MakeChange(const Rule& rule, Breaks breaks, const std::string& op, std::string subject,
                    std::string message, Location location);
 
-// One comparison under way: the pair, and what the rule families have found in it so far.
+// The state of one comparison: the two signatures and the findings so far.
 struct OpChange : OpPair {
   OpChange(const OpEntry& old_entry, const OpEntry& new_entry)
       : OpPair(*old_entry.def, *new_entry.def), entry(new_entry) {}
 
-  // The result can be adjusted until the next call.
+  // Adds a finding and returns it for adjustment. The reference is valid until the next call.
   Finding& Add(const Rule& rule, Breaks breaks, std::string subject, std::string message,
                Location location);
 
-  // The new side, which findings point at.
+  // The entry of the new op, which supplies the locations of findings.
   const OpEntry& entry;
   // Attrs that became inputs and inputs that became attrs. Each is reported once, as a move, and
   // so is neither added nor removed.
@@ -43,7 +43,7 @@ struct OpChange : OpPair {
   Findings findings;
 };
 
-// An attr that both sides have, with one type.
+// An attr that the old and the new op both have, with the same type.
 struct AttrPair {
   const pb::AttrDef& before;
   const pb::AttrDef& after;

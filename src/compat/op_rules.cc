@@ -95,7 +95,7 @@ std::string DescribeSuccession(const pb::OpDef& predecessor, const pb::OpDef& op
   return "new op, the successor of " + predecessor.name() + (moves.empty() ? "" : "; " + moves);
 }
 
-// Finds the op that a new one takes over from, among the ops of both sides.
+// Finds the op that a new op replaces. It may be a current op or a removed one.
 class Predecessors {
  public:
   Predecessors(const std::vector<const OpEntry*>& added, const std::vector<const OpEntry*>& removed,
@@ -105,7 +105,7 @@ class Predecessors {
       if (!op.def->has_deprecation() || added_.contains(&op)) continue;
       if (const OpEntry* successor = FindNamedSuccessor(op, after)) named_.emplace(successor, &op);
     }
-    // By rising version, so that each op's predecessor is settled before it.
+    // Visit ops in increasing version order, so that each op's predecessor is classified before it.
     for (const auto& [name, position] : after.versions()) {
       const OpEntry& op = after.ops()[position];
       const OpEntry* older = added_.contains(&op) ? FindPredecessor(op.name(), after) : nullptr;
@@ -114,7 +114,8 @@ class Predecessors {
     }
   }
 
-  // An op whose whole family is new succeeds nothing that users have.
+  // Returns the predecessor of `op`, or null. An earlier version does not count if the whole family
+  // is new, since no user can have it.
   const OpEntry* Of(const OpEntry& op) const {
     if (followers_.contains(&op)) return FindPredecessor(op.name(), after_);
     if (const OpEntry* gone = FindPredecessor(op.name(), removed_)) return gone;
@@ -138,7 +139,7 @@ class Predecessors {
   std::map<const OpEntry*, const OpEntry*> named_;
 };
 
-// What an op keeps when it is only renamed.
+// Returns a key that is equal for ops that differ only in their name and documentation.
 std::string RenameKey(const pb::OpDef& op) {
   pb::OpDef nameless = WithoutProse(op);
   nameless.clear_name();
@@ -150,7 +151,7 @@ std::string RenameKey(const pb::OpDef& op) {
 Findings ReportAddedAndRemoved(const std::vector<const OpEntry*>& added,
                                const std::vector<const OpEntry*>& removed, const Registry& after) {
   Findings findings;
-  // Null where several new ops have one signature.
+  // The value is null if several new ops have the same signature.
   std::map<std::string, const OpEntry*> added_by_signature;
   if (!added.empty()) {
     const Predecessors predecessors(added, removed, after);

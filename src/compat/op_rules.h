@@ -8,8 +8,9 @@
 
 namespace opcompat {
 
-// `op-added` or `op-succeeded` for each of `added`, and `op-removed` for each of `removed`.
-// `added` and `after` are of the new side; `removed` holds last signatures.
+// Returns an `op-added` or `op-succeeded` finding for each op of `added`, and an `op-removed`
+// finding for each op of `removed`. `added` points into `after`, the new registry. `removed` holds
+// the last known signature of each removed op.
 Findings ReportAddedAndRemoved(const std::vector<const OpEntry*>& added,
                                const std::vector<const OpEntry*>& removed, const Registry& after);
 
@@ -18,7 +19,7 @@ std::string DescribeMoves(const pb::OpDef& predecessor, const pb::OpDef& op);
 
 Finding ReportDuplicate(const OpEntry& duplicate, const Registry& registry);
 
-// For two signatures that differ in a way that no other rule names.
+// Returns the fallback finding for two signatures that differ in a way that no other rule covers.
 Finding ReportOtherChange(const OpEntry& before, const OpEntry& after);
 
 }  // namespace opcompat

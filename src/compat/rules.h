@@ -9,7 +9,7 @@ namespace opcompat {
 // Every rule about signatures and histories.
 std::vector<const Rule*> CompatRules();
 
-// The rules that other code tells apart, by address.
+// The rules that other code refers to directly. Rules are compared by address.
 extern const Rule kOpAdded, kOpSucceeded, kOpRemoved, kOpDuplicated, kOpChanged;
 extern const Rule kAttrAdded, kAttrAddedWithoutDefault;
 extern const Rule kDefaultChanged, kDefaultRemoved;

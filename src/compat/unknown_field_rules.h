@@ -5,7 +5,8 @@
 
 namespace opcompat {
 
-// One `unknown-field` for each field that our schema lacks, at the first op that has it.
+// Returns one `unknown-field` finding for each field that our schema lacks, located at the first op
+// that has the field.
 Findings FindUnknownFieldsIn(const Registry& registry);
 
 }  // namespace opcompat

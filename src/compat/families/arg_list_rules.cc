@@ -170,7 +170,8 @@ class ArgListComparison {
     return args;
   }
 
-  // Old nodes fit. Reports swaps and merges, and gives the matches that are neither.
+  // Handles the case where the old and new slots match. Reports swapped and merged args, and
+  // returns the remaining matches.
   Matches ExplainFit(const Matches& by_slots) {
     Matches plain;
     const PlacedArg* first_swapped = nullptr;
@@ -204,8 +205,8 @@ class ArgListComparison {
     return plain;
   }
 
-  // Old nodes do not fit. Matches args by name, and else as a rename where one of the same type
-  // stands in the same place.
+  // Handles the case where the slots differ. Matches args by name. An unmatched arg is treated as
+  // renamed if a new arg of the same type is in its position.
   Matches ExplainMisfit() {
     Matches matches;
     std::vector<bool> is_taken(after_.size());
@@ -231,7 +232,8 @@ class ArgListComparison {
     return matches;
   }
 
-  // The position of the first arg from `from` on that takes a slot, if it is `arg` renamed.
+  // Looks at the first new arg at or after `from` that has a slot. Returns its index if it is `arg`
+  // under a new name, and otherwise `after_.size()`.
   std::size_t FindRenamed(const PlacedArg& arg, std::size_t from) const {
     while (from < after_.size() && after_[from].slots.empty()) ++from;
     const bool is_renamed = from < after_.size() && after_[from].slots == arg.slots &&

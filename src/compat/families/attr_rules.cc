@@ -104,7 +104,7 @@ void FindAttrChanges(OpChange& change) {
       if (&before != &after)
         CompareAttrs(change, {before, after, change.entry.AttrLocation(index)});
     } else if (!change.moved.contains(before.name())) {
-      // An old build can fill in what new graphs lack only from a default.
+      // New graphs omit the attr, so an old build can load them only if the attr has a default.
       change.Add(kAttrRemoved, before.has_default_value() ? Breaks::kOldGraphs : Breaks::kBoth,
                  before.name(), fmt::format("attr '{}' was removed", before.name()),
                  change.entry.location);

@@ -80,7 +80,7 @@ void FindDtypeChanges(OpChange& change, const AttrPair& attr) {
     add(rule, breaks, fmt::format("{} {}", verb, DescribeDtypes(dtypes)), dtypes);
   };
 
-  // Where one side allows any dtype, there is no list of what came or went.
+  // If one side allows any dtype, the added or removed dtypes cannot be listed.
   if (attr.before.has_allowed_values() != attr.after.has_allowed_values()) {
     if (attr.before.has_allowed_values()) {
       add(kDtypeAdded, Breaks::kNewGraphs, "now allows any dtype", {});

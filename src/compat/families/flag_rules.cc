@@ -72,7 +72,7 @@ void FindFlagChanges(OpChange& change) {
   const Location& location = change.entry.location;
   const bool is_stateful = change.after.is_stateful();
   if (change.before.is_stateful() != is_stateful) {
-    // Whichever side takes the op for stateless may drop what it does.
+    // A build that treats the op as stateless may optimise away its side effects.
     change.Add(kStatefulChanged, is_stateful ? Breaks::kNewGraphs : Breaks::kOldGraphs, "",
                is_stateful ? "became stateful" : "is no longer stateful", location);
   }

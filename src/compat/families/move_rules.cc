@@ -51,7 +51,7 @@ void FindMoves(OpChange& change) {
                change.entry.InputLocation(input.index));
   }
 
-  // While the inputs still fit, the old one lives on under another name and nothing moved.
+  // If the slots still match, a missing input was renamed or merged and did not become an attr.
   if (MatchBySlots(old_inputs, new_inputs, Side::kInput)) return;
   for (const PlacedArg& input : old_inputs) {
     const std::string& name = input.name();

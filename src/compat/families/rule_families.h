@@ -12,7 +12,7 @@ inline constexpr ChangelogText kChangedSignature{
     .advice = "Rebuild the nodes to fit the new inputs and outputs, and export the graph again.",
 };
 
-// Fills `change.moved`, so it comes first.
+// Call this first, because the other families read the `change.moved` set that it fills.
 void FindMoves(OpChange& change);
 void FindAttrChanges(OpChange& change);
 void FindDefaultChanges(OpChange& change, const AttrPair& attr);
@@ -38,7 +38,7 @@ RuleList UnknownFieldRules();
 RuleList OpRules();
 RuleList HistoryRules();
 
-// "input" or "output", and the place of that arg in the new op.
+// SideName returns "input" or "output". ArgLocation returns the arg's location in the new op.
 std::string_view SideName(Side side);
 Location ArgLocation(const OpChange& change, const PlacedArg& arg, Side side);
 
