@@ -10,18 +10,19 @@
 
 namespace opcompat {
 
-// A finding of `diff`, with what release notes need to know besides.
+// A finding of `diff`, with the extra information that release notes need.
 struct Change {
   Finding finding{};
   // The op after the change; for a removal, before it.
   std::shared_ptr<const pb::OpDef> op{};
   // For an op that is deprecated or gone: what to use instead, or "".
   std::string successor{};
-  // For a new op that succeeds another: which attrs became inputs or the reverse, in words, or "".
+  // For a new op that succeeds another, a description of which attrs became inputs or the reverse.
+  // Empty if none did.
   std::string moves{};
 };
 
-// A commit as people name it. Its strings are raw.
+// The details that identify a commit to a reader. The strings are not escaped.
 struct CommitSummary {
   std::string short_id{}, date{}, subject{};
 };
@@ -35,7 +36,7 @@ struct ChangelogStep {
 
 struct SkippedCommit {
   CommitSummary commit{};
-  // On one line.
+  // Why the commit was skipped, on one line.
   std::string reason{};
   // True if the commit before this one was skipped too.
   bool follows_skipped = false;
@@ -46,7 +47,7 @@ struct Changelog {
   // Oldest first.
   std::vector<ChangelogStep> steps{};
   std::vector<SkippedCommit> skipped{};
-  // Sentences on what was read.
+  // Notes for the reader about the inputs, as complete sentences.
   std::vector<std::string> notes{};
 };
 

@@ -44,7 +44,7 @@ std::vector<FileChange> ChangedFiles(const StoredHistory& stored, const UpdatePl
   for (auto& [path, update] : updates) {
     std::ranges::stable_sort(update.entries, {}, &OpEntry::begin);
     const std::string_view old_bytes = bytes_by_path[path];
-    // A new file in a folder ends its lines as the others do.
+    // A new file in a folder uses the same line endings as the existing files.
     const std::string_view line_end = LineEndOf(old_bytes.empty() && !stored.files.empty()
                                                     ? std::string_view(stored.files[0].bytes)
                                                     : old_bytes);

@@ -8,7 +8,7 @@
 
 namespace opcompat {
 
-// A history as it lies on disk: one file, or a folder with a file for each op.
+// A history as it is stored on disk: one file, or a folder with a file for each op.
 struct StoredHistory {
   struct File {
     std::string path{}, bytes{};
@@ -16,23 +16,23 @@ struct StoredHistory {
 
   std::string path{};
   bool is_folder = false;
-  // Empty while the history does not exist.
+  // Empty if the history does not exist yet.
   std::vector<File> files{};
-  // Read from exactly those bytes.
+  // The history parsed from `files`. The byte ranges of its entries refer to their bytes.
   History history{};
 };
 
 struct FileChange {
   std::string path{};
-  // Nothing, for a file that is to be deleted.
+  // The new contents, or nullopt if the file is to be deleted.
   std::optional<std::string> bytes{};
 };
 
-// The files that carrying out `plan` changes.
+// Returns the file changes that carry out `plan`, without writing anything.
 std::vector<FileChange> ChangedFiles(const StoredHistory& stored, const UpdatePlan& plan);
 
-// Each file changes atomically, and an op's entries change within one file, so the history is
-// valid wherever this is stopped.
+// Each file is written atomically, and an op's entries change within one file, so the history stays
+// valid even if this is interrupted.
 void WriteChanges(const std::vector<FileChange>& changes);
 
 }  // namespace opcompat

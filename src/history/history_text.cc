@@ -13,7 +13,8 @@
 namespace opcompat {
 namespace {
 
-// For each gap, from before the first entry to after the last, the ops that go there.
+// Returns the ops to insert at each position. Element i goes before entry i, and the last element
+// goes after the last entry.
 std::vector<pb::OpList> AssignToGaps(const FileUpdate& update) {
   std::map<std::string_view, std::size_t> gap_after_op;
   for (std::size_t index = 0; index < update.entries.size(); ++index) {
@@ -32,12 +33,13 @@ std::size_t SkipSpaces(std::string_view text, std::size_t at) {
   return std::min(text.find_first_not_of(" \t\r", at), text.size());
 }
 
-// The bytes that an entry has to itself.
+// The byte range of an entry, extended over the separator and whitespace that belong to it.
 struct Extent {
   std::size_t begin = 0;
-  // Past its separator, and past the line end if nothing else is on the line.
+  // The end of the range to delete. It includes the entry's separator, and the line ending if
+  // nothing else follows on the line.
   std::size_t end = 0;
-  // The same, but past a comment on that line too.
+  // Where to insert a following entry. This is `end`, or the next line if a comment follows.
   std::size_t next = 0;
 };
 

@@ -17,7 +17,8 @@ namespace {
 
 using EventKind = TimelineEvent::Kind;
 
-// Records what the op is at `when`, if that is news. `op` is null where it is absent.
+// Adds an event if the op's state at `when` differs from the last event. `op` is null if the op
+// does not exist at that point.
 void Observe(std::vector<TimelineEvent>& events, std::string when, const OpEntry* op,
              EventKind first_kind) {
   if (events.empty()) {
@@ -48,7 +49,7 @@ void AddFamily(Timeline& timeline, const Registry& registry) {
   if (const OpEntry* earlier = FindPredecessor(timeline.op.name(), registry)) {
     timeline.predecessor = SuccessionOf(*earlier, timeline.op);
   }
-  // Deprecations can name each other in a ring.
+  // Deprecation messages can refer to each other in a cycle.
   std::set<std::string> seen{timeline.op.name()};
   for (const OpEntry* op = &timeline.op;;) {
     const OpEntry* next = FindSuccessor(*op, registry);

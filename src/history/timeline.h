@@ -13,7 +13,7 @@ namespace opcompat {
 
 // One thing that happened to an op.
 struct TimelineEvent {
-  // kFirstSeen: the record starts with the op already there.
+  // kFirstSeen means that the op was already present at the start of the recorded history.
   enum class Kind { kFirstSeen, kAdded, kChanged, kRemoved, kReturned };
 
   Kind kind = Kind::kChanged;
@@ -21,17 +21,18 @@ struct TimelineEvent {
   std::string when{};
   // The op after the event; for a removal, before it.
   OpEntry op{};
-  // Against the signature that it had last.
+  // The differences from the op's previous signature.
   Findings changes{};
 };
 
-// One op taking over from another.
+// The replacement of one op by another.
 struct Succession {
   std::string from{}, to{};
-  // The first release that has `to`; "" in a history, which keeps no dates.
+  // The first release that has `to`. Empty if the timeline comes from a history, which has no
+  // dates.
   std::string since{};
   std::vector<std::string> attrs_to_inputs{}, inputs_to_attrs{};
-  // The same in words, or "" if nothing moved.
+  // A description of the two lists above, or "" if both are empty.
   std::string moves{};
 };
 
@@ -40,11 +41,11 @@ struct Timeline {
   OpEntry op{};
   // The label of the source that `op` is from.
   std::string source{};
-  // The label of the ops that were asked about, if they lack the op.
+  // If the requested source does not have the op, the label of that source.
   std::optional<std::string> missing_from{};
   // What the events were read from, or "" if there is no record of the past.
   std::string record{};
-  // The record has gaps, so a change may be older than the event that shows it.
+  // True if the record may skip versions, so a change may be older than the event that reports it.
   bool has_gaps = false;
   std::vector<TimelineEvent> events{};
   std::optional<Succession> predecessor{};
@@ -52,12 +53,13 @@ struct Timeline {
   std::vector<Succession> successors{};
 };
 
-// Through the op's history entries, and on to `today`. Throws, with the nearest name, if neither
-// has the op.
+// Builds the op's timeline from its history entries, followed by its definition in `today`. If
+// neither has the op, throws an error that suggests the nearest name.
 Timeline TimelineInHistory(std::string_view name, const History& history, const Registry& today);
 
-// Through `releases`, which come oldest first. The signature is that of `releases[chosen]` or else
-// the nearest, earlier ones first. Throws likewise.
+// Builds the op's timeline from `releases`, which are ordered oldest first. The signature comes
+// from `releases[chosen]`, or else from the nearest earlier release that has the op, or else from
+// the nearest later one. Throws if no release has the op.
 Timeline TimelineInReleases(std::string_view name, const std::vector<Registry>& releases,
                             std::size_t chosen);
 

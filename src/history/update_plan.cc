@@ -34,7 +34,8 @@ std::set<std::string> MatchAccepted(const History& history, const Registry& regi
   return matched;
 }
 
-// The most entries that `op` may follow.
+// Returns the entries that can stay in the history for `op` to pass TensorFlow's check, dropping as
+// few as possible.
 std::vector<const OpEntry*> EntriesToKeep(std::span<const OpEntry> entries, const pb::OpDef& op) {
   std::vector<const OpEntry*> kept;
   for (const OpEntry& entry : entries) {
@@ -84,7 +85,8 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
         plan.refusals.push_back(std::move(finding));
       }
     } else if (finding.rule == &kHistoryConflict && std::ranges::count(accepted, finding.op) > 0) {
-      // An op that passes loses entries only when it is named in full.
+      // This op passes the check, so drop its entries only if the user gave its exact name, not a
+      // glob.
       to_prune.insert(finding.op);
     } else if (finding.severity == Severity::kWarning && finding.rule != &kHistoryConflict) {
       plan.warnings.push_back(std::move(finding));

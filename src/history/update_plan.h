@@ -12,34 +12,34 @@ namespace opcompat {
 
 struct DroppedEntry {
   const OpEntry* entry = nullptr;
-  // Its place among its op's entries, from 1, and how many those were.
+  // The entry's 1-based position among its op's entries, and the number of those entries.
   std::size_t number = 0, of = 0;
 };
 
-// What brings a history up to date. It points into the history and the registry.
+// The changes that bring a history up to date. It holds pointers into the history and the registry.
 struct UpdatePlan {
-  // In the order of their names.
+  // The ops to append, sorted by name.
   std::vector<const OpEntry*> appended{};
   std::vector<DroppedEntry> dropped{};
   // The errors that were not accepted. While there are any, the plan must not be carried out.
   Findings refusals{};
-  // The refused ops that accepting would let through.
+  // The refused ops that --accept-breaking would allow.
   std::set<std::string> acceptable{};
-  // On what is recorded. Once it is, no check reports its changes any more.
+  // Warnings about the changes being recorded. Later checks will no longer report these changes.
   Findings warnings{};
 
   bool ChangesNothing() const { return appended.empty() && dropped.empty(); }
 };
 
-// `accepted` holds the names or globs of ops that may break: they lose the entries that they no
-// longer suit. Throws for one that matches no op. A finding of a rule in `raised` counts as an
-// error.
+// `accepted` holds the names or globs of ops whose breaking changes are allowed. The plan drops the
+// history entries that those ops are incompatible with. Throws if a pattern matches no op. Findings
+// of the rules in `raised` are treated as errors.
 UpdatePlan PlanUpdate(const History& history, const Registry& registry,
                       const std::vector<std::string>& accepted,
                       const std::set<const Rule*>& raised = {});
 
-// Makes the plan leave the refused ops as they are, so that it can be carried out for the rest.
-// Gives the refusals.
+// Removes the refused ops from the plan, so that it can be carried out for the others. Returns the
+// refusals.
 Findings SkipRefusedOps(UpdatePlan& plan);
 
 // The ops that differ from their last entry, or have none.
