@@ -9,7 +9,7 @@
 namespace opcompat {
 namespace {
 
-// No dtype takes more tokens to spell than this, nor do we look further for a cause.
+// The most tokens to scan for the end of `name<type>`. No dtype is spelt with more.
 constexpr std::size_t kLookAhead = 32;
 
 std::optional<Call> TakeCall(Tokens& tokens) {

@@ -19,16 +19,16 @@ struct Call {
   const std::vector<Tokens>& Arguments(std::size_t count) const;
 };
 
-// `First(...).Second(...).Third(...)`, as far as it goes.
+// A sequence of chained calls: `First(...).Second(...).Third(...)`.
 struct CallChain {
   std::vector<Call> calls{};
-  // What follows the last whole call.
+  // The tokens after the last complete call.
   Tokens rest{};
 };
 
 CallChain ReadCallChain(Tokens tokens);
 
-// Throws, saying why a chain cannot go on with `rest`.
+// Throws an error that explains why `rest` is not a valid continuation of a call chain.
 [[noreturn]] void RefuseChainEnd(Tokens rest);
 
 }  // namespace opcompat

@@ -7,8 +7,8 @@
 
 namespace opcompat {
 
-// The names left in an expanded #if condition, each once, but for those that cannot change its
-// outcome, like the X of `1 || X`.
+// Returns the distinct names that remain in a macro-expanded #if condition. Names that cannot
+// affect the result, such as X in `1 || X`, are omitted.
 std::vector<std::string> DecidingMacros(Tokens condition);
 
 }  // namespace opcompat

@@ -7,7 +7,8 @@
 namespace opcompat {
 namespace {
 
-// The name where `call` has it as one literal, in REGISTER_OP("X") or Name("X"); else "".
+// Returns the op name if `call` has it as a single literal, as in REGISTER_OP("X") or Name("X").
+// Otherwise returns "".
 std::string OpNamedIn(Tokens call) {
   for (std::size_t i = 0; i + 3 < call.size(); ++i) {
     const bool takes_name = call[i].text == "Name" || IsBuilderMacro(call[i].text);
@@ -70,8 +71,8 @@ std::vector<int> ConditionMap::ScanDirectives(const SourceFile& file) {
   return of_tokens;
 }
 
-// `name = ...;`, `name[] = ...;` and `name() { return ...;`, where the value has a string. Each of
-// its tokens counts, since an #if can stand in the middle.
+// Records string constants of the forms `name = ...;`, `name[] = ...;` and `name() { return ...;`.
+// Each token of the value is recorded separately, since an #if can appear in the middle of it.
 void ConditionMap::ScanConstants(const SourceFile& file, Tokens code,
                                  const std::vector<int>& conditions) {
   for (std::size_t i = 0; i + 1 < code.size(); ++i) {
@@ -105,7 +106,7 @@ std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& 
       if (code[at].IsName()) Use(code[at].text, op);
     }
   };
-  // A kernel's class, which follows its builder, is no part of what is registered.
+  // Skip the kernel class, which follows the builder argument and does not affect the KernelDef.
   if (IsBuilderMacro(code[start].text) && head_end > start + 3) {
     take_until(start + 2 + SplitAt(*Enclosed(code, start + 1), ",")[0].size());
     at = head_end;
@@ -157,7 +158,8 @@ void ConditionMap::Use(std::string_view name, const std::string& op) {
 }
 
 void ConditionMap::Mark(int condition, const std::string& op) {
-  // Enough to name in a report, and it keeps deep nests of conditions linear.
+  // This many ops are enough for a report, and the cap keeps the time linear for deeply nested
+  // conditions.
   constexpr std::size_t kMaxOps = 200;
   while (condition >= 0 && conditions_[condition].ops.size() < kMaxOps &&
          conditions_[condition].ops.insert(op).second) {

@@ -14,20 +14,21 @@
 
 namespace opcompat {
 
-// Which registrations each #if has a say in, whichever way it goes: those that it surrounds or
-// cuts through, those in the headers that it includes, and those that use a macro or a string
-// that it defines, or that stand under another #if on such a macro.
+// Maps each #if to the registrations that it can affect, whichever branch is taken. An #if affects
+// a registration if it encloses all or part of it, or encloses the #include of its header. It also
+// does so if it encloses the definition of a macro or string constant that the registration uses,
+// or of a macro tested by another #if that affects the registration.
 class ConditionMap {
  public:
   // `files` are one file and all that it can include.
   ConditionMap(const SourceFiles& files, const RegisteringNames& names);
 
-  // The ops that the #if or #elif at that place can change. "" stands for those whose names are
-  // not spelt out.
+  // Returns the ops that the #if or #elif at this location can affect. The empty string represents
+  // any op whose name is not written as a literal.
   std::set<std::string> OpsUnder(int file, int line) const;
 
  private:
-  // Conditions are known by their index; -1 is none.
+  // Conditions are identified by their index in `conditions_`, and -1 means no condition.
   struct Condition {
     int parent;
     Tokens test;
@@ -39,10 +40,11 @@ class ConditionMap {
     int condition;
   };
 
-  // Gives the innermost condition around each token of the file's code.
+  // Records the file's conditions, includes and macros. Returns the innermost condition around each
+  // token of the file's code.
   std::vector<int> ScanDirectives(const SourceFile& file);
   void ScanConstants(const SourceFile& file, Tokens code, const std::vector<int>& conditions);
-  // Gives the index after it.
+  // Scans the registration that begins at `start`, and returns the index of the token after it.
   std::size_t ScanRegistration(Tokens code, const std::vector<int>& conditions, std::size_t start);
   void FollowUses();
   void FollowIncludes();
@@ -54,7 +56,8 @@ class ConditionMap {
   std::map<std::pair<int, int>, int> by_place_;
   // Each definition of a macro or a string constant.
   std::unordered_multimap<std::string_view, Source> sources_;
-  // The names that registrations depend on; and those yet to be followed, each with one such op.
+  // `used_` holds the names that registrations depend on. `unfollowed_` holds those whose
+  // definitions have not been visited yet, each with one op that depends on it.
   std::set<std::string_view> used_;
   std::vector<std::pair<std::string_view, std::string>> unfollowed_;
   // For each file: who includes it, and under which condition.

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t kMaxStringBytesInFile = 64 * kMebibyte;
 
-// Calls that join their arguments, or convert their one argument.
+// Returns true for a function that concatenates its arguments, or converts its one argument to a
+// string.
 bool JoinsArguments(std::string_view function, std::size_t argument_count) {
   static const std::set<std::string_view> kConversions{"string", "tstring", "string_view",
                                                        "StringPiece", "to_string"};
@@ -26,7 +27,7 @@ Tokens WithoutAccessor(Tokens term) {
   return ending == ".c_str()" || ending == ".data()" ? term.first(term.size() - 4) : term;
 }
 
-// What is inside the one pair of parentheses or braces that `tokens` consist of.
+// If `tokens` are enclosed in one pair of parentheses or braces, returns the tokens inside.
 std::optional<Tokens> Unwrapped(Tokens tokens) {
   if (tokens.empty() || After(tokens, 0) != tokens.size()) return std::nullopt;
   return Enclosed(tokens, 0, tokens[0].text == "{" ? "{" : "(");
@@ -103,8 +104,8 @@ std::string Constants::Sum(Tokens expression, Context context) {
   std::string text;
   for (const Tokens term : terms) {
     const std::string value = Term(WithoutAccessor(term), context);
-    // `1 + 2` and `"abc" + 1` are arithmetic. So that none is taken for joining, no operand may
-    // be a bare number, unless a call such as to_string made it.
+    // `1 + 2` and `"abc" + 1` are arithmetic, not concatenation, so reject a numeric operand unless
+    // it comes from a call such as to_string.
     const bool is_number =
         !value.empty() && value.find_first_not_of("-0123456789") == std::string::npos;
     if (terms.size() > 1 && is_number && !term.back().IsString() && term.size() <= 3) {
@@ -136,7 +137,7 @@ std::string Constants::Term(Tokens term, Context context) {
   }
   if (!name.empty() && (rest.empty() || (arguments && arguments->empty())))
     return Named(name, context);
-  // Beside a literal, a name can only be a macro.
+  // A name next to a string literal can only be a macro that was not expanded.
   const auto macro = std::ranges::find_if(term, &Token::IsName);
   if (macro != term.end() && std::ranges::count(term, "?", &Token::text) == 0 &&
       (term.front().IsString() || term.back().IsString())) {
@@ -170,8 +171,8 @@ std::string Constants::Named(const QualifiedName& name, Context context) {
   return values_[found[0]];
 }
 
-// What the expansion lacks may be in a header whose code was left out, or be declared in a header
-// and defined in the file beside it.
+// A name that the preprocessed code does not define may be in a header whose code was skipped, or
+// be declared in a header and defined in the matching .cc file. Both are searched as a fallback.
 std::vector<const Definition*> Constants::Find(const QualifiedName& name, std::string_view scope) {
   std::vector<const Definition*> found = definitions_->Find(name, scope);
   if (!found.empty() || name.empty()) return found;

@@ -13,22 +13,24 @@
 
 namespace opcompat {
 
-// Works out the constant expressions that registrations are written with: literals, named
-// constants, functions that return one, `+` and StrCat. Each throws Error for anything else.
+// Evaluates the constant expressions used in registrations: literals, named constants, functions
+// that return a constant, `+` and StrCat. The methods throw Error for any other expression.
 class Constants {
  public:
-  // `code` is the expansion of `unit`.
+  // `code` is the preprocessed form of `unit`.
   Constants(Tokens code, const SourceFile& unit, const SourceSet& sources);
 
-  // Names are looked up as if they stood at this token of the code.
+  // Makes later look-ups resolve names in the scope of `place`, which is a token of `code`.
   void MoveTo(const Token& place) { place_ = &place; }
 
   std::string String(Tokens expression);
   std::int32_t Integer(Tokens expression);
-  // The value of `owner::member`, where `owner` is a type; a string, or a braced list of them.
+  // Evaluate `owner::member`, where `owner` is a type. Member expects a string, and MemberList a
+  // braced list of strings.
   std::string Member(Tokens owner, std::string_view member);
   std::vector<std::string> MemberList(Tokens owner, std::string_view member);
-  // What a `using` or `typedef` names; nothing if `type` is not just one such name.
+  // Returns the type that a `using` or `typedef` alias refers to. Returns no tokens unless `type`
+  // is the name of exactly one alias.
   Tokens Aliased(Tokens type);
 
  private:
@@ -36,7 +38,7 @@ class Constants {
     std::string_view scope;
     int depth = 0;
   };
-  // Code that the preprocessor was not given.
+  // The code of a file that was not passed to the preprocessor, so its macros are unexpanded.
   struct UnexpandedCode {
     explicit UnexpandedCode(const SourceFile& file) : code(file.Code()), definitions(code) {}
     std::vector<Token> code;

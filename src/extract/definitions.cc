@@ -11,13 +11,14 @@ namespace {
 
 using Kind = Definition::Kind;
 
-// The index of the first `text` outside brackets, or the size.
+// Returns the index of the first `text` token outside brackets, or `tokens.size()` if there is
+// none.
 std::size_t IndexOutside(Tokens tokens, std::string_view text, std::size_t from = 0) {
   while (from < tokens.size() && tokens[from].text != text) from = After(tokens, from);
   return std::min(from, tokens.size());
 }
 
-// `tokens` start with `<`; gives what follows its `>`.
+// Returns the tokens after the `>` that matches the `<` at the start of `tokens`.
 Tokens AfterAngles(Tokens tokens) {
   int depth = 0;
   for (std::size_t i = 0; i < tokens.size(); i = After(tokens, i)) {
@@ -27,7 +28,7 @@ Tokens AfterAngles(Tokens tokens) {
   return {};
 }
 
-// Drops what can stand before a declaration: access labels, template heads and missing headers.
+// Drops what can precede a declaration: access labels, template heads and missing-include markers.
 Tokens WithoutPreamble(Tokens head) {
   while (!head.empty()) {
     if (head[0].kind == Token::Kind::kMissingInclude) {
@@ -84,7 +85,7 @@ QualifiedName TakeName(Tokens& tokens) {
 Definitions::Definitions(Tokens code) { ScanBlock(code, {}); }
 
 void Definitions::ScanBlock(Tokens code, const Block& block) {
-  // Every definition keeps its scope's name, so an absurd one is not entered.
+  // Every definition stores a copy of its scope's name, so skip scopes with extremely long names.
   constexpr std::size_t kMaxScopeBytes = 1000;
   if (block.depth > kMaxNesting || block.scope.size() > kMaxScopeBytes) return;
   scopes_[code.data()] = block.scope;
@@ -174,8 +175,9 @@ std::vector<const Definition*> Definitions::Find(const QualifiedName& name,
   return found.empty() && name.size() > 1 ? FindInherited(name, scope) : found;
 }
 
-// Searches, nearest first, every class that the qualifier's aliases and bases mention. That takes
-// in template arguments, which is how an op shim passes on the members of its op.
+// Searches breadth-first through every class that the qualifier's aliases and base classes mention.
+// That includes template arguments, because a TFLite op shim exposes the members of its op that
+// way.
 std::vector<const Definition*> Definitions::FindInherited(const QualifiedName& name,
                                                           std::string_view scope) const {
   std::vector<std::pair<std::string_view, std::string_view>> queue{{name[name.size() - 2], scope}};

@@ -10,7 +10,7 @@
 
 namespace opcompat {
 
-// Something that is named outside any function body.
+// A constant, function, alias or class that is defined outside any function body.
 struct Definition {
   enum class Kind {
     // A variable with an initialiser, or a function whose body is one `return`.
@@ -26,27 +26,28 @@ struct Definition {
   // The namespaces and classes around it, as "::a::B".
   std::string scope{};
   bool is_member = false;
-  // The expression, the type, or the base classes.
+  // The expression of a kValue, the aliased type of a kAlias, or the base classes of a kClass.
   Tokens value{};
 };
 
 // A name as it is used: `a::B<int>::c` has the parts a, B and c.
 using QualifiedName = std::vector<std::string_view>;
 
-// Takes such a name from the front of `tokens`; it is empty if there is none.
+// Consumes a qualified name from the front of `tokens`. The result is empty if there is none.
 QualifiedName TakeName(Tokens& tokens);
 
-// The definitions in some C++, found by the shape of its statements.
+// An index of the definitions in C++ code. It recognises statements by pattern, without a full
+// parser.
 class Definitions {
  public:
-  // Keeps pointing into `code`, whose brackets are paired.
+  // `code` must outlive this object, and PairBrackets must have been run on it.
   explicit Definitions(Tokens code);
 
   // The scope of one of the code's tokens.
   const std::string& ScopeAt(const Token& token) const;
 
-  // What `name` can mean in `scope`: the nearest definitions, else those that a base class or a
-  // `using namespace` could bring in.
+  // Returns the definitions that `name` can refer to in `scope`: those in the nearest enclosing
+  // scope, or else those that a base class or a `using namespace` could make visible.
   std::vector<const Definition*> Find(const QualifiedName& name, std::string_view scope) const;
 
  private:
@@ -65,7 +66,7 @@ class Definitions {
                                                std::string_view scope) const;
 
   std::unordered_map<std::string_view, std::vector<Definition>> by_name_;
-  // The scope from each of these tokens on.
+  // Maps each token at which the scope changes to the new scope.
   std::map<const Token*, std::string> scopes_{{nullptr, ""}};
 };
 

@@ -18,8 +18,9 @@
 namespace opcompat {
 namespace {
 
-// Joins what the units found. A header that several include gives each the same items, which count
-// once; equal items within one unit are real repeats.
+// Merges the items of all translation units. A header that several units include yields the same
+// items in each, and only the first unit's are kept. Equal items within one unit are real
+// duplicates.
 template <typename Item, typename KeyOf>
 std::vector<Item> MergeUnits(std::vector<std::vector<Item>> units, const KeyOf& key_of) {
   std::map<std::string, std::size_t> first_unit;

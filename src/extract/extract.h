@@ -9,10 +9,10 @@
 #include "registry/finding.h"
 #include "registry/kernel_index.h"
 
-// Reads registrations out of C++ that is never compiled or run.
+// Extracts op and kernel registrations from C++ source without compiling or running it.
 namespace opcompat {
 
-// What to read. Paths are absolute, and those of files are as `tree.Locate` gives them.
+// The sources to read. All paths are absolute, and `files` are results of `tree.Locate`.
 struct CppSources {
   const SourceTree& tree;
   std::vector<SourceTree::Path> files{};
@@ -27,12 +27,12 @@ struct ExtractedOps {
   Findings findings{};
 };
 
-// Throws, naming each one with its line, if any registration cannot be read.
+// Throws if any registration cannot be read. The error lists those registrations with their lines.
 ExtractedOps ExtractOps(const CppSources& sources, const TypeClasses& classes);
 
 struct ExtractedKernels {
   std::vector<KernelEntry> kernels{};
-  // With a `kernel-unreadable` for each registration that cannot be read.
+  // Includes a `kernel-unreadable` finding for each registration that cannot be read.
   Findings findings{};
 };
 

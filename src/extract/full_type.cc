@@ -23,7 +23,7 @@ std::optional<pb::FullTypeId> FullTypeIdOf(Tokens argument) {
   return id;
 }
 
-// A fixed type, or the variable that an attr's name stands for.
+// Returns a fixed type for a TFT_ id, and otherwise a type variable that refers to the named attr.
 pb::FullTypeDef ElementType(Tokens argument, Constants& constants) {
   if (const std::optional<pb::FullTypeId> id = FullTypeIdOf(argument)) return FullType(*id);
   pb::FullTypeDef variable = FullType(pb::TFT_VAR);

@@ -5,8 +5,8 @@
 
 namespace opcompat {
 
-// Does to `op` what the argument of its SetTypeConstructor would. Throws unless that is a call of
-// one of TensorFlow's `full_type` constructors.
+// Applies the argument of a SetTypeConstructor call to `op`. Throws unless that argument is a call
+// of one of TensorFlow's `full_type` constructors.
 void ApplyTypeConstructor(Tokens constructor, Constants& constants, pb::OpDef& op);
 
 }  // namespace opcompat

@@ -14,7 +14,7 @@
 namespace opcompat {
 namespace {
 
-// The words of a type without its namespaces: "complex<float>", "unsignedchar".
+// Returns a type's spelling without namespaces or spaces: "complex<float>", "unsignedchar".
 std::string BareType(Tokens type) {
   std::string text;
   for (std::size_t i = 0; i < type.size(); ++i) {
@@ -35,7 +35,7 @@ std::optional<pb::DataType> KnownCppType(Tokens type) {
     }
     return spellings;
   }();
-  // EnumToDataType<DT_FLOAT>::Type
+  // Handles spellings that contain the enum value, such as EnumToDataType<DT_FLOAT>::Type.
   for (const Token& token : type) {
     if (const std::optional<pb::DataType> dtype = DtypeFromName(token.text)) return dtype;
   }
@@ -45,7 +45,7 @@ std::optional<pb::DataType> KnownCppType(Tokens type) {
   return DtypeFromShortName(name);
 }
 
-// The last part of the one name that `tokens` are, or "".
+// If `tokens` are exactly one qualified name, returns its last component. Otherwise returns "".
 std::string_view SoleName(Tokens tokens) {
   const QualifiedName name = TakeName(tokens);
   return name.empty() || !tokens.empty() ? std::string_view() : name.back();
@@ -57,7 +57,7 @@ pb::AttrValue::ListValue& AddConstraint(const std::string& attr, pb::KernelDef& 
   return *constraint.mutable_allowed_values()->mutable_list();
 }
 
-// The `float` of `DataTypeToEnum<float>::v()`; any other value as it is.
+// Extracts `float` from `DataTypeToEnum<float>::v()`. Any other expression is returned unchanged.
 Tokens TraitArgument(Tokens value) {
   const auto trait = std::ranges::find(value, "DataTypeToEnum", &Token::text);
   const auto is_close = [](const Token& token) { return token.text == ">"; };
@@ -65,7 +65,7 @@ Tokens TraitArgument(Tokens value) {
   return end - trait > 3 ? Tokens(trait + 2, end - 1) : value;
 }
 
-// The items of `{a, b}`, or the one value that `tokens` are.
+// Returns the items of a braced list such as `{a, b}`, or `tokens` as a single item.
 std::vector<Tokens> OneOrMany(Tokens tokens) {
   std::vector<Tokens> items = SplitAt(Enclosed(tokens, 0, "{").value_or(tokens), ",");
   if (!items.empty() && items.back().empty()) items.pop_back();
@@ -131,7 +131,7 @@ void KernelReader::ReadCall(const Call& call) {
     kernel_.set_label(constants_.String(call.Arguments(1)[0]));
   } else if (call.Is("Priority")) {
     kernel_.set_priority(constants_.Integer(call.Arguments(1)[0]));
-  } else if (!call.Is("AttrConstraint")) {  // That one is on attrs other than types.
+  } else if (!call.Is("AttrConstraint")) {  // It constrains non-type attrs, so it is ignored.
     throw Error("'{}' is not a call of the kernel builder", call.name->text);
   }
 }

@@ -9,7 +9,8 @@
 
 namespace opcompat {
 
-// Reads one REGISTER_KERNEL_BUILDER, or one of the REGISTER to REGISTER9 of element-wise ops.
+// Reads one REGISTER_KERNEL_BUILDER call, or one call of the REGISTER to REGISTER9 macros that
+// element-wise ops use.
 class KernelReader {
  public:
   explicit KernelReader(Constants& constants) : constants_(constants) {}

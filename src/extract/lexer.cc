@@ -16,7 +16,8 @@ bool IsEncodingPrefix(std::string_view name) {
   return name.empty() || name == "u8" || name == "u" || name == "U" || name == "L";
 }
 
-// Gives `source` with "\n" line ends and no continuations, and notes where each one was.
+// Returns `source` with "\n" line endings and with backslash continuations removed. Appends the
+// offset of each removed continuation to `joints`.
 std::string JoinLines(std::string_view source, std::vector<std::size_t>& joints) {
   std::string text;
   text.reserve(source.size());

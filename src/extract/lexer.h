@@ -9,7 +9,8 @@
 
 namespace opcompat {
 
-// The tokens of some C++, which point into this object. Any bytes can be lexed.
+// The tokens of C++ source, and the storage that they point into. Lexing never fails, whatever the
+// input.
 struct LexedText {
   LexedText() = default;
   explicit LexedText(std::string_view source);
@@ -19,7 +20,7 @@ struct LexedText {
   // The source with "\n" line ends and its continued lines joined.
   std::string_view text{};
   std::vector<Token> tokens{};
-  // Where a comment or a raw string opens that the source never closes, or 0.
+  // The line on which an unterminated comment or raw string starts, or 0 if there is none.
   int unclosed_line = 0;
   std::deque<std::string> storage{};
 };

@@ -18,7 +18,7 @@ bool IsListedName(std::string name) {
   return IsIdentifier(name);
 }
 
-// `Name`, `"Name"`, `kind::Name`, or one of these before a comma.
+// Parses `Name`, `"Name"` or `kind::Name`, optionally followed by a comma.
 std::optional<std::string> NameOfItem(Tokens item) {
   if (!item.empty() && item.back().text == ",") item = item.first(item.size() - 1);
   while (IsAt(item, 0, "::") || IsAt(item, 1, "::")) item = item.subspan(1);
@@ -27,7 +27,8 @@ std::optional<std::string> NameOfItem(Tokens item) {
   return name;
 }
 
-// The words of a line that is only a comment.
+// Returns the text of a comment-only line without its comment markers, or nullopt for any other
+// line.
 std::optional<std::string_view> CommentText(std::string_view line) {
   if (!line.starts_with("//") && !line.starts_with("/*") && !line.starts_with("# ") &&
       !line.starts_with("##")) {
@@ -38,7 +39,8 @@ std::optional<std::string_view> CommentText(std::string_view line) {
   return line.substr(0, line.find_last_not_of(kDecoration) + 1);
 }
 
-// A `#` starts a directive or a comment; neither is an entry.
+// Drops the rest of each line from a `#` on, since that is a directive or a comment and not an
+// entry.
 std::vector<Token> ListTokens(const LexedText& lexed) {
   std::vector<Token> tokens;
   for (const Tokens line : LinesOf(lexed.tokens)) {
@@ -77,7 +79,7 @@ std::optional<std::string> HeadingIn(std::span<const std::string_view> lines) {
   for (const std::string_view untrimmed : lines) {
     const std::string_view line = Trim(untrimmed);
     const std::optional<std::string_view> comment = CommentText(line);
-    // An entry that is commented out heads nothing.
+    // A commented-out entry is not a heading.
     const bool is_entry =
         comment && comment->ends_with(')') && IsIdentifier(comment->substr(0, comment->find('(')));
     if (comment && !is_entry && (follows_blank || heading == "")) heading = *comment;

@@ -13,7 +13,7 @@ struct NameList {
     int line = 0;
   };
   struct Section {
-    // The comment above it, or "".
+    // The text of the comment that heads the section, or "".
     std::string title{};
     std::vector<Entry> entries{};
   };

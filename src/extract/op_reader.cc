@@ -65,7 +65,7 @@ OpEntry OpReader::Read(Tokens tokens) {
   return entry;
 }
 
-// A TFLite shim's op is a class whose static members give the strings.
+// A TFLite op shim is a class whose static members supply the op's name, specs and documentation.
 void OpReader::ReadShim(Tokens kernel_class) {
   op_.set_name(constants_.Member(kernel_class, "OpName"));
   for (const auto& [member, specs] :
@@ -77,8 +77,9 @@ void OpReader::ReadShim(Tokens kernel_class) {
   doc_ = constants_.Member(kernel_class, "kDoc");
 }
 
-// The C API has a function for each call of the C++ builder, which takes the builder first. They
-// must follow each other up to TF_RegisterOpDefinition, since a branch or a loop cannot be read.
+// The C API has one function for each method of the C++ builder, with the builder as its first
+// argument. The calls must be consecutive statements that end with TF_RegisterOpDefinition, since
+// branches and loops cannot be evaluated.
 void OpReader::ReadCApiCalls(Tokens statements) {
   constexpr std::string_view kPrefix = "TF_OpDefinitionBuilder";
   std::string builder;
@@ -144,7 +145,7 @@ void OpReader::ReadCall(const Call& call) {
   }
 }
 
-// Args refer to attrs wherever these stand in the chain, so the attrs come first.
+// An arg can refer to an attr that is declared later in the chain, so the attrs are parsed first.
 void OpReader::ParseSpecs() {
   const auto for_each = [&](std::string_view call, const std::vector<Spec>& specs,
                             std::vector<int>& lines, const auto& parse) {
@@ -168,7 +169,8 @@ void OpReader::ParseSpecs() {
   });
 }
 
-// A resource makes the op stateful, and a list is not empty unless its attr says that it can be.
+// Applies TensorFlow's implicit rules: a resource arg makes the op stateful, and the attr that sets
+// a list's length gets a minimum of 1 unless it declares its own.
 void OpReader::ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs) {
   if (arg.type() == pb::DT_RESOURCE) op_.set_is_stateful(true);
   const int index =
@@ -178,7 +180,7 @@ void OpReader::ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs) {
   op_.mutable_attr(index)->set_minimum(1);
 }
 
-// A part that was included from another file is placed at the registration.
+// A token that comes from another file is reported at the line of the registration.
 int OpReader::LineOf(const Token& token) const {
   return token.file == file_ ? token.line : location_.line;
 }

@@ -13,7 +13,8 @@
 
 namespace opcompat {
 
-// A builder call whose argument is a function that leaves the OpDef as it is.
+// Returns true for a builder method that sets a shape or type inference function. Such calls do not
+// change the OpDef.
 bool IsInferenceCall(std::string_view name);
 
 // Reads one registration of an op.
@@ -24,10 +25,11 @@ class OpReader {
   // `tokens` start at the registration's macro. Throws if it cannot be read.
   OpEntry Read(Tokens tokens);
 
-  // As far as Read got: the op's name or "", and the line that it stopped at.
+  // The progress of Read, for error messages: the op's name, or "" if it was not reached, and the
+  // line at which reading stopped.
   const std::string& name() const { return op_.name(); }
   int line() const { return line_; }
-  // What TensorFlow would refuse and the OpDef does not show.
+  // Problems that would make TensorFlow reject the registration but are not visible in the OpDef.
   const Findings& findings() const { return findings_; }
 
  private:

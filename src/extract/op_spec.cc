@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view kSpecBlanks = " \t\n\v\f\r";
 
-// Reads a spec from left to right, passing over the blanks after each part.
+// Reads a spec from left to right, skipping the whitespace after each token.
 class SpecScanner {
  public:
   explicit SpecScanner(std::string_view text) : rest_(text) {}
@@ -32,7 +32,7 @@ class SpecScanner {
     return true;
   }
 
-  // A letter, then letters, digits and underscores; empty if there is none.
+  // Consumes a letter followed by letters, digits and underscores. Returns "" if no letter is next.
   std::string_view TakeWord() {
     if (rest_.empty() || std::isalpha(static_cast<unsigned char>(rest_[0])) == 0) return {};
     const auto end = std::ranges::find_if(
@@ -40,7 +40,7 @@ class SpecScanner {
     return Advance(end - rest_.begin());
   }
 
-  // `word(`, where it is next.
+  // Consumes `word(` and returns true if that comes next.
   bool TakeOpening(std::string_view word) {
     SpecScanner ahead = *this;
     if (ahead.TakeWord() != word || !ahead.Take("(")) return false;
@@ -48,7 +48,7 @@ class SpecScanner {
     return true;
   }
 
-  // The name of `name:`, where that is next.
+  // Consumes `name:` and returns the name if that comes next. Otherwise returns "".
   std::string_view TakeLabel() {
     SpecScanner ahead = *this;
     const std::string_view name = ahead.TakeWord();
@@ -59,7 +59,7 @@ class SpecScanner {
 
   bool IsAtQuote() const { return rest_.starts_with('"') || rest_.starts_with('\''); }
 
-  // With its quotes.
+  // Consumes a quoted string and returns it with its quotes.
   std::string_view TakeQuoted() {
     Require(IsAtQuote(), "a string in quotes");
     std::size_t end = 1;
@@ -92,7 +92,8 @@ class SpecScanner {
   std::string_view rest_;
 };
 
-// TensorFlow's parser takes any byte between quotes, and protobuf's no bare line break.
+// TensorFlow's parser accepts any byte inside quotes, but protobuf's rejects an unescaped line
+// break.
 std::string WithLineBreaksEscaped(std::string_view text) {
   std::string escaped;
   char quote = 0;
@@ -134,10 +135,10 @@ std::optional<pb::DataType> FindDtype(std::string_view name, const TypeClasses& 
   return declared == classes.end() ? DtypeFromShortName(name) : declared->second.front();
 }
 
-// A default such as DT_POSIT16, with the number that stands in for each of a fork's dtypes.
+// Replaces each fork-only dtype in a default value, such as DT_POSIT16, with its stand-in number.
 std::string WithForkDtypesAsNumbers(std::string_view text, const TypeClasses& classes) {
   std::string replaced(text);
-  // Backwards, so that a name goes before those that it starts with.
+  // Iterate in reverse order, so that a name is replaced before any name that is a prefix of it.
   for (auto named = classes.rbegin(); named != classes.rend(); ++named) {
     if (!named->first.starts_with("DT_")) continue;
     boost::replace_all(replaced, named->first, std::to_string(named->second.front()));
@@ -169,7 +170,7 @@ void AllowDtypes(SpecScanner& scanner, const TypeClasses& classes, pb::AttrDef& 
   }
 }
 
-// Gives the type of one element, and sets the allowed values.
+// Consumes and returns the attr's element type, and sets the allowed values of `attr`.
 std::string_view TakeElementType(SpecScanner& scanner, const TypeClasses& classes,
                                  pb::AttrDef& attr) {
   static const std::set<std::string_view> kPlainTypes{"string", "int",   "float",  "bool",
@@ -201,7 +202,7 @@ std::string JoinDocLines(std::vector<std::string_view> lines) {
   return Join({lines.begin(), lines.end()}, "\n");
 }
 
-// The lines after the first lose the indent that they share.
+// Joins the lines, removing the common indentation of all but the first.
 std::string DocParagraph(std::vector<std::string_view> lines) {
   std::size_t indent = std::string_view::npos;
   for (std::size_t i = 1; i < lines.size(); ++i) {
@@ -267,7 +268,7 @@ pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs, const Typ
 }
 
 std::vector<std::string> ApplyDoc(std::string_view text, pb::OpDef& op) {
-  // The first is the op's description, and each other one starts at a `name:`.
+  // The first paragraph is the op's description. Each later one starts with `name:`.
   std::vector<std::pair<std::string_view, std::vector<std::string_view>>> paragraphs(1);
   for (std::string_view line : Split(text, '\n')) {
     line = line.substr(0, line.find_last_not_of(kSpecBlanks) + 1);

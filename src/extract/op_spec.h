@@ -8,17 +8,20 @@
 #include "proto/op_def.pb.h"
 #include "registry/op_def.h"
 
-// The little languages inside the strings of a REGISTER_OP.
+// Parsers for the strings that REGISTER_OP takes in Attr(), Input(), Output() and Doc().
 namespace opcompat {
 
-// "T: {half, numbertype} = DT_FLOAT", "N: int >= 2". Throws if TensorFlow would not parse it.
+// Parses an attr spec such as "T: {half, numbertype} = DT_FLOAT" or "N: int >= 2". Throws if
+// TensorFlow would not parse it.
 pb::AttrDef ParseAttrSpec(std::string_view spec, const TypeClasses& classes);
 
-// "x: Ref(N * T)". Throws likewise. A name that is no dtype is taken for one of `attrs`.
+// Parses an arg spec such as "x: Ref(N * T)". A type name that is not a dtype is treated as the
+// name of an attr. Throws if TensorFlow would not parse the spec.
 pb::ArgDef ParseArgSpec(std::string_view spec, const AttrIndex& attrs,
                         const TypeClasses& classes = {});
 
-// Spreads the text of a Doc() over the op. Gives the names that it describes and the op lacks.
+// Distributes the text of a Doc() call to the summary and description fields of `op`. Returns the
+// names that the text documents but the op does not have.
 std::vector<std::string> ApplyDoc(std::string_view text, pb::OpDef& op);
 
 }  // namespace opcompat

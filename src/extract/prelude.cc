@@ -12,7 +12,7 @@
 namespace opcompat {
 namespace {
 
-// These operators could open a file of the source's choosing.
+// These operators are disabled because untrusted source could use them to open arbitrary files.
 constexpr std::string_view kDisarmedOperators = R"(
 #define _Pragma(text)
 #define __has_include(header) __opcompat_no_header

@@ -5,11 +5,12 @@
 
 namespace opcompat {
 
-// NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE, as for a compiler's -D.
+// Returns true for NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE, the forms of a compiler's -D option.
 bool IsValidDefine(const std::string& define);
 std::string DescribeInvalidDefine(const std::string& define);
 
-// The macros that every file starts with: ours, then `defines`. Throws if one is not valid.
+// Returns the macro definitions that precede every file: the built-in ones, then `defines`. Throws
+// if one of `defines` is invalid.
 std::string MakePrelude(const std::vector<std::string>& defines);
 
 }  // namespace opcompat

@@ -19,11 +19,13 @@
 namespace opcompat {
 namespace {
 
-// Follows the file in the preprocessor's input, and shows that its output is whole.
+// This marker ends the preprocessor's input. Finding it in the output shows that the output is
+// complete.
 constexpr std::string_view kEndMark = "__opcompat_end";
 
-// How GCC and Clang complain of an #if in which a macro's body uses an undefined one. They take it
-// to be false and go on, and its probe has the name.
+// The errors that GCC and Clang report for an #if that expands to a use of an undefined macro. They
+// are ignored, because the compiler treats the condition as false and continues, and the probe for
+// that #if (see kProbeMark) reports the undefined name.
 constexpr std::array<std::string_view, 4> kConditionErrors{
     "missing binary operator", "division by zero", "function-like macro '",
     "not a valid binary operator"};
@@ -40,7 +42,8 @@ int LeadingNumber(std::string_view text) {
   return number;
 }
 
-// From a path that ends in the name of a copy. Anything else counts as the prelude.
+// Returns the file number from a path that ends in a CopyName. Any other path maps to 0, the
+// prelude.
 int CopyNumber(std::string_view path, const SourceSet& sources) {
   const int number = LeadingNumber(path.substr(path.rfind('/') + 1));
   return number > 0 && number < static_cast<int>(sources.all().size()) ? number : 0;
@@ -53,12 +56,13 @@ std::vector<std::string> CompilerCommand() {
     if (!word.empty()) words.emplace_back(word);
   }
   if (words.empty()) words.emplace_back("c++");
-  // It is run in another folder.
+  // Make a relative path absolute, because the compiler runs in a different working folder.
   if (words[0].find('/') != std::string::npos) words[0] = std::filesystem::absolute(words[0]);
   return words;
 }
 
-// Gives each token the place that the line markers before it say.
+// Sets each token's source file and line from the preprocessor's line markers, and drops the
+// markers.
 std::vector<Token> PlaceTokens(Tokens output, const SourceSet& sources) {
   std::vector<Token> placed;
   placed.reserve(output.size());
@@ -82,7 +86,7 @@ std::vector<Token> PlaceTokens(Tokens output, const SourceSet& sources) {
   return placed;
 }
 
-// Parts the probes from the code.
+// Splits the tokens into code, for `expansion.tokens`, and probes, for `expansion.open_conditions`.
 void TakeProbes(Tokens placed, Expansion& expansion) {
   expansion.tokens.reserve(placed.size());
   for (std::size_t i = 0; i < placed.size(); ++i) {
@@ -100,7 +104,8 @@ void TakeProbes(Tokens placed, Expansion& expansion) {
   PairBrackets(expansion.tokens);
 }
 
-// From lines like "3.h:12:5: error: ...". Gives false if there is no such line.
+// Adds the first error of the compiler's log, other than kConditionErrors, to `errors`. Error lines
+// look like "3.h:12:5: error: ...". Returns false if the log has no error lines at all.
 bool TakeErrors(std::string_view log, const SourceSet& sources, std::vector<Unreadable>& errors) {
   constexpr std::string_view kLabel = " error: ";
   bool has_any = false;

@@ -12,12 +12,12 @@
 
 namespace opcompat {
 
-// For one file and its headers.
+// The limits on preprocessing one file together with its headers.
 inline constexpr std::chrono::seconds kMaxPreprocessorTime{20};
 inline constexpr std::size_t kMaxPreprocessorMemory = 1024 * kMebibyte;
 inline constexpr std::size_t kMaxPreprocessedBytes = 32 * kMebibyte;
 
-// An #if that was reached, and whose outcome hangs on macros that are not defined.
+// An #if that the preprocessor evaluated and whose result depends on undefined macros.
 struct OpenCondition {
   int file = 0, line = 0;
   std::vector<std::string> macros{};
@@ -25,20 +25,21 @@ struct OpenCondition {
 
 // A file and its headers with their macros expanded.
 struct Expansion {
-  // Each has the file and line that it came from, and brackets are paired.
+  // Each token has the file and line that it came from, and PairBrackets has been run.
   std::vector<Token> tokens{};
   std::vector<OpenCondition> open_conditions{};
   std::vector<Unreadable> errors{};
   LexedText output{};
 };
 
-// Runs the preprocessor of $CXX, or of `c++`, on safe copies of source files.
+// Runs the preprocessor of $CXX, or of `c++`, on sanitised copies of source files (see
+// safe_copy.h).
 class Preprocessor {
  public:
   // Copies `units` and all that they can include.
   Preprocessor(const SourceSet& sources, const SourceFiles& units);
 
-  // Throws if the compiler cannot be run or passes a limit. Safe to call from many threads.
+  // Throws if the compiler cannot be run or exceeds a limit. Safe to call from many threads.
   Expansion Expand(const SourceFile& unit) const;
 
  private:

@@ -8,7 +8,8 @@
 namespace opcompat {
 namespace {
 
-// Capitals up to the first underscore, and too long for a template parameter.
+// Returns true for a name that has no lowercase letters before its first underscore and is longer
+// than a typical template parameter.
 bool IsSpeltLikeMacro(const Token& token) {
   const std::string_view head = token.text.substr(0, token.text.find('_'));
   return token.IsName() && token.text.size() > 2 && !head.empty() &&
@@ -24,7 +25,7 @@ RegisteringNames::RegisteringNames(const SourceFiles& files, Registration kind) 
     for (const MacroDefinition& macro : file->macros) {
       for (const std::string_view use : macro.uses) {
         users.emplace(use, macro.name);
-        // The start of a name that is pasted together.
+        // The macro probably builds the name of a registration macro by token pasting.
         if (use == "REGISTER_") queue.push_back(macro.name);
       }
     }

@@ -8,19 +8,20 @@
 
 namespace opcompat {
 
-// The macros that make one kind of registration: TensorFlow's own, and each macro of some files
-// that has a definition that leads to one.
+// The set of macros that produce one kind of registration: TensorFlow's own, and every macro in the
+// given files that can expand to one of those, directly or indirectly.
 class RegisteringNames {
  public:
   RegisteringNames(const SourceFiles& files, Registration kind);
 
   bool Contains(std::string_view name) const { return names_.contains(name); }
 
-  // Whether the file's code uses one, or looks as if it used one that we have not seen.
+  // Returns true if the file's code uses one of these macros, or appears to use a registration
+  // macro whose definition was not found.
   bool AreUsedBy(const SourceFile& file) const;
 
-  // For expanded code: whether `tokens` start with a call of a macro that was never defined and
-  // that seems to stand for registrations.
+  // Returns true if `tokens`, which are preprocessed code, start with a call of an undefined macro
+  // that appears to produce registrations.
   bool IsUnexpandedCall(Tokens tokens) const;
 
  private:

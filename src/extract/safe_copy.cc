@@ -21,7 +21,8 @@ std::string PlainLiteral(std::string_view value) {
   return literal += '"';
 }
 
-// No token may span lines or start a directive, however the compiler lexes what comes before it.
+// Appends the token in a form that cannot span lines or start a directive, however the compiler
+// lexes the preceding text.
 void AppendToken(const Token& token, bool in_directive, std::string& text) {
   if (token.follows_space) text += ' ';
   if (token.kind == Token::Kind::kBroken) {
@@ -65,7 +66,9 @@ class Copier {
   }
 
  private:
-  // The X of an include guard: `#ifndef X`, then `#define X`. A default has a value, and is none.
+  // Returns X if an include guard, `#ifndef X` followed by `#define X`, starts at line `index`. If
+  // X is given a value, the lines set a default instead, unless the value is 1 and they start the
+  // file.
   std::string_view GuardAt(std::size_t index) const {
     if (index + 1 == file_.lines.size()) return {};
     const SourceLine &test = file_.lines[index], &next = file_.lines[index + 1];
@@ -97,8 +100,9 @@ class Copier {
     text_ += text;
   }
 
-  // A #line in a branch that is not taken has no effect, so the count is lost after one. None is
-  // written before the directive, since that would hide an include guard from the preprocessor.
+  // Writes a conditional directive. A #line in a skipped branch has no effect, so the line number
+  // is unknown afterwards. No #line is written before the directive, since that would stop the
+  // preprocessor from recognising an include guard.
   void WriteBranch(std::string_view text) {
     (text_ += '\n') += text;
     line_ = 0;
@@ -133,7 +137,7 @@ class Copier {
     }
   }
 
-  // An #elif becomes an #if inside an #else, so that its probe can stand before it.
+  // An #elif is rewritten as an #if inside an #else, so that its probe can be placed before it.
   void CopyLaterBranch(const SourceLine& line) {
     if (open_conditions_.empty()) return Write(line, fmt::format("#{}", line.directive));
     if (line.directive == "endif") {
@@ -188,8 +192,9 @@ class Copier {
     return text;
   }
 
-  // Defines a macro that is `value` if `macro` is defined. If not, it is that bare name, which is
-  // 0 to an #if and shows in a probe.
+  // Defines a helper macro and returns its name. The helper expands to `value` if `macro` is
+  // defined. Otherwise it expands to the bare name `macro`, which an #if evaluates as 0 and a probe
+  // reports.
   std::string Term(std::string_view macro, std::string_view value) {
     const std::string term = fmt::format("__opcompat_term{}", terms_++);
     text_ +=
@@ -203,7 +208,8 @@ class Copier {
   std::string text_;
   // The number that the preprocessor gives the last line of `text_`; 0 if that is not known.
   int line_ = 0;
-  // For each #if that is open, how many it has become.
+  // For each unclosed #if of the original, the number of #endif lines that the copy needs. Each
+  // #elif adds one.
   std::vector<int> open_conditions_;
   int terms_ = 0;
 };

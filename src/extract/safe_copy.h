@@ -5,13 +5,14 @@
 
 #include "extract/source_file.h"
 
-// The preprocessor never sees the user's files, only copies that are written anew from their
-// tokens. A copy includes nothing but other copies, has no #error, #line or foreign #pragma, and
-// says in its output what the preprocessor could not know.
+// The preprocessor never sees the user's files, only sanitised copies that are regenerated from
+// their tokens. A copy includes only other copies. It drops the original's #error and #line
+// directives, and every #pragma except once, push_macro and pop_macro. It also contains the markers
+// below, which show in the output where a macro or a header was missing.
 namespace opcompat {
 
-// `kProbeMark(file, line, (condition))` stands before each #if that is reached. The names that
-// are left in the condition are those of undefined macros.
+// A "probe", `kProbeMark(file, line, (condition))`, is inserted before each #if. It appears in the
+// output if that #if is evaluated, and any names left in its condition are undefined macros.
 inline constexpr std::string_view kProbeMark = "__opcompat_if";
 // In a probe, stands for a __has_include whose header was not found.
 inline constexpr std::string_view kNoHeaderMark = "__opcompat_no_header";
@@ -23,7 +24,7 @@ inline constexpr std::string_view kBrokenMark = "__opcompat_broken";
 // The name by which other copies include the copy of `file`: its number and ".h".
 std::string CopyName(const SourceFile& file);
 
-// Its lines keep their numbers.
+// Returns the sanitised text of `file`, with #line directives that preserve its line numbers.
 std::string SafeCopy(const SourceFile& file);
 
 }  // namespace opcompat

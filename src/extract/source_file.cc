@@ -23,8 +23,8 @@ MacroDefinition ReadMacro(const SourceLine& line) {
   return macro;
 }
 
-// The calls that we look for must outlast preprocessing, so TensorFlow's own definitions of them
-// are dropped. A file may still take such a name for a wrapper around another one.
+// Registration calls must survive preprocessing, so TensorFlow's own definitions of those macros
+// are dropped. A definition is kept if it only wraps one of the other registration macros.
 bool HidesRegistrations(const MacroDefinition& macro) {
   return IsBuilderMacro(macro.name) && std::ranges::none_of(macro.uses, [&](std::string_view use) {
            return use != macro.name && IsBuilderMacro(use);

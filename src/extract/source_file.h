@@ -39,7 +39,7 @@ struct MacroDefinition {
 struct SourceFile {
   explicit SourceFile(std::string_view source);
 
-  // Its place in a SourceSet, where it is, and how findings name it.
+  // The file's index in its SourceSet, its path, and the name that findings show for it.
   int number = 0;
   std::filesystem::path path{};
   std::string label{};
@@ -47,9 +47,11 @@ struct SourceFile {
   LexedText lexed;
   std::vector<SourceLine> lines{};
   std::vector<MacroDefinition> macros{};
-  // Each header that it includes or asks about, as spelt, and the file that this is, or null.
+  // Maps each header name in an #include or __has_include to its file, or to null if it was not
+  // found.
   std::map<std::string, const SourceFile*> headers{};
-  // One of TensorFlow's own headers. Its macros count, and its code is left out to save time.
+  // If true, only the file's directives are preprocessed and its code is skipped to save time. This
+  // is set for TensorFlow's own headers and for the prelude.
   bool gives_only_macros = false;
 
   // Null if the header that `tokens` start with was not found.

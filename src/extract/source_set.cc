@@ -21,7 +21,7 @@ SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
   for (const Path& path : paths) Enlist(path);
   const std::size_t given_end = paths_.size();
 
-  // By the including folder and the header's name; 0 stands for none.
+  // Maps the including folder and the header's name to a file number, or to 0 if it was not found.
   std::map<std::pair<std::string, std::string>, int> found;
   std::set<int> tensorflow_headers;
   for (std::size_t next = 1; next < paths_.size(); ++next) {

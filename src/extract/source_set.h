@@ -20,31 +20,33 @@ inline constexpr std::size_t kMaxCppBytes = 512 * kMebibyte;
 
 using SourceFiles = std::vector<const SourceFile*>;
 
-// Some C++ files and all that they include. We find the headers ourselves, so the preprocessor is
-// never told a path, and an #include can reach nothing but a regular file with a C++ suffix.
+// A set of C++ files and everything that they include. This class resolves headers itself, so the
+// preprocessor never receives a user's path, and an #include can only reach a regular file with a
+// C++ suffix.
 class SourceSet {
  public:
   using Path = SourceTree::Path;
 
-  // `prelude` becomes file 0. A header is looked for beside the file that includes it, then in
-  // `include_folders`, then in each folder above that file, and its include/, up to the top of the
-  // repository.
+  // `prelude` becomes file 0. Headers are searched for in the including file's folder, then in
+  // `include_folders`, then in each ancestor folder and its include/ subfolder, up to the
+  // repository root.
   SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
             std::vector<Path> include_folders, const std::string& prelude);
 
-  // The files that were asked for, and those with all the others.
+  // given() returns the files in `paths`. all() also has the prelude and every included file.
   const SourceFiles& given() const { return given_; }
   const SourceFiles& all() const { return all_; }
 
   Location LocationOf(const Token& token) const { return {all_[token.file]->label, token.line}; }
 
-  // Has the code of one of TensorFlow's headers preprocessed after all.
+  // Clears `gives_only_macros`, so that the file's code is preprocessed as well as its directives.
   void KeepCodeOf(const SourceFile& file) { files_[file.number]->gives_only_macros = false; }
 
-  // The prelude, `unit`, and whatever it can include, under any condition.
+  // Returns the prelude, `unit`, and every file that it includes transitively, in any branch of an
+  // #if.
   SourceFiles Reach(const SourceFile& unit) const;
 
-  // The a.cc beside an a.h, or null. Safe to call from many threads.
+  // Returns the source file next to a header, such as a.cc for a.h, or null. Thread-safe.
   const SourceFile* ImplementationOf(const SourceFile& header) const;
 
  private:

@@ -7,22 +7,23 @@
 
 namespace opcompat {
 
-// By its suffix: a file that is compiled on its own, a header, or either or a piece like `.inc`.
+// These classify a path by its suffix. A unit is a file that is compiled on its own. IsCppFile
+// accepts units, headers and included fragments such as `.inc` files.
 bool IsCppUnit(std::string_view path);
 bool IsCppHeader(std::string_view path);
 bool IsCppFile(std::string_view path);
 
-// Where C++ is read from: the disk, unless a subclass lays a revision over it. Paths are absolute.
-// Safe to call from many threads.
+// The file system that C++ is read from. This class reads the disk, and a subclass can overlay a
+// git revision on it. Paths are absolute. Safe to call from many threads.
 class SourceTree {
  public:
   using Path = std::filesystem::path;
 
   virtual ~SourceTree() = default;
 
-  // The one name of the regular file at `path`, with no links in it, if there is such a file.
+  // Returns the canonical path of the regular file at `path`, or nullopt if there is no such file.
   virtual std::optional<Path> Locate(const Path& path) const;
-  // The bytes of a file that Locate gave.
+  // Returns the contents of a file whose path came from Locate.
   virtual std::string Read(const Path& path) const;
   // Whether `folder` is the top of a repository.
   virtual bool IsRoot(const Path& folder) const;

@@ -18,7 +18,8 @@ constexpr std::array<std::string_view, 5> kBuilderMacros{"REGISTER_OP", "REGISTE
                                                          kOpShimMacro, "REGISTER_KERNEL_BUILDER",
                                                          "REGISTER_SYSTEM_KERNEL_BUILDER"};
 
-// Each TF_CALL_<name> of a current desktop build, by the dtypes and families that it calls for.
+// The TF_CALL_<name> macros of a current desktop build, each with the dtypes and other TF_CALL_
+// macros that it expands to.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kTypeFamilies{{
     {"INTEGRAL_TYPES_NO_INT32", "int8 int16 int64 uint8 uint16 uint32 uint64"},
     {"INTEGRAL_TYPES", "INTEGRAL_TYPES_NO_INT32 int32"},
@@ -40,7 +41,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kTypeFam
      "REAL_NUMBER_TYPES_NO_BFLOAT16 COMPLEX_TYPES QUANTIZED_TYPES bool string"},
 }};
 
-// Their names suggest an op or a kernel, and they register neither.
+// These macros are named as if they registered an op or a kernel, but they do not.
 constexpr std::array<std::string_view, 5> kOtherRegistrations{
     "REGISTER_XLA_OP", "REGISTER_GRADIENT_OP", "REGISTER_NO_GRADIENT_OP", "REGISTER_LIST_COPY_OP",
     "REGISTER_KERNEL_FACTORY"};

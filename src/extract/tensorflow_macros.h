@@ -7,7 +7,7 @@
 
 #include "extract/tokens.h"
 
-// What we know of TensorFlow's headers, so that sources can be read without them.
+// Built-in knowledge of TensorFlow's headers, so that sources can be read without them.
 namespace opcompat {
 
 enum class Registration { kOp, kKernel };
@@ -21,10 +21,11 @@ inline constexpr std::string_view kNewKernelBuilder = "TF_NewKernelBuilder";
 // The macros and functions whose calls we read from the preprocessor's output.
 const std::vector<std::string_view>& RegistrationMacros(Registration kind);
 
-// One of those that TensorFlow expands into calls of its builders. We keep these unexpanded.
+// Returns true for a registration macro that TensorFlow expands into builder calls. These macros
+// are left unexpanded.
 bool IsBuilderMacro(std::string_view name);
 
-// Going by its name alone, a macro that makes such registrations.
+// Returns true if `name` looks like a macro that makes registrations of this kind.
 bool SoundsLikeRegistration(std::string_view name, Registration kind);
 
 // Whether `tokens` start like `.Input("x: T")`.
@@ -37,8 +38,8 @@ std::string StandInMacros();
 // What a helper such as GetPaddingAttrString returns.
 std::optional<std::string_view> AttrHelperValue(std::string_view name);
 
-// By the path in its #include: a header of TensorFlow itself; one of a library that it is built
-// on, which has nothing that a registration needs.
+// These classify the path in an #include. A support library is a dependency of TensorFlow, such as
+// Abseil or Eigen, whose headers have nothing that a registration needs.
 bool IsTensorFlowHeader(std::string_view name);
 bool IsSupportLibraryHeader(std::string_view name);
 

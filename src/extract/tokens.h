@@ -10,7 +10,7 @@
 
 namespace opcompat {
 
-// A C++ preprocessing token. Punctuation is one character, but for `::`, `&&` and `||`.
+// A C++ preprocessing token. Punctuation tokens are single characters, except `::`, `&&` and `||`.
 struct Token {
   enum class Kind : std::uint8_t {
     kName,
@@ -20,7 +20,7 @@ struct Token {
     kPunctuation,
     // A literal that is never closed.
     kBroken,
-    // Where the text of a header that was not found would stand.
+    // Marks the position of an #include whose file was not found.
     kMissingInclude,
   };
 
@@ -28,7 +28,8 @@ struct Token {
   int line = 0;
   // The number of its file in a SourceSet.
   int file = 0;
-  // After PairBrackets: how many tokens on an opening bracket is closed, or 0.
+  // For an opening bracket, the distance in tokens to its closing bracket. PairBrackets sets it. It
+  // is 0 for an unclosed bracket and for any other token.
   int reach = 0;
   Kind kind = Kind::kPunctuation;
   bool starts_line = false;
@@ -53,10 +54,11 @@ inline std::size_t After(Tokens tokens, std::size_t index) {
   return index + tokens[index].reach + 1;
 }
 
-// What lies between `bracket` at `index` and its partner; nothing if either is not there.
+// Returns the tokens between the `bracket` at `index` and its closing bracket, or nullopt if either
+// bracket is missing.
 std::optional<Tokens> Enclosed(Tokens tokens, std::size_t index, std::string_view bracket = "(");
 
-// The pieces between the separators that are outside brackets; none for no tokens.
+// Splits `tokens` at each separator that is outside brackets. Empty input produces no pieces.
 std::vector<Tokens> SplitAt(Tokens tokens, std::string_view separator);
 
 // The bytes that a string literal stands for.
@@ -65,7 +67,7 @@ std::string StringValue(const Token& literal);
 // The tokens as they were written, on one line.
 std::string Spelling(Tokens tokens);
 
-// The start of their spelling, in quotes, for a message.
+// Returns the start of the tokens' text in quotes, for use in an error message.
 std::string Excerpt(Tokens tokens);
 
 }  // namespace opcompat

@@ -9,14 +9,15 @@
 
 namespace opcompat {
 
-// The dtypes that `numbertype` and its kin stand for, in order, by name. A dtype that only a fork
-// has is here too, alone, under a name like DT_POSIT16.
+// Maps the name of each type class, such as `numbertype`, to its dtypes in order. A fork-only dtype
+// is stored as a class with one member, under its enum name, such as DT_POSIT16.
 using TypeClasses = std::map<std::string, std::vector<pb::DataType>, std::less<>>;
 
-// Reads them off ops that every TensorFlow release registers with one class. Throws if one is gone.
+// Derives the type classes from ops whose attr T is declared as exactly one class in every
+// TensorFlow release. Throws if `release` lacks one of those ops.
 TypeClasses TypeClassesOf(const Registry& release);
 
-// Adds each of the -D `defines` that is a bare DT_NAME which we do not know.
+// Adds a fork-only dtype for each -D option that is an unknown DT_NAME with no value.
 void AddForkDtypes(const std::vector<std::string>& defines, TypeClasses& classes);
 
 }  // namespace opcompat

@@ -50,15 +50,16 @@ SourceFiles HeadersAmong(SourceFiles files) {
   return files;
 }
 
-// It may define the macro that a generated list, which we cannot find, would call.
+// Returns true if a source file defines a registration macro. The only calls of that macro may be
+// in a generated X-macro list that was not found.
 bool DefinesListMacro(const SourceFile& file, const RegisteringNames& names) {
   return IsCppUnit(file.path.native()) &&
          std::ranges::any_of(
              file.macros, [&](const MacroDefinition& macro) { return names.Contains(macro.name); });
 }
 
-// The files that are read through others, and not on their own. A .cc file that is included only
-// under a condition may be compiled on its own otherwise, so it is none of them.
+// Returns the files that are read only as part of the files that include them. A .cc file that is
+// included conditionally is left out, since it may also be compiled on its own.
 std::set<const SourceFile*> PartsOfOthers(const SourceFiles& files) {
   std::set<const SourceFile*> parts;
   for (const SourceFile* file : files) {
@@ -93,7 +94,8 @@ SourceFiles UnitScan::ChooseUnits() {
     sources_.KeepCodeOf(file);
   });
 
-  // The second round is for files that only include each other.
+  // The second pass picks up included files that the first pass did not reach, such as files that
+  // only include each other.
   const std::set<const SourceFile*> parts = PartsOfOthers(sources_.all());
   std::set<const SourceFile*> covered;
   SourceFiles units;
@@ -129,7 +131,7 @@ void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) co
            .reason = "too many others were unreadable to go on with this file"});
       break;
     }
-    // `TF_NewKernelBuilder(const char* ...` declares it.
+    // `TF_NewKernelBuilder(const char* ...` is a declaration, not a call.
     const bool is_call =
         IsBuilderMacro(rest[0].text) || (IsAt(rest, 1, "(") && !IsAt(rest, 2, "const"));
     if (is_call && std::ranges::find(macros, rest[0].text) != macros.end()) {
@@ -171,8 +173,8 @@ void UnitScan::NoteOpenConditions(const Expansion& expansion, const SourceFiles&
   }
 }
 
-// A missing header shows later, as a name that cannot be read. A missing list or piece of code
-// would leave no trace.
+// Reports a missing #include unless it is a header. A missing header surfaces later as a name that
+// cannot be resolved, but a missing X-macro list or code fragment would go unnoticed.
 void UnitScan::NoteMissingInclude(const Token& mark, UnitNotes& notes) const {
   const std::vector<SourceLine>& lines = sources_.all()[mark.file]->lines;
   const auto line = std::ranges::lower_bound(lines, mark.line, {}, &SourceLine::number);

@@ -21,16 +21,17 @@ struct UnitNotes {
 // Finds the registrations of one kind in some sources.
 class UnitScan {
  public:
-  // Gets the expanded code from a registration's macro on, and the macro's place.
+  // Receives the preprocessed tokens starting at a registration's macro, and the macro's location.
   using Visitor =
       std::function<void(Tokens tokens, const Location& location, Constants& constants)>;
 
   UnitScan(const CppSources& sources, Registration kind);
 
-  // The number of files that can hold such a registration, counting a header with its includer.
+  // Returns the number of translation units that may contain such a registration. A header counts
+  // as part of the file that includes it.
   std::size_t unit_count() const { return units_.size(); }
 
-  // Preprocesses one of them and visits its registrations. Safe to call from many threads.
+  // Preprocesses one unit and visits its registrations. Safe to call from many threads.
   void Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const;
 
  private:
@@ -41,7 +42,7 @@ class UnitScan {
 
   Registration kind_;
   SourceSet sources_;
-  // Those of every header, whether or not a unit finds it.
+  // The registration macros defined in any header, including headers that a unit does not include.
   RegisteringNames header_names_;
   SourceFiles units_;
   Preprocessor preprocessor_;
