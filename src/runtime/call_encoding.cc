@@ -52,7 +52,7 @@ Tensor ReadTensor(wire::Reader& reader) {
   return tensor;
 }
 
-// Without the names of nodes and devices that TensorFlow puts around a kernel's own words.
+// Strips the node and device names that TensorFlow adds around a kernel's own error message.
 std::string KernelMessageIn(std::string_view message) {
   constexpr std::string_view kEndOfTag = "}} ";
   while (message.starts_with("{{") && message.find(kEndOfTag) != std::string_view::npos) {
@@ -62,7 +62,7 @@ std::string KernelMessageIn(std::string_view message) {
   return Abbreviate(Trim(message.substr(0, message.rfind(" [Op:"))), kMaxMessageBytes);
 }
 
-// A kernel may itself answer NOT_FOUND, so the code alone does not tell.
+// A kernel can itself return NOT_FOUND, so the message must be checked as well as the status code.
 bool MeansNoKernel(int code, std::string_view message) {
   // An attr names a dtype that is newer than the library.
   if (message.starts_with("AttrValue has invalid DataType enum")) return true;

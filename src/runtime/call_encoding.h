@@ -9,11 +9,13 @@
 
 namespace opcompat {
 
-// The request to run `call`, with every attr that has a value or a default. Throws NoKernel for a
-// call that cannot be carried, and InvalidInput for one that lacks a type or length attr.
+// Encodes the request to run `call`, including every attr that has a value or a default. Throws
+// NoKernel if the call cannot be sent to the worker, and InvalidInput if it lacks a type or length
+// attr.
 wire::Writer EncodeCall(const OpCall& call);
 
-// From the body of the reply to such a request. Throws wire::Malformed for anything else.
+// Decodes the body of the worker's reply to such a request. Throws wire::Malformed if it is
+// invalid.
 RunResult DecodeResult(std::string_view body);
 
 }  // namespace opcompat

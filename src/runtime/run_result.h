@@ -8,21 +8,21 @@
 
 namespace opcompat {
 
-// What came of one call of a real kernel.
+// The result of one call of a real TensorFlow kernel.
 struct RunResult {
   enum class Kind {
     kOutputs,
     kError,     // TensorFlow or the kernel refused the call
     kNoKernel,  // the library has no CPU kernel for the op with these attrs
-    kNotRun,    // we cannot carry the call or its result: a resource, a tensor past the limit
-    kCrashed,   // the worker died, or its reply was garbage
+    kNotRun,    // the call or its result cannot be transferred, e.g. a resource or a huge tensor
+    kCrashed,   // the worker died, or its reply was malformed
     kHung,
   };
 
   Kind kind = Kind::kOutputs;
-  // Well formed, but of whatever dtypes and shapes the kernel gave.
+  // The tensors are well formed, but their dtypes and shapes have not been checked against the op.
   std::vector<Tensor> outputs{};
-  // For every kind but kOutputs. One line, which reads the same in every run.
+  // Set for every kind except kOutputs. It is one line, and is the same in every run.
   std::string message{};
   // For kError: TensorFlow's status code.
   int code = 0;
@@ -30,7 +30,7 @@ struct RunResult {
   int signal = 0;
 };
 
-// "INVALID_ARGUMENT" for 3; empty for a number that is no status code.
+// Returns a name such as "INVALID_ARGUMENT" for 3, or "" if `code` is not a status code.
 std::string_view StatusCodeName(int code);
 
 }  // namespace opcompat

@@ -12,7 +12,7 @@
 namespace opcompat {
 namespace {
 
-// Absolute, because the loader looks for a bare name in the system's folders instead.
+// Returns an absolute path, because the dynamic loader looks up a bare name in the system folders.
 std::string PathToLoad(const std::string& path) {
   std::error_code failure;
   const std::filesystem::file_status status = std::filesystem::status(path, failure);

@@ -23,14 +23,14 @@ struct RuntimeOptions {
   std::string library{};
   // Custom-op libraries, loaded after it in this order.
   std::vector<std::string> loads{};
-  // A call that takes longer has hung.
+  // A call that takes longer than this is reported as hung.
   std::chrono::milliseconds call_limit = std::chrono::seconds(20);
-  // Empty for the worker that is installed beside us.
+  // The path of the worker program. If it is empty, the worker installed next to opcompat is used.
   std::string worker{};
 };
 
-// A real TensorFlow library, in a worker process that lasts for many calls. One thread at a time
-// may use an object, and need not be the one that made it.
+// A real TensorFlow library, loaded in a worker process that is reused across calls. Any thread may
+// use an object, but only one at a time.
 class Runtime {
  public:
   // Starts the worker. Throws Error, naming the file, if a library cannot be loaded.
@@ -40,7 +40,8 @@ class Runtime {
   // "2.19.1".
   const std::string& version() const { return version_; }
 
-  // All that the libraries register, in no fixed order: internal ops and every device too.
+  // Return everything that the libraries register, in no fixed order. That includes internal ops
+  // and the kernels of every device.
   pb::OpList ListOps();
   pb::KernelList ListKernels();
 
@@ -48,13 +49,14 @@ class Runtime {
   // crash or a hang the next call gets a new worker; this throws only if that cannot start.
   RunResult Run(const OpCall& call);
 
-  // A crash is blamed on a call only if it happens in a worker that has run nothing else, since an
-  // earlier kernel may have damaged the memory. These are the crashes that did not happen again.
+  // An earlier kernel may have corrupted the worker's memory, so a call that crashes a used worker
+  // is retried in a fresh one. Returns a description of each crash that did not recur on the retry.
   const std::vector<std::string>& stray_crashes() const { return stray_crashes_; }
 
  private:
   void Start();
-  // The one string that answers a request other than a call. `task` reads on from "cannot ".
+  // Sends a request other than kExecute and returns the string in the reply. On failure, throws an
+  // error that starts with "cannot <task>".
   std::string Ask(wire::Writer& request, std::string_view task);
   RunResult RunOnce(std::string_view request);
 

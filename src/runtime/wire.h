@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-// What opcompat and its worker say to each other. The worker includes this file, so it may use
-// only the standard library. Both ends are on one machine: numbers are 8 bytes in its own order.
+// The protocol between opcompat and its worker. The worker includes this file, so it may use only
+// the standard library. Both ends run on one machine, so numbers are 8 bytes in native byte order.
 //
 //   frame:   kMagic, the size of the body, the body
 //   request: a Request, then its fields
@@ -74,7 +74,7 @@ class Writer {
   std::string frame_;
 };
 
-// Takes a body apart. It throws Malformed rather than read past the end.
+// Parses the body of a frame. Throws Malformed instead of reading past the end.
 class Reader {
  public:
   explicit Reader(std::string_view body) : rest_(body) {}
@@ -84,7 +84,8 @@ class Reader {
     std::memcpy(&value, Take(sizeof value).data(), sizeof value);
     return value;
   }
-  // Of items that follow; each takes a number at least, which bounds what a reader allocates.
+  // Reads the number of items that follow. Each item takes at least 8 bytes, so a count that cannot
+  // fit in the body is rejected before the caller allocates memory for it.
   std::size_t Count() {
     const auto count = static_cast<std::size_t>(Number());
     if (count > rest_.size() / sizeof(std::int64_t)) throw Malformed("a count is too large");

@@ -18,7 +18,7 @@ std::vector<std::string> WorkerEnvironment() {
   const auto unless_set = [&](const char* name, const char* value) {
     if (std::getenv(name) == nullptr) settings.push_back(fmt::format("{}={}", name, value));
   };
-  // Left alone, this depends on the processor, and so would the findings.
+  // The default for oneDNN depends on the CPU, which would make findings vary between machines.
   unless_set("TF_ENABLE_ONEDNN_OPTS", "0");
   unless_set("TF_CPP_MIN_LOG_LEVEL", "3");
   unless_set("OMP_NUM_THREADS", "1");

@@ -11,7 +11,7 @@
 
 namespace opcompat {
 
-// The worker gave no reply, and is of no more use.
+// Thrown when the worker crashes or hangs instead of replying. The process cannot be used again.
 class WorkerLost : public Error {
  public:
   explicit WorkerLost(RunResult result) : Error("{}", result.message), result_(std::move(result)) {}
@@ -23,12 +23,12 @@ class WorkerLost : public Error {
   RunResult result_;
 };
 
-// One life of the worker program.
+// One running instance of the worker program.
 class WorkerProcess {
  public:
   explicit WorkerProcess(const std::string& program);
 
-  // Sends a frame and gives the body of the reply. Throws WorkerLost, or wire::Malformed.
+  // Sends a frame and returns the body of the reply. Throws WorkerLost or wire::Malformed.
   std::string Exchange(std::string_view frame, std::chrono::milliseconds limit);
 
   // The last line that it logged or printed since the last request was sent, or "".
