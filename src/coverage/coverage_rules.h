@@ -14,7 +14,7 @@ RuleList KernelCoverageRules();
 // The rules that CheckNameList applies.
 RuleList NameListRules();
 
-// Both of those lists.
+// The rules of both lists above.
 RuleList CoverageRules();
 
 }  // namespace opcompat

@@ -36,7 +36,7 @@ std::set<std::string> DevicesToJudge(std::span<const KernelEntry> kernels,
     if (kernel.def.label().empty()) devices.insert(kernel.def.device_type());
   }
   if (scope.is_complete) devices.insert("CPU");
-  // Its kernels count on the other devices.
+  // DEFAULT kernels already count towards the other devices, so DEFAULT needs no row of its own.
   if (devices.size() > 1 && !scope.devices.contains(std::string(kDefaultDevice)))
     devices.erase(std::string(kDefaultDevice));
   std::erase_if(devices, [&](const std::string& device) {
@@ -136,7 +136,8 @@ class DeviceCoverage {
     for (const auto& [dtype, kernel] : named_[attr.name()].by_dtype)
       is_declared[dtype] = !attr.has_allowed_values();
     for (const pb::DataType dtype : AllowedDtypes(attr)) is_declared[dtype] = true;
-    // An attr with no list allows whichever dtype the user asks about.
+    // An attr with no list of allowed values accepts every dtype, so add a cell for each selected
+    // one.
     if (!attr.has_allowed_values() && !filter_.dtypes.empty()) {
       for (const pb::DataType dtype : AllDtypes()) is_declared[dtype] = true;
     }
@@ -160,7 +161,7 @@ class DeviceCoverage {
         fmt::format("no {} kernel for {} = {}", device_, row.attr, DescribeDtypes(missing)),
         missing, op_.AttrLocation(attr_index));
     finding.cause = fmt::format("no {} kernel for some of the declared dtypes", device_);
-    // An attr with no list promises no dtype in particular.
+    // An attr with no list of allowed values does not claim to support any particular dtype.
     if (!op_.def->attr(attr_index).has_allowed_values()) finding.severity = Severity::kInfo;
     findings.push_back(std::move(finding));
   }
@@ -186,8 +187,9 @@ class DeviceCoverage {
   std::map<std::string, Named> named_;
 };
 
-// A build's list has kernels for many ops that the user did not ask about, so only registrations
-// in source count. Op lists leave out internal ops, whose names start with an underscore.
+// Reports kernels whose op is not in the registry. Only kernels read from source are reported,
+// since a build's kernel list covers many ops that the user did not ask about. Internal ops, whose
+// names start with an underscore, are skipped because op lists omit them.
 Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kernels,
                               const OpFilter& filter) {
   constexpr std::size_t kMostSuggestions = 100;

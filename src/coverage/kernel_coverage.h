@@ -24,7 +24,7 @@ struct CoverageCell {
 struct CoverageRow {
   std::string op{};
   std::string attr{};
-  // The op has some kernel on the device.
+  // True if the op has any kernel on the device.
   bool has_kernel = false;
   std::vector<CoverageCell> cells{};
 };
@@ -37,14 +37,14 @@ struct KernelCoverage {
 };
 
 struct CoverageScope {
-  // The kernels are all that there are, so an op that they do not name has none. Otherwise an op
-  // is judged only on the devices that it has some kernel on.
+  // True if the kernel list is complete, so an op that is not in it has no kernel. If false, an op
+  // is checked only on the devices for which it has a kernel.
   bool is_complete = false;
-  // Empty for every device that a kernel names.
+  // The devices to check. If it is empty, every device that a kernel names is checked.
   std::set<std::string> devices{};
-  // Ops with a kernel that could not be read, which are not judged.
+  // Ops that have an unreadable kernel registration. They are not checked.
   std::set<std::string> unsure_ops{};
-  // Ops and dtypes that it does not select get no row, no cell and no finding.
+  // Ops and dtypes that the filter excludes get no row, cell or finding.
   OpFilter filter{};
 };
 

@@ -63,11 +63,12 @@ namespace {
 
 using ListEntries = std::vector<const NameList::Entry*>;
 
-// The longest run, not necessarily unbroken, that is in order. Moving the others sorts the list.
+// Returns the longest sorted subsequence. The other entries are the fewest that must move to sort
+// the list.
 ListEntries LongestSortedRun(const ListEntries& entries) {
   std::vector<std::string> keys;
   for (const NameList::Entry* entry : entries) keys.push_back(Lowercase(entry->name));
-  // For each length, the index of the smallest entry that ends a run so long.
+  // `ends[n]` is the index of the smallest entry that ends a sorted subsequence of length n + 1.
   std::vector<int> ends, previous(entries.size());
   for (int index = 0; index < static_cast<int>(entries.size()); ++index) {
     const auto place = std::ranges::upper_bound(
@@ -98,7 +99,7 @@ class ListChecker {
     }
   }
 
-  // An entry that is repeated or misspelt is not called unsorted as well.
+  // A duplicate or unknown entry is not also reported as unsorted.
   Findings Run() {
     std::map<std::string_view, int> first_lines;
     for (const NameList::Section& section : list_.sections) {
@@ -124,7 +125,7 @@ class ListChecker {
         MakeFinding(rule, entry.name, "", std::move(message), {list_.path, entry.line}));
   }
 
-  // False if it stands for no op that exists.
+  // Checks the ops that the entry maps to. Returns false if it maps to ops and none of them exists.
   bool CheckOps(const NameList::Entry& entry) {
     const std::vector<std::string> names = OpsNamedBy(entry.name, table_);
     bool is_known = names.empty();

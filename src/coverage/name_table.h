@@ -7,13 +7,14 @@
 
 namespace opcompat {
 
-// The TensorFlow ops that each of a converter's names stands for; none for an op of its own.
+// Maps each of a converter's op names to the corresponding TensorFlow ops. The list is empty for an
+// op that only the converter has.
 using NameTable = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 // TFLite's names, from data/.
 NameTable BundledNameTable();
 
-// What the table says, or else the op of that very name.
+// Returns the ops that `table` maps `name` to, or `name` itself if it is not in the table.
 std::vector<std::string> OpsNamedBy(const std::string& name, const NameTable& table);
 
 }  // namespace opcompat
