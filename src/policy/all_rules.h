@@ -7,13 +7,13 @@
 
 namespace opcompat {
 
-// The one list of rules, related ones together.
+// Returns every rule, with related rules next to each other.
 const std::vector<const Rule*>& AllRules();
 
-// Null if there is none.
+// Returns null if no rule has this id.
 const Rule* FindRule(std::string_view id);
 
-// "unknown rule 'ID'", with the nearest one.
+// Returns "unknown rule 'ID'", followed by a suggestion of the nearest id.
 std::string DescribeUnknownRule(std::string_view id);
 
 }  // namespace opcompat

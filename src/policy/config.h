@@ -16,28 +16,31 @@ namespace opcompat {
 inline constexpr char kConfigFileName[] = "opcompat.toml";
 inline constexpr std::size_t kMaxConfigBytes = kMebibyte;
 
-// What opcompat.toml says; whatever it leaves out is empty. Paths are spelt from the working
-// folder. A new key is a member here, a line in ParseConfig and a row in docs/config.md.
+// The settings in opcompat.toml. Omitted settings are empty, and paths are resolved so that they
+// can be opened from the working folder. To add a key, add a member here, a line in ParseConfig and
+// a row in docs/config.md.
 struct Config {
   // How messages name the file; "" if there is none.
   std::string label{};
   std::string ops{}, history{};
   std::vector<std::string> models{};
-  // A rule with no value is off.
+  // Severity overrides. A value of nullopt turns the rule off.
   std::map<const Rule*, std::optional<Severity>> severities{};
   std::vector<Waiver> waivers{};
-  // [cpp]: as for -I, -D, --exclude and --tf.
+  // The [cpp] table. These correspond to -I, -D, --exclude and --tf.
   std::vector<std::string> include_folders{}, defines{}, excludes{};
   std::string release{};
-  // [coverage]: as for --kernels and --list, and more names for lists.
+  // The [coverage] table. `kernels` and `list` correspond to --kernels and --list, and `names` adds
+  // entries to the bundled name table.
   std::vector<std::string> kernels{};
   std::string list{};
   NameTable names{};
-  // For a custom op, the reference op whose results it must give.
+  // Maps a custom op to the op whose reference kernel it must agree with.
   std::map<std::string, std::string> behaves_as{};
 };
 
-// From the bytes of a config that is, or at some revision was, in `folder`.
+// Parses a config file, which may come from an earlier revision. Relative paths in it are resolved
+// against `folder`.
 Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder);
 
 }  // namespace opcompat

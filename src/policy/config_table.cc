@@ -17,7 +17,7 @@ namespace opcompat {
 struct TomlDocument {
   std::string text{}, label{}, folder{};
   toml::table top{};
-  // Stands for each table that the file lacks.
+  // An empty table that is returned in place of any table that the file lacks.
   toml::table absent{};
   std::map<const toml::table*, std::set<std::string>> known_keys{};
 
@@ -138,7 +138,8 @@ std::optional<std::chrono::year_month_day> ConfigTable::Date(std::string_view ke
 std::string ConfigTable::ResolvePath(std::string_view key, const std::string& written) const {
   const std::filesystem::path folder = state_->document->folder;
   std::filesystem::path path = (folder / written).lexically_normal();
-  // A ".." after a symbolic link does not undo it.
+  // Normalising "link/.." changes its meaning if "link" is a symlink, so keep such a path as
+  // written.
   std::error_code unreadable;
   if (!std::filesystem::equivalent(folder / written, path, unreadable) &&
       std::filesystem::exists(folder / written, unreadable)) {

@@ -12,27 +12,29 @@
 
 namespace opcompat {
 
-// One table of a TOML file. Asking for a key is what makes it a known one. An absent key gives an
-// empty value; an empty string or a value of another type is an error at its line.
+// One table of a TOML file. Reading a key marks it as known for RefuseUnknownKeys. The getters
+// return an empty value for an absent key. For a blank string or a value of the wrong type, they
+// throw an error that points at its line.
 class ConfigTable {
  public:
-  // The top table. Messages call the file `label`, and its paths start from `folder`.
+  // Parses a file and returns its top-level table. `label` names the file in messages, and relative
+  // paths in it are resolved against `folder`.
   static ConfigTable Parse(std::string_view bytes, std::string label, std::string folder);
 
   std::string String(std::string_view key) const;
-  // From a list, or from a single string.
+  // Accepts either a list of strings or a single string.
   std::vector<std::string> Strings(std::string_view key) const;
   std::optional<std::chrono::year_month_day> Date(std::string_view key) const;
 
-  // As spelt from the working folder. A pull request can edit the file, so a path that would load
-  // a library or read standard input is an error.
+  // Return paths that can be opened from the working folder. An untrusted pull request can edit the
+  // file, so a path that would load a library or read standard input is an error.
   std::string Path(std::string_view key) const;
   std::vector<std::string> Paths(std::string_view key) const;
-  // Likewise, but tf:VERSION is allowed too.
+  // Like Path and Paths, but these also accept tf:VERSION.
   std::string Source(std::string_view key) const;
   std::vector<std::string> Sources(std::string_view key) const;
 
-  // [key] and [[key]].
+  // Table reads a [key] table, and Tables reads a [[key]] array of tables.
   ConfigTable Table(std::string_view key) const;
   std::vector<ConfigTable> Tables(std::string_view key) const;
 
@@ -42,7 +44,7 @@ class ConfigTable {
   // Points at the key, or at the table if it has no such key.
   Error ErrorAtKey(std::string_view key, std::string_view message) const;
 
-  // Throws for a key, here or in a table below, that nobody asked for.
+  // Throws if this table or a nested one has a key that was never read.
   void RefuseUnknownKeys() const;
 
  private:

@@ -5,8 +5,8 @@
 
 namespace opcompat {
 
-// For a path that a pull request may have chosen: "a library" or "standard input or a device" if
-// that is what it names, whether directly or through links, and otherwise "".
+// Checks a path that an untrusted pull request may have chosen. Returns "a library" or "standard
+// input or a device" if the path refers to one, directly or through links. Otherwise returns "".
 std::string_view HazardOfPath(const std::string& path);
 
 }  // namespace opcompat

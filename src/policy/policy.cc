@@ -35,7 +35,8 @@ constexpr Rule kWaiverUnused{
     .fix = "Delete the waiver, or correct its rule, op and subject.",
 };
 
-// Gives the ids of the rules that lost an error or a warning by being off.
+// Applies the config's severities. Returns the ids of the disabled rules that would otherwise have
+// reported an error or a warning.
 std::set<std::string> ApplySeverities(const Config& config, Findings& findings) {
   std::set<std::string> silenced;
   Findings kept;
@@ -90,7 +91,7 @@ class FindingIndex {
   ByName by_op_, by_subject_;
 };
 
-// Gives whether the waiver matched anything.
+// Marks the findings that the waiver covers. Returns true if there were any.
 bool Waive(const Waiver& waiver, const FindingIndex& index) {
   const std::set<Finding*> covered = index.CoveredBy(waiver);
   for (Finding* finding : covered) {
@@ -112,7 +113,7 @@ Finding ReportWaiver(const Rule& rule, const Waiver& waiver, std::string_view wh
   return finding;
 }
 
-// Two waivers are the same if they differ only in their reason and their place.
+// Two waivers are the same if they differ only in their reason and their location.
 auto IdentityOf(const Waiver& waiver) {
   return std::tuple(waiver.rules, waiver.ops, waiver.subjects, waiver.expires);
 }

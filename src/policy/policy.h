@@ -13,16 +13,19 @@ struct Config;
 
 RuleList PolicyRules();
 
-// What a run can tell about a waiver that matched nothing. By default, nothing.
+// The context needed to report waivers that matched no finding. With the default value, no waiver
+// is reported as unused.
 struct WaiverScope {
-  // The rules that the run applied to the whole project. Only their waivers can be called unused.
+  // The rules that the run applied to the whole project. Only waivers for these rules can be
+  // reported as unused.
   std::vector<const Rule*> rules{};
-  // The waivers from before the change under check. That one of them is unused is pre-existing.
+  // The waivers that existed before the change being checked. If one of them is unused, its finding
+  // is marked as pre-existing.
   std::vector<Waiver> inherited{};
 };
 
-// Gives findings the config's severities, drops those of rules that are off, marks the waived ones
-// and adds findings on expired and unused waivers. Gives sentences for the report's notes.
+// Applies the config's severities to `findings`, drops the findings of disabled rules, marks waived
+// findings, and adds findings for expired and unused waivers. Returns notes for the report.
 std::vector<std::string> ApplyPolicy(const Config& config, const WaiverScope& scope,
                                      std::chrono::year_month_day today, Findings& findings);
 

@@ -6,10 +6,12 @@
 
 namespace opcompat {
 
-// The text of a first opcompat.toml. The paths are from its folder; an empty one is left out.
+// Returns the text of a new opcompat.toml. The paths are relative to its folder. An empty path
+// produces a commented-out setting.
 std::string StartingConfig(const std::string& ops, const std::string& history);
 
-// A [cpp] table to go after it, with the C++ settings of `config`, or with examples.
+// Returns a [cpp] table to append to that text. It has the C++ settings of `config`, or
+// commented-out examples if there are none.
 std::string CppTable(const Config& config);
 
 }  // namespace opcompat

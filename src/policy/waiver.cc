@@ -59,7 +59,7 @@ Waiver ReadWaiver(const ConfigTable& table) {
                 .reason = table.String("reason"),
                 .expires = table.Date("expires"),
                 .location = table.location()};
-  // First, so that a misspelt key is not reported as a missing one.
+  // Check for unknown keys first, so that a misspelt key is not reported as a missing one.
   table.RefuseUnknownKeys();
   for (const std::string& rule : waiver.rules) CheckWaivedRule(table, rule);
   if (waiver.rules.empty() && waiver.ops.empty()) {

@@ -11,23 +11,23 @@ namespace opcompat {
 
 class ConfigTable;
 
-// A decision to live with some findings.
+// A config entry that accepts matching findings, so that they do not affect the exit code.
 struct Waiver {
-  // Names or globs. An empty list stands for any.
+  // Names or globs. An empty list matches everything.
   std::vector<std::string> rules{}, ops{}, subjects{};
   std::string reason{};
-  // The last day on which it holds.
+  // The last day on which the waiver applies.
   std::optional<std::chrono::year_month_day> expires{};
   Location location{};
 
   bool CoversRule(const Rule& rule) const;
-  // Whatever the date.
+  // Returns true if the finding matches the waiver. The expiry date is not considered.
   bool Covers(const Finding& finding) const;
   // "attr-removed on Foo (axis)".
   std::string Describe() const;
 };
 
-// From one [[waiver]].
+// Reads and validates one [[waiver]] table.
 Waiver ReadWaiver(const ConfigTable& table);
 
 }  // namespace opcompat
