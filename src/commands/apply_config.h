@@ -10,7 +10,7 @@ namespace opcompat {
 // Applies the workspace's config.
 CommandResult ApplyConfig(const Workspace& workspace, Report report, const WaiverScope& scope = {});
 
-// Applies another version of it, such as the staged one.
+// Applies another version of the config, such as the staged one.
 CommandResult ApplyConfig(const Workspace& workspace, const Config& config, Report report,
                           const WaiverScope& scope);
 

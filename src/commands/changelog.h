@@ -14,7 +14,7 @@ struct ChangelogRequest {
   std::vector<std::string> sources{};
   // Commits, as A..B.
   std::string range{};
-  // Warn of each commit that could not be read, and not once for a run of them.
+  // If true, each unreadable commit gets its own warning. Otherwise consecutive ones share one.
   bool is_verbose = false;
 };
 

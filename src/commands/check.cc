@@ -20,7 +20,7 @@
 namespace opcompat {
 namespace {
 
-// `opcompat check main` is a natural slip for `--base main`.
+// Users may well type `opcompat check main` when they mean `--base main`.
 void RefuseRevisionAsFolder(const WorkspaceOptions& options) {
   if (Disk().Has(options.folder) || !FindWorkTree(".")) return;
   if (GitRepository(".").FindCommit(options.folder)) {

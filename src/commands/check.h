@@ -24,7 +24,7 @@ struct CheckRequest {
   // Matters only with `is_staged`.
   HookCall hook{};
   bool verifies = false;
-  // Empty for those of the config.
+  // Paths of the models to check. If empty, the config's models are used.
   std::vector<std::string> models{};
 };
 

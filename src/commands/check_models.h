@@ -9,7 +9,7 @@
 
 namespace opcompat {
 
-// `check --model`: adds which of the models at `paths` today's ops break.
+// Implements `check --model`: reports which of the models at `paths` are broken by today's ops.
 void CheckModels(const std::vector<std::string>& paths, const GateResult& gate, Sources& sources,
                  Report& report);
 

@@ -37,7 +37,8 @@ void KeepCpuKernels(const std::string& release, std::vector<KernelEntry>& kernel
       fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
 }
 
-// Gives the words for the title, as does CompareWithList.
+// Returns a description of the kernels for the report's title. CompareWithList does the same for
+// the list.
 std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& request,
                                const std::string& ops, const Registry& registry, Report& report) {
   CoverageScope scope{.filter = request.filter};

@@ -9,15 +9,16 @@
 
 namespace opcompat {
 
-// With neither `kernels` nor `list`, the config's are used, or else the kernels beside the ops.
+// If `kernels` and `list` are both empty, the config's values are used. If it has none, the kernels
+// come from the same source as the ops.
 struct CoverageRequest {
-  // Source spellings.
+  // Sources as the user writes them; see Sources.
   std::vector<std::string> kernels{};
   std::string list{};
   OpFilter filter{};
   // Empty for all.
   std::vector<std::string> devices{};
-  // Name the ops of these models that `list` lacks.
+  // Paths of models. Any op that they use and that `list` lacks is reported.
   std::vector<std::string> models{};
 };
 

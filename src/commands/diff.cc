@@ -19,7 +19,7 @@ CommandResult RunDiff(Workspace& workspace, const DiffRequest& request) {
                                      Count(after.ops().size(), "op")),
                 .findings = DiffRegistries(before, after)};
   Append(report.findings, reading.all());
-  // Having such a field is no change, so here it is a note and not a finding.
+  // An unknown field is not a change in itself, so `diff` reports it as a note and not a finding.
   for (const Finding& unknown : FindUnknownFieldsIn(after)) {
     report.notes.push_back(fmt::format("{}: warning: {}: {}.", ToString(unknown.location),
                                        unknown.op, unknown.message));

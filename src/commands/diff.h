@@ -7,7 +7,7 @@
 
 namespace opcompat {
 
-// Source spellings.
+// Two sources as the user writes them; see Sources.
 struct DiffRequest {
   std::string before{}, after{};
 };

@@ -13,7 +13,7 @@
 namespace opcompat {
 namespace {
 
-// A link to nothing counts too: writing to it would make a file somewhere else.
+// A dangling link counts too, because writing to it would create a file somewhere else.
 bool IsTaken(const std::string& path) {
   return std::filesystem::exists(std::filesystem::symlink_status(path));
 }
@@ -38,7 +38,7 @@ Config CppSettings(const CppOptions& flags, const std::string& folder) {
   return config;
 }
 
-// Gives the errors that kept it from being written.
+// Writes a first history. Returns the errors that prevented that, if any.
 Findings StartHistory(const Sources& sources, const Registry& registry, const std::string& path) {
   const StoredHistory stored = sources.LoadStoredHistory(path);
   const UpdatePlan plan = PlanUpdate(stored.history, registry, {});

@@ -112,8 +112,8 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
     const StrippedAttrs stripped = StripDefaults(file, judge, targets);
     const std::string written = WriteModel(file, request.stripped_path);
     report.sections.push_back(MakeStripSection(stripped, written));
-    // The verdict is on what was written. The old bytes are freed first, to hold one copy at a
-    // time.
+    // The verdict is about the file that was written. The original bytes are freed first, so that
+    // only one copy of the model is in memory.
     std::string().swap(file.bytes);
     model = ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
   }

@@ -14,7 +14,8 @@ struct ModelRequest {
   std::vector<std::string> against{};
   // Sources of custom ops, which are added to every runtime.
   std::vector<std::string> custom_ops{};
-  // The release whose versions and behaviour a plain list of ops is taken to have.
+  // If a runtime is a plain list of ops, it is assumed to have this release's GraphDef versions and
+  // behaviour.
   std::string like{};
   // The ops that the model was written with.
   std::string producer{};

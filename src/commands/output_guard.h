@@ -26,7 +26,8 @@ class OutputGuard {
   // Throws if `path` may not be written. "" and "-" stand for standard output.
   void Check(const std::string& path, OutputKind kind) const;
 
-  // Checks `path` now, so that a slip costs no long run, and again in each CheckAll.
+  // Checks `path` now, so that a wrong path is refused before a long run, and again in each
+  // CheckAll.
   void Add(const std::string& path, OutputKind kind);
 
   // Call this just before writing anything, since only then are all the inputs known.

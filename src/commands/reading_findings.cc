@@ -7,7 +7,8 @@
 namespace opcompat {
 
 Findings ReadingFindings::all() const {
-  // A file's name, without its folder or revision, and not the line, which edits move.
+  // The key has the file's name but not its folder, revision or line, which can differ between the
+  // two sides.
   const auto key = [](const Finding& finding) {
     const std::string& path = finding.location.path;
     return std::tuple(finding.rule, finding.op, finding.message,

@@ -10,10 +10,10 @@ namespace opcompat {
 class ReadingFindings {
  public:
   void Add(Finding finding) { findings_.push_back(std::move(finding)); }
-  // For the old side of a comparison. Its errors are left out, since nobody can fix them any more,
-  // and so is whatever the new side also has.
+  // Adds findings about the old side of a comparison. all() omits its errors, since nobody can fix
+  // them any more, and any finding that the new side also has.
   void AddOld(Findings findings) { Append(old_, std::move(findings)); }
-  // Takes all that was added so far to be about the old side.
+  // Treats all findings added so far as being about the old side.
   void MarkAsOld() { AddOld(std::exchange(findings_, {})); }
 
   Findings all() const;

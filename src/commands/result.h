@@ -20,7 +20,7 @@ struct CommandResult {
   std::string doubt{};
 };
 
-// Findings fail a run from the severity `fail_on` on, or never if there is none.
+// A finding fails the run if its severity is at least `fail_on`. With nullopt, no finding does.
 ExitCode ExitCodeOf(const CommandResult& result,
                     std::optional<Severity> fail_on = Severity::kError);
 

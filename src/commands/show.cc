@@ -3,7 +3,7 @@
 namespace opcompat {
 namespace {
 
-// The signature is that of the release `spelling`, or else of the newest.
+// The timeline shows the op's signature in the release `spelling`, or by default in the newest.
 Timeline TraceInReleases(const std::string& op, BundledReleases& bundle,
                          const std::optional<std::string>& spelling) {
   const Release& chosen = spelling ? bundle.Find(*spelling) : bundle.all().back();

@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// An op's past in the project's history, or in the bundled releases if there is no project.
+// Returns an op's changes over the project's history, or over the bundled releases if there is no
+// project.
 Timeline RunShow(Workspace& workspace, const std::string& op);
 
 }  // namespace opcompat

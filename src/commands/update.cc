@@ -103,7 +103,8 @@ class Update {
     return PlanUpdate(history, registry_, request_.accepted, raised);
   }
 
-  // `check` also uses these entries, so recording an op that breaks them would hide the break.
+  // Returns the history plus the entries taken from outranked histories, or nullopt if there are
+  // none. `check` uses those entries too, so recording an op that breaks them would hide the break.
   std::optional<History> WithOutrankedEntries(const StoredHistory& stored) const {
     const ProjectSpec& project = workspace_.Project();
     ProjectState state{.files = LocateProject(project, Disk(), project.config),

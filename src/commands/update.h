@@ -15,7 +15,8 @@ struct UpdateRequest {
   std::vector<std::string> accepted{};
 };
 
-// Appends new and changed ops to the history. Writes nothing if any op breaks unaccepted.
+// Appends new and changed ops to the history. Writes nothing if an op has a breaking change that
+// `accepted` does not cover.
 CommandResult RunUpdate(Workspace& workspace, const UpdateRequest& request);
 
 }  // namespace opcompat

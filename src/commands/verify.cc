@@ -65,7 +65,8 @@ class VerifyRun {
     if (!runtime_) return ApplyConfig(workspace_, std::move(report));
     for (const std::string& crash : runtime_->StrayCrashes())
       report.notes.push_back("A worker crashed, and no one call does that by itself: " + crash);
-    // Waivers are about a real build's kernels, and only a whole run shows that one is unused.
+    // Waivers apply to a real build's kernels. Only a run of all generated cases can show that a
+    // waiver is unused.
     WaiverScope scope;
     if (request_.filter.SelectsAll() && request_.case_files.empty())
       scope.rules = {&kKernelWrong, &kKernelCrashes, &kKernelRefuses, &kKernelAcceptsInvalid};
@@ -92,7 +93,8 @@ class VerifyRun {
     for (const std::string& load : request_.baseline_loads) AddToReplay("--baseline-load", load);
   }
 
-  // A runtime's own ops, else the project's, else the bundled ones.
+  // Without --ops, loads the runtime's own ops if there is a runtime. Otherwise loads the project's
+  // ops, or the bundled ones if there is no project.
   void LoadOps() {
     if (runtime_ && workspace_.options().ops.empty()) {
       registry_ = runtime_ops_;

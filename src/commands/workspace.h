@@ -22,9 +22,9 @@ struct WorkspaceOptions {
   CppOptions cpp{};
   LibraryOptions libraries{};
 
-  // Gets each whole line that is meant for standard error.
+  // Called with each complete line for standard error.
   std::function<void(const std::string&)> on_message = [](const std::string&) {};
-  // Gets the steps done and their total during a long run. May be empty.
+  // Called during a long run with the number of steps done and the total. May be empty.
   std::function<void(std::size_t, std::size_t)> on_progress{};
 };
 
@@ -45,7 +45,7 @@ class Workspace {
   Sources& sources() { return sources_; }
   OutputGuard& outputs() { return outputs_; }
 
-  // These throw if the folder is not one.
+  // These throw if `options().folder` is not a folder.
   const ProjectSpec& Project() const;
   std::optional<std::string> FindOps() const;
   // Also throws if there are no ops.
@@ -76,7 +76,7 @@ class Workspace {
   OutputGuard outputs_;
 };
 
-// A config as some side of a change has it.
+// Parses a config from either side of a change.
 Config ParseConfigFile(const ConfigFile& file);
 
 }  // namespace opcompat

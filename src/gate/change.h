@@ -26,7 +26,7 @@ struct HiddenPlace {
 struct Change {
   // These are read on two threads at once, so they share no tree.
   std::shared_ptr<const FileTree> before{}, after{};
-  // It follows the word "at", as in "at the merge base with main".
+  // Names the base in messages, after the word "at": "at the merge base with main".
   std::string base_name{};
   // The folder in which the base's files are searched for.
   std::string root{};
@@ -35,14 +35,15 @@ struct Change {
 
   // The files and submodules that may differ between the sides.
   std::function<std::vector<std::string>()> list_changed{};
-  // It need not look at a path for which its argument is false.
+  // Returns the hidden places. Its argument says whether a path matters, and it may skip those that
+  // do not.
   std::function<std::vector<HiddenPlace>(const std::function<bool(const std::string&)>&)>
       find_hidden{};
-  // False for a file of `after` that git has not been told about.
+  // Returns false for a file of `after` that is not in git's index.
   std::function<bool(const std::string&)> is_tracked = [](const std::string&) { return true; };
 
-  // Whether the base itself has this file or folder. A patch's base is made from the disk, whose
-  // generated files say nothing about it.
+  // Whether the base really had this file or folder. Generated files do not count: a patch's base
+  // is rebuilt from the disk, where they may be newer than the base.
   bool HadPath(const std::string& path) const {
     return before->Has(path) && !before->IsUnversioned(path);
   }

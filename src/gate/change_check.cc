@@ -27,8 +27,8 @@ constexpr Rule kBaseUnreadable{
     .fix = "Nothing, if this change fixes the file.",
 };
 
-// What changed since the base's ops without showing against its history, which lags behind them.
-// TensorFlow does not see these, so none is an error.
+// Adds the changes since the base's ops that a check against its history misses, because the
+// history lags behind the ops. TensorFlow's own test would miss them too, so none is an error.
 void AddUnrecordedChanges(Findings& findings, const Registry& before, const Registry& after) {
   std::set<FindingKey> known;
   std::set<std::pair<std::string, std::string>> broken;
@@ -182,7 +182,8 @@ class Comparison {
     }
   }
 
-  // What the change leaves of the former ops need not be readable.
+  // Returns no findings if the ops at the former path cannot be read, since the change may have
+  // left only a part of them there.
   Findings DiffFormerOps(const std::string& path) const try {
     CppReading before;
     CppReading after;

@@ -12,8 +12,9 @@ RuleList ChangeRules();
 GateResult CompareSides(const Sources& sources, const ProjectSpec& spec, const Change& change,
                         Sides sides);
 
-// For another way to judge the same sides: a result that says what could not be seen, and the step
-// that hands the sides over to it.
+// For callers that judge the sides without CompareSides. StartResult returns a result with the
+// notes and the doubt about files that could not be seen. FinishResult moves the sides into the
+// result, and adds the findings about outranked histories.
 GateResult StartResult(const Sides& sides);
 void FinishResult(Sides sides, GateResult& result);
 

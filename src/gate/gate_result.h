@@ -8,7 +8,7 @@
 
 namespace opcompat {
 
-// What `check` found, however it was asked.
+// What `check` found, in any of its modes: plain, --base, --staged or --patch.
 struct GateResult {
   std::string title{};
   Findings findings{};
@@ -19,7 +19,7 @@ struct GateResult {
   ProjectState today{};
   // The project before the change; empty for a plain check.
   ProjectState base{};
-  // True if a change was judged against commits, so that edits to the history show.
+  // True if the change was compared with a commit, in which case edits to the history are detected.
   bool has_base_commit = false;
 };
 

@@ -9,8 +9,8 @@
 
 namespace opcompat {
 
-// The top of the checkout in which a revision is looked up: the one that holds the project's files,
-// or the one above it that has the config, if the files are in a submodule.
+// Returns the top of the checkout in which revisions are looked up. That is the checkout with the
+// project's files or, if those are in a submodule, the outer checkout that has the config.
 std::optional<std::string> FindProjectCheckout(const ProjectSpec& spec);
 
 // The submodules that cannot be seen, among those for whose path `matters` is true.

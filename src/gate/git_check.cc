@@ -30,7 +30,7 @@ class MultiBaseCheck {
   MultiBaseCheck(Sources& sources, const ProjectSpec& spec, SharedRepository repository)
       : sources_(sources), spec_(spec), repository_(std::move(repository)) {}
 
-  // The result is that for the first base, with the faults added that only the others show.
+  // Returns the result for the first base, plus the faults that only the other bases show.
   GateResult Run(const std::vector<BaseCommit>& bases, const GitSide& after) {
     std::optional<GateResult> merged;
     std::optional<Sides> first;
@@ -53,7 +53,8 @@ class MultiBaseCheck {
   }
 
  private:
-  // The changes of the `other` branch were judged when they were committed there.
+  // Marks the faults that the `other` branch introduced as pre-existing, since they were judged
+  // when they were committed there.
   void ExcuseWhatCameWith(const BaseCommit& other, const BaseCommit& base, Findings& findings) {
     const auto is_fault = [](const Finding& finding) {
       return finding.IsLive() && finding.severity != Severity::kInfo;
@@ -63,7 +64,8 @@ class MultiBaseCheck {
       Findings brought = ChangesOfBranch(fork, other.id);
       std::erase_if(brought, [&](const Finding& finding) { return !is_fault(finding); });
       MarkAsPreexisting(findings, brought);
-      // The message of this rule counts entries, of which each parent may have its own.
+      // `history-rewritten` is matched by op alone, because its message has a count of entries that
+      // may differ between the parents.
       std::set<std::string> rewritten;
       for (const Finding& finding : brought) {
         if (finding.rule == &kHistoryRewritten) rewritten.insert(finding.op);

@@ -5,17 +5,18 @@
 #include "gate/gate_result.h"
 #include "source/sources.h"
 
-// Judges a change that git knows of.
+// Judges a change between two states of a git repository.
 namespace opcompat {
 
-// The work tree, against the last commit that it shares with `revision`.
+// Checks the work tree against its merge base with `revision`.
 GateResult CheckSinceBase(Sources& sources, const ProjectSpec& spec, const std::string& revision);
 
-// The commit `to`, against the last commit that it shares with `from`.
+// Checks the commit `to` against its merge base with `from`.
 GateResult CheckCommits(Sources& sources, const ProjectSpec& spec, const std::string& from,
                         const std::string& to);
 
-// The index against HEAD, and during a merge against each parent. Throws if a conflict is left.
+// Checks the index against HEAD, and during a merge against each parent. Throws if a conflict is
+// unresolved.
 GateResult CheckStaged(Sources& sources, const ProjectSpec& spec);
 
 // Whether a commit now would differ from HEAD, or would finish a merge.

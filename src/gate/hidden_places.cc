@@ -9,7 +9,7 @@
 namespace opcompat {
 namespace {
 
-// How much of a project may be in some place.
+// How much of a project's ops or history a file or folder may contain.
 enum class Share { kNothing, kSomeOps, kSomeHistory, kWhole };
 
 // Tells which places one side of a change reads, or would read if they had files.
@@ -26,7 +26,8 @@ class SideNeeds {
     return has_ops ? Share::kSomeOps : Share::kNothing;
   }
 
-  // A submodule cannot matter if all files are single ones of the repository itself.
+  // Submodules cannot matter if the ops and the history are both lists in the repository itself.
+  // C++ may include headers from a submodule, and missing files may be in one.
   bool MayNeedSubmodules(const std::string& root) const {
     const auto is_plain_file = [&](const std::optional<std::string>& path) {
       return path && tree_.Has(*path) && FindWorkTree(*path) == root;
@@ -40,7 +41,7 @@ class SideNeeds {
     return spelling && *spelling != "-" && !IsReleaseSpelling(*spelling);
   }
 
-  // The place may be a link on the way to the file, or the file's real folder.
+  // Whether `file` is within `place`, either as its path is written or after links are resolved.
   bool LiesIn(const std::optional<std::string>& file, const std::string& place) const {
     return IsPath(file) &&
            (IsWithin(NormalPath(*file), place) || IsWithin(tree_.Resolve(*file), place));
@@ -80,7 +81,8 @@ class SideNeeds {
            }));
   }
 
-  // Of the usual places for ops, the first that has any is read.
+  // Whether `path` may contain an ops.pbtxt that would be chosen instead of the one that was read,
+  // since the first default location that has one wins.
   bool MayOutrankOps(const std::string& path) const {
     const std::vector<std::string> usual = UsualOpsPaths(spec_.folder);
     const auto ours = files_.ops ? std::ranges::find(usual, *files_.ops) : usual.end();
@@ -111,7 +113,7 @@ std::vector<NeededPlace> FindNeededPlaces(const ProjectSpec& spec, const Change&
   const auto weigh = [&](HiddenPlace place) {
     NeededPlace needed{.at_base = before.ShareOf(place.path, place.may_be_folder),
                        .today = after.ShareOf(place.path, place.may_be_folder)};
-    // What the base seems to lack may have been anywhere.
+    // If the base seems to have no history or no ops, they may be in any hidden place.
     const bool was_there = place.is_removed || change.before->Has(place.path);
     if (was_there && !base.history && IsNamedLikeHistory(place.path))
       needed.at_base = std::max(needed.at_base, Share::kSomeHistory);
@@ -139,7 +141,7 @@ Blindness AssessHiddenPlaces(const ProjectSpec& spec, const Change& change,
   Blindness blindness;
   for (const NeededPlace& needed : FindNeededPlaces(spec, change, base, today)) {
     const HiddenPlace& place = needed.place;
-    // The base's history tells what a removed file of ops had to keep.
+    // If a file of ops was removed, the base's history still shows which ops must exist.
     const bool history_covers_it =
         place.is_removed && base.history && needed.Largest() == Share::kSomeOps;
     // Ops that only the base reads from an unchanged place were dropped by the change.
@@ -162,7 +164,7 @@ void BlameHiddenPlaces(const ProjectSpec& spec, const Change& change, const Proj
   const auto worst = std::ranges::max_element(places, {}, &NeededPlace::Largest);
   if (worst == places.end()) return;
   if (worst->Largest() == Share::kWhole) throw Error("{}", worst->place.problem);
-  // A base that was never loaded seems to need every place.
+  // Only today's side is considered, because a base that failed to load seems to need every place.
   if (worst->today != Share::kNothing)
     throw Error("{}\nThe cause may be that {}", error.what(), worst->place.problem);
 }

@@ -7,13 +7,14 @@
 #include "gate/change.h"
 #include "gate/project_state.h"
 
-// What it means for the verdict that some files of a change cannot be seen.
+// How the files of a change that cannot be seen (see HiddenPlace) affect the verdict.
 namespace opcompat {
 
 struct Blindness {
   // Why there can be no verdict; empty if there can.
   std::string doubt{};
-  // Why only some of the base's ops are known, although its history is; empty if all are.
+  // Why only some of the base's ops are known, in a case where its history covers the rest. Empty
+  // if all are known.
   std::string base_gap{};
   // A sentence for each place that may hold ops, but that the change leaves alone.
   std::vector<std::string> notes{};
@@ -23,7 +24,8 @@ struct Blindness {
 Blindness AssessHiddenPlaces(const ProjectSpec& spec, const Change& change,
                              const ProjectState& base, const ProjectState& today);
 
-// For an `error` in loading either side. Throws a better one if a hidden place may be its cause.
+// Call this when loading either side failed with `error`. If a hidden place may be the cause, it
+// throws an error that says so. Otherwise it returns.
 void BlameHiddenPlaces(const ProjectSpec& spec, const Change& change, const ProjectState& base,
                        const ProjectState& today, const Error& error);
 

@@ -33,7 +33,7 @@ std::vector<std::string> HistoriesOutrankedBy(const FileTree& tree, const std::s
   return others;
 }
 
-// A stale history that cannot be read lends nothing, and is named in the note.
+// A stale history that cannot be read counts as empty, so the note lists it as not used.
 History ReadStaleHistory(const Sources& sources, const FileTree& tree,
                          const std::string& path) try {
   return sources.LoadHistory(tree, path);

@@ -9,15 +9,16 @@ namespace opcompat {
 RuleList OutrankedHistoryRules();
 
 struct OutrankedHistories {
-  // A `history-outranked` for each history that lent entries.
+  // A `history-outranked` finding for each stale history from which entries were taken.
   Findings findings{};
-  // A sentence that names those that lent none, or "".
+  // A sentence that names the stale histories that were not used, or "".
   std::string note{};
 
   void AddTo(GateResult& result) const;
 };
 
-// Gives each op that the state's history lacks the entries that an outranked history has for it.
+// For each of the state's ops that its history lacks, adds the entries that a stale history has for
+// that op.
 OutrankedHistories BorrowOutrankedEntries(const Sources& sources, const FileTree& tree,
                                           ProjectState& state);
 

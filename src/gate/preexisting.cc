@@ -12,7 +12,8 @@
 namespace opcompat {
 namespace {
 
-// The same fault, or what is left of it after some of the dtypes or values were restored.
+// Whether `finding` is the same fault as `earlier`, or what remains of it after some of the dtypes
+// or values were restored.
 bool IsCoveredBy(const Finding& finding, const Finding& earlier) {
   const auto was_named = [&](const std::string& value) {
     return std::ranges::count(earlier.values, value) > 0;
@@ -31,7 +32,8 @@ Findings FaultsOf(const Registry& ops, const History& history, const Findings& o
 // The base's C++, read from files in git alone.
 struct ReadingFromGit {
   Registry ops;
-  // The ops whose registration could not be decided. It has "" if one's name is not even known.
+  // The ops whose registration could not be read with certainty. It includes "" if even the name of
+  // such an op is unknown.
   std::set<std::string> undecided{};
   // False if only some of the files were read.
   bool is_whole = true;
@@ -62,7 +64,8 @@ std::optional<ReadingFromGit> ReadFromGit(const Sources& sources, const FileTree
   return std::nullopt;
 }
 
-// One file may need a generated header while the others do not.
+// Reads the base's files that mention `op` one at a time, because another file may need a generated
+// header and so make the whole folder unreadable.
 std::optional<ReadingFromGit> ReadFilesThatName(const std::string& op, const Sources& sources,
                                                 const FileTree& tree, const ProjectState& base) {
   for (const std::string& file : FilesThatMayHoldOps(tree, tree.Resolve(*base.files.ops))) {
@@ -82,8 +85,9 @@ bool UsesOnlyFilesInGit(const FileTree& tree, const CppReading& reading) {
                               [&](const std::string& file) { return tree.IsUnversioned(file); });
 }
 
-// Readings of the base's C++, in the order in which they are trusted. Flags come second, because
-// the change may have edited the command line.
+// Returns readings of the base's C++, the most trusted first. The reading with the base's own
+// config comes before the one with today's flags added, because the change may have edited the
+// command line.
 std::vector<ReadingFromGit> ReadingsFromGit(const Sources& sources, const FileTree& tree,
                                             const Sides& sides) {
   const ProjectState& base = sides.base;
@@ -101,7 +105,8 @@ std::vector<ReadingFromGit> ReadingsFromGit(const Sources& sources, const FileTr
   return readings;
 }
 
-// Those of `suspects`, which the base seems to have, that its C++ in git shows.
+// `suspects` are faults that the base seems to have. Returns those that remain when its C++ is read
+// from files in git alone.
 Findings ConfirmFromGit(const Sources& sources, const FileTree& tree, const Sides& sides,
                         const History& history, const Findings& suspects) {
   std::map<std::string, Findings> by_op;

@@ -14,7 +14,7 @@ inline FindingKey KeyOf(const Finding& finding) {
   return {finding.rule, finding.op, finding.subject};
 }
 
-// Marks each finding that is the same fault as one of `earlier`, or what is left of that fault.
+// Marks each finding that is the same fault as one of `earlier`, or a part of that fault.
 void MarkAsPreexisting(Findings& findings, const Findings& earlier);
 
 // Marks the findings that the base's ops also have against `history`. Where the base shows a fault
@@ -26,7 +26,7 @@ void MarkFaultsOfBase(const Sources& sources, const Change& change, const Sides&
 // none. The headers of an installed TensorFlow do not count, since they register no ops.
 std::string FindFileOutsideGit(const Change& change, const Sides& sides);
 
-// Whether the base's ops come out the same if the files that git does not have are left out.
+// Whether the base's ops are the same when they are read without the files that are not in git.
 bool AreBaseOpsAllInGit(const Sources& sources, const Change& change, const ProjectState& base);
 
 }  // namespace opcompat

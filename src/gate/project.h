@@ -12,12 +12,12 @@ namespace opcompat {
 
 // What the flags or a config say. Whatever they leave out is empty.
 struct ProjectSettings {
-  // Source spellings.
+  // Sources as the user writes them; see Sources.
   std::string ops{}, history{};
   CppOptions cpp{};
 };
 
-// A config as some tree has it. `label` names it in messages.
+// A config file as it is on disk, in the index or in a commit. `label` names it in messages.
 struct ConfigFile {
   std::string path{}, label{}, bytes{};
 };
@@ -26,7 +26,7 @@ struct ConfigFile {
 struct ProjectSpec {
   std::string folder = ".";
   ProjectSettings flags{};
-  // Where the config is, or would be, and whether a flag said so.
+  // Where the config is or would be, and whether --config gave that path.
   std::string config_path{};
   bool is_config_named = false;
   // The config on disk, if there is one.
@@ -35,11 +35,13 @@ struct ProjectSpec {
   std::function<ProjectSettings(const ConfigFile&)> parse_config{};
 };
 
-// Where a project has its files at one time. A path that was named need not exist.
+// Where a project's files are on one side of a change. A path that a flag or the config names need
+// not exist.
 struct ProjectFiles {
   std::optional<ConfigFile> config{};
   std::optional<std::string> ops{}, history{};
-  // False if the history was found by its name, and so may outrank others.
+  // True if a flag or the config names the history. If false, it was found in a default location,
+  // and there may be stale histories beside it.
   bool is_history_named = false;
   CppOptions cpp{};
 };

@@ -10,18 +10,18 @@
 
 namespace opcompat {
 
-// A project at one time. It may lack ops, a history or both.
+// A project before or after a change. It may lack ops, a history or both.
 struct ProjectState {
   ProjectFiles files{};
   std::optional<Registry> ops{};
-  // Why there are no ops although there are files of them.
+  // The error from reading the ops, if their files exist but cannot be read.
   std::string ops_error{};
-  // What the ops rest on, if they were read from C++.
+  // The files that the ops depend on and the reader's findings, if the ops were read from C++.
   CppReading reading{};
   // All the entries that ops are checked against.
   std::optional<History> history{};
-  // Set if `history` has more than its own files record: entries from an outranked history, or
-  // from just one side of a merge conflict.
+  // The entries that the history's own files record. It is set only if `history` has more than
+  // those: entries from an outranked history, or from just one side of a merge conflict.
   std::optional<History> recorded_history{};
 
   // The entries that a change must not take away. Null if there is no history.

@@ -8,7 +8,8 @@
 namespace opcompat {
 namespace {
 
-// A config that git keeps no versions of belongs to neither side, so it applies to both, as flags.
+// A config that git ignores, or that is outside the repository, belongs to neither side of the
+// change. Its settings apply to both sides, as flags do.
 ProjectSpec WithConfigAsFlags(ProjectSpec spec, const ConfigFile& config) {
   const ProjectSettings settings = spec.parse_config(config);
   if (spec.flags.ops.empty()) spec.flags.ops = settings.ops;

@@ -12,13 +12,14 @@ struct Sides {
   ProjectState today{}, base{};
   BaseFiles base_files{};
   OutrankedHistories outranked{};
-  // True if the base's history was completed from one that it outranks.
+  // True if entries were added to the base's history from a stale history beside it.
   bool has_base_borrowed = false;
   Blindness blindness{};
 };
 
-// Reads each side with its own config. `same_today` saves reading today's files again when they
-// are judged against a second base. Throws if today's files, or the base's history, cannot be read.
+// Reads each side with its own config. Pass an earlier result as `same_today` to reuse today's side
+// when it is judged against a second base. Throws if today's files, or the base's history, cannot
+// be read.
 Sides LoadSides(Sources& sources, const ProjectSpec& named, const Change& change,
                 const Sides* same_today = nullptr);
 

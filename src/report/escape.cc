@@ -47,7 +47,8 @@ bool HoldsEmojiCode(std::string_view word) {
   return false;
 }
 
-// An issue, a merge request, a milestone, a label or an epic: "#12", "!12", "%12", "~bug", "&12".
+// Whether GitHub or GitLab would link the word to an issue, a merge request, a milestone, a label
+// or an epic: "#12", "!12", "%12", "~bug", "&12".
 bool HoldsReference(std::string_view word) {
   constexpr std::string_view kSigils = "#!%~&";
   for (std::size_t at = 0; at < word.size(); ++at) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-// Users' text for a page or a report, where it must stay text. Each result is one line of valid
-// UTF-8: control bytes become visible escapes, as with Printable.
+// Escapes text from the user's files, so that it cannot act as markup in a page or a report. Each
+// result is one line of valid UTF-8: control bytes become visible escapes, as with Printable.
 namespace opcompat {
 
 // For text and for quoted attribute values, in HTML and in XML.

@@ -27,7 +27,7 @@ struct ReportFormat {
 
 std::vector<std::string> ReportFormatNames();
 
-// Throws, with the nearest name, if there is none.
+// Throws if there is no such format, and suggests the nearest name.
 const ReportFormat& GetReportFormat(std::string_view name);
 
 }  // namespace opcompat

@@ -5,8 +5,8 @@
 
 #include "report/summary.h"
 
-// How the formats for people avoid saying the same thing many times. Groups come in the order of
-// their first findings.
+// Groups findings, so that the human-readable formats do not say the same thing many times. Groups
+// come in the order of their first findings.
 namespace opcompat {
 
 std::vector<FindingRefs> GroupByRule(const FindingRefs& findings);

@@ -13,7 +13,8 @@
 namespace opcompat {
 namespace {
 
-// A GitHub comment holds 65,536 characters. The rest is room for headings and what was cut.
+// A GitHub comment holds 65,536 characters. The margin leaves room for headings and for the
+// sentence that says how many findings were cut.
 constexpr std::size_t kMostMarkdownBytes = 64000;
 
 std::string MarkdownProse(std::string_view text) { return EscapeMarkdown(Clip(text)); }

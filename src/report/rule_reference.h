@@ -6,7 +6,7 @@
 
 namespace opcompat {
 
-// One rule in full, or a line for each of many.
+// Describes a single rule in full, or several rules in one line each.
 std::string RulesAsText(RuleList rules);
 
 std::string RulesAsJson(RuleList rules);

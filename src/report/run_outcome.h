@@ -6,11 +6,12 @@
 
 namespace opcompat {
 
-// How a run ends, so that no report looks like a pass where the exit code is not one.
+// How a run ends. Formats use this so that a report never looks like a pass when the exit code is
+// not 0.
 struct RunOutcome {
   // Empty if no finding fails a run.
   std::optional<Severity> fail_on = Severity::kError;
-  // The exit code is not 0, whether for a finding or for another cause.
+  // True if the exit code is not 0, whether because of a finding or for another reason.
   bool has_failed = false;
   bool has_verdict = true;
 

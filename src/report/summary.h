@@ -50,7 +50,8 @@ std::vector<Detail> AdviceOn(const Finding& finding);
 // Returns the label with a capital first letter, to start a sentence.
 std::string Capitalize(std::string label);
 
-// Cuts one of a finding's texts, so that it cannot fill a report of limited size.
+// Truncates a finding's message or detail, so that one finding cannot fill a report of limited
+// size.
 std::string Clip(std::string_view text);
 
 // Returns the sentence for a report that had no room for its last `count` findings.

@@ -16,7 +16,7 @@ namespace pb {
 class ReleaseBundle;
 }
 
-// The TensorFlow releases that are installed with us. For one thread at a time.
+// The TensorFlow releases that are bundled with opcompat. For one thread at a time.
 class BundledReleases {
  public:
   explicit BundledReleases(const std::string& path);
@@ -24,7 +24,8 @@ class BundledReleases {
   // Oldest first.
   const std::vector<Release>& all() const { return releases_; }
 
-  // From "2.15" or "2.15.0", with or without "tf:". Throws, listing the releases, for any other.
+  // Accepts "2.15" or "2.15.0", with or without "tf:". If no release matches, throws an error that
+  // lists the bundled ones.
   const Release& Find(std::string_view version) const;
 
   // An op that is the same in two releases has the same `def` pointer in both.
@@ -32,7 +33,7 @@ class BundledReleases {
 
   // Throws for a release with no kernel list.
   pb::KernelList KernelsOf(const Release& release) const;
-  // Only those of `ops`. A kernel that releases share is parsed once.
+  // Returns only the kernels of `ops`. A kernel that several releases share is parsed once.
   pb::KernelList KernelsOf(const Release& release, const std::set<std::string>& ops);
 
  private:

@@ -4,7 +4,8 @@ namespace opcompat {
 
 CppOptions Combine(const CppOptions& flags, const CppOptions& config) {
   CppOptions both = flags;
-  // The first folder that has a header counts, and the last definition of a macro.
+  // Flags must win over the config. The first include folder that has a header is used, so their
+  // folders go first. The last definition of a macro is used, so their defines go last.
   both.include_folders.insert(both.include_folders.end(), config.include_folders.begin(),
                               config.include_folders.end());
   both.defines.insert(both.defines.begin(), config.defines.begin(), config.defines.end());

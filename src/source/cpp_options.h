@@ -14,11 +14,11 @@ struct CppOptions {
   std::vector<std::string> include_folders{};
   // NAME or NAME=VALUE.
   std::vector<std::string> defines{};
-  // Globs for what to leave out of a folder. One may match any run of a path's parts.
+  // Globs for the files and folders to skip. A glob may match any consecutive parts of a path.
   std::vector<std::string> excludes{};
   // The bundled release whose type classes apply; empty for the newest.
   std::string release{};
-  // Read as if the files that git keeps no versions of were not there.
+  // If true, files that git ignores or that are outside the repository are treated as absent.
   bool versioned_only = false;
 
   bool operator==(const CppOptions&) const = default;
@@ -27,7 +27,7 @@ struct CppOptions {
 // The options of a config, with those of the command line on top.
 CppOptions Combine(const CppOptions& flags, const CppOptions& config);
 
-// What one reading of C++ rests on. Paths are absolute.
+// The findings from one reading of C++, and the files that it depends on. Paths are absolute.
 struct CppReading {
   Findings findings{};
   // Every file and include folder that was looked for, whether or not it was there.

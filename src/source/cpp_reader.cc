@@ -42,7 +42,8 @@ std::vector<std::string> GlobsMatchingPartOf(std::vector<std::string> globs,
 // The files of one source that are to be read.
 class CppReader::Selection {
  public:
-  // Files are named by way of `path`. One that is left out is worth a finding if it holds `macro`.
+  // Messages name files with `path` as the prefix. A skipped file is reported if it contains
+  // `macro`.
   Selection(const FileTree& tree, const std::string& path, const CppOptions& options,
             CppReading& reading, std::string_view macro)
       : tree_(tree),
@@ -64,7 +65,7 @@ class CppReader::Selection {
   const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
 
  private:
-  // Links to folders are not followed, and what is hidden is passed over.
+  // Links to folders are not followed, and hidden files and folders are skipped.
   void TakeFolder(const std::string& folder) {
     for (const FileTree::Entry& entry : tree_.List(folder)) {
       const bool is_folder = entry.kind == FileTree::Kind::kFolder;
@@ -87,7 +88,7 @@ class CppReader::Selection {
     }
   }
 
-  // What is excluded is looked at only to name it, so git need not have it.
+  // Excluded files are read only to report them as skipped, so missing git data is not an error.
   void PassOverExcluded(const FileTree::Entry& entry) try {
     if (entry.kind == FileTree::Kind::kFile) {
       if (HoldsMacro(entry.path)) Skip(entry.path, "it is excluded");
@@ -116,7 +117,8 @@ class CppReader::Selection {
                                    {name}));
   }
 
-  // This has a view of its own, since the reading does not rest on a file that it leaves out.
+  // This uses a separate CppTree, so that a skipped file is not recorded as one that the ops depend
+  // on.
   bool HoldsMacro(const std::string& path) const {
     CppReading unused;
     const CppTree view(tree_, path, {}, unused);

@@ -18,7 +18,7 @@ bool HoldsCpp(const FileTree& tree, const std::string& path);
 // Whether a C++ file is named like a test. A folder's tests are not read.
 bool IsCppTest(const std::string& path);
 
-// Those of `globs` that keep the absolute `path` out when `source` is read.
+// Returns those of `globs` that exclude the absolute `path` when `source` is read.
 std::vector<std::string> ExcludesMatching(const std::vector<std::string>& globs,
                                           const FileTree& tree, const std::string& source,
                                           const std::string& path);
@@ -36,7 +36,7 @@ class CppReader {
   std::vector<KernelEntry> ReadKernels(const FileTree& tree, const std::string& path,
                                        const CppOptions& options, CppReading& reading);
 
-  // These two tell which options have had an effect. Ask once all reading is done.
+  // These two show whether the C++ options had any effect. Call them after all reading is done.
   bool has_read() const { return has_read_; }
   const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
 

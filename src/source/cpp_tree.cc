@@ -42,7 +42,7 @@ std::optional<CppTree::Path> CppTree::Find(const Path& path) const try {
   reading_.files.insert(real);
   return real;
 } catch (const std::filesystem::filesystem_error&) {
-  // A compiler also passes over a folder that it may not enter, and a loop of links.
+  // A compiler also skips a folder that it may not enter, and a loop of links.
   return std::nullopt;
 }
 

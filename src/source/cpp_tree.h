@@ -13,19 +13,20 @@
 
 namespace opcompat {
 
-// A FileTree as the reader of C++ sees it. Where the tree lacks a header, the disk stands in if git
-// keeps no versions of that header, or if the tree lacks its whole include folder. That is how a
-// revision finds generated headers and those of an installed TensorFlow.
+// Adapts a FileTree for the C++ reader. A header that the tree lacks is read from the disk if git
+// ignores it, if it is outside the repository, or if the tree lacks its whole include folder. That
+// is how a revision finds generated headers and those of an installed TensorFlow.
 class CppTree final : public SourceTree {
  public:
-  // Files below `source` are named by way of that spelling. Each file that is looked for or found
-  // is recorded in `reading`.
+  // Messages name the files below `source` with `source` as the prefix. Each file that is looked
+  // for or found is recorded in `reading`.
   CppTree(const FileTree& tree, const std::string& source, const CppOptions& options,
           CppReading& reading);
 
   // The options' include folders, with no links in them.
   const std::vector<Path>& include_folders() const { return include_folders_; }
-  // A path from the top of the source's repository; with none, from the folder above the source.
+  // Makes `path` relative to the top of the source's repository, or to the folder above the source
+  // if there is no repository.
   std::string FromRoot(const Path& path) const { return path.lexically_relative(root_); }
 
   std::optional<Path> Locate(const Path& path) const override;

@@ -25,24 +25,24 @@ class FileTree {
 
   virtual Kind KindOf(const std::string& path) const = 0;
   bool Has(const std::string& path) const { return KindOf(path) != Kind::kMissing; }
-  // What is directly in a folder, sorted; nothing if it is no folder.
+  // Returns the entries directly in a folder, sorted. Empty if the path is not a folder.
   virtual std::vector<Entry> List(const std::string& folder) const = 0;
   // The bytes of each file. Throws if one cannot be read.
   virtual std::vector<std::string> Read(const std::vector<std::string>& paths) const = 0;
   // How reports name a path of this tree.
   virtual std::string Label(const std::string& path) const = 0;
-  // The absolute path with no links in it, going by the links that this tree has.
+  // Returns the absolute path with all links resolved, using this tree's links.
   virtual std::string Resolve(const std::string& path) const = 0;
 
   // The top of the repository that the tree belongs to, if that is known.
   virtual std::optional<std::string> Root() const { return std::nullopt; }
-  // Whether git keeps no versions of this path, because it is ignored or outside the repository.
-  // A generated file is like that. What the disk has there says nothing about an earlier commit.
+  // Whether git ignores this path, or the path is outside the repository. Generated files are the
+  // usual case. Such a file's contents on disk say nothing about an earlier commit.
   virtual bool IsUnversioned(const std::string& /*path*/) const { return false; }
 };
 
-// Data that git should have is out of reach: an object, a submodule's commit or a file in Git LFS.
-// This must never be taken for a file that is absent or has a syntax error.
+// Thrown when data that git should have is unavailable: an object, a submodule's commit or a file
+// in Git LFS. Callers must never treat this as an absent file or a syntax error.
 class MissingGitData : public Error {
  public:
   using Error::Error;
@@ -57,10 +57,10 @@ std::string JoinPath(const std::string& folder, std::string_view name);
 // The folder that holds `path`; "." if it names none.
 std::string ParentOf(const std::string& path);
 
-// One spelling for all those of a path: absolute, with no "." or ".." and no last slash.
+// Returns the path in a canonical form: absolute, with no "." or ".." and no trailing slash.
 std::string NormalPath(const std::string& path);
 
-// The same without links, as far as the disk has it.
+// Like NormalPath, but also resolves links in the part of the path that exists on disk.
 std::string RealPath(const std::string& path);
 
 // The last part of a path, whether or not a slash follows it.

@@ -7,8 +7,9 @@
 #include "proto/kernel_def.pb.h"
 #include "source/file_tree.h"
 
-// TensorFlow libraries as sources. Loading one runs its code, and a pull request can supply the
-// config, a folder, a revision or a patch. So only a file on disk that the user typed is loaded.
+// Reads ops and kernels from TensorFlow libraries. Loading a library runs its code, and a pull
+// request can control the config, a folder, a revision or a patch. So a library is loaded only if
+// it is a file on disk that the user named on the command line.
 namespace opcompat {
 
 struct LibraryOptions {
@@ -18,7 +19,8 @@ struct LibraryOptions {
   std::vector<std::string> loads{};
 };
 
-// Without the internal ops, whose names start with "_": no op list that TensorFlow writes has them.
+// Leaves out the internal ops, whose names start with "_", because no op list that TensorFlow
+// writes has them.
 std::vector<OpEntry> PublicOpsOf(pb::OpList ops, const std::string& path);
 std::vector<OpEntry> ReadLibraryOps(const FileTree& tree, const std::string& path,
                                     const LibraryOptions& options);

@@ -45,7 +45,7 @@ FileTree::Kind OverlayTree::KindOfKey(const std::string& key) const {
     has_lost_files = true;
   }
   const FileTree* tree = TreeOf(key);
-  // As in git, a folder goes with its last file.
+  // As in git, a folder ceases to exist when its last file is deleted.
   if (tree == nullptr || (has_lost_files && List(key).empty())) return Kind::kMissing;
   return tree->KindOf(key);
 }

@@ -16,7 +16,7 @@ class OverlayTree : public FileTree {
   // `below` must outlive the overlay.
   explicit OverlayTree(const FileTree& below) : below_(below) {}
 
-  // Nothing for `bytes` deletes the file, or the whole folder.
+  // Sets a file's contents. If `bytes` is nullopt, deletes the file or the whole folder instead.
   void Set(const std::string& path, std::optional<std::string> bytes);
   // Takes a file, or a folder with all that is in it, from `tree` instead. `path` is absolute and
   // has no links in it.
@@ -31,7 +31,7 @@ class OverlayTree : public FileTree {
   bool IsUnversioned(const std::string& path) const override;
 
  private:
-  // With neither member, the path is deleted.
+  // If neither member is set, the path is deleted.
   struct Replacement {
     std::optional<std::string> bytes{};
     std::shared_ptr<const FileTree> tree{};
@@ -39,12 +39,12 @@ class OverlayTree : public FileTree {
 
   // The replacement of a resolved path, or else of the nearest folder above it; null if none.
   const Replacement* ReplacementOf(const std::string& key) const;
-  // The tree that answers for a resolved path; null if the path is in memory or deleted.
+  // The tree that provides a resolved path; null if the path is in memory or deleted.
   const FileTree* TreeOf(const std::string& key) const;
   Kind KindOfKey(const std::string& key) const;
 
   const FileTree& below_;
-  // By the path as `below_` resolves it.
+  // Keyed by the path as `below_` resolves it.
   std::map<std::string, Replacement> replacements_;
 };
 

@@ -80,7 +80,8 @@ std::optional<std::string> FindHistory(const FileTree& tree, const std::string& 
   std::vector<std::string> places;
   if (kind == FileTree::Kind::kFolder) places.push_back(ops);
   if (has_own_place) places.push_back(ParentOf(ops));
-  // A list of ops from another project is not held to the history that happens to be here.
+  // A list of ops from another project must not be checked against the history that happens to be
+  // in the working folder.
   const bool is_from_elsewhere = has_own_place && IsOpListFile(ops) && folder == "." &&
                                  !NormalPath(ops).starts_with(JoinPath(NormalPath("."), ""));
   if (!is_from_elsewhere) places.push_back(folder);

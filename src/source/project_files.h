@@ -6,7 +6,7 @@
 
 #include "source/file_tree.h"
 
-// Where a project keeps its op files when nothing says otherwise.
+// The default locations of a project's ops and history, used when no flag or config names them.
 namespace opcompat {
 
 // Whether the path ends in .pbtxt or .pb.
@@ -14,29 +14,31 @@ bool IsOpListFile(const std::string& path);
 
 // ops.pbtxt in `folder`, in data/ and in tensorflow/core/ops/.
 std::vector<std::string> UsualOpsPaths(const std::string& folder);
-// The first of them that is there.
+// Returns the first of UsualOpsPaths that is a file.
 std::optional<std::string> FindOpsFile(const FileTree& tree, const std::string& folder);
 
-// The histories in `folder` and in compat/ there. The live one comes first, and the stale ones that
-// it outranks follow. A higher version outranks a lower one, and a folder a file of the same
-// version, but an empty folder outranks nothing.
+// Returns the histories in `folder` and in its compat/ subfolder, highest rank first. The first is
+// the live history, which opcompat uses, and the rest are stale. A higher version outranks a lower
+// one, and a folder outranks a file of the same version. An empty folder ranks last.
 std::vector<std::string> HistoriesIn(const FileTree& tree, const std::string& folder);
-// The live one.
+// Returns the first of HistoriesIn, which is the live history.
 std::optional<std::string> FindHistoryIn(const FileTree& tree, const std::string& folder);
 
 bool IsEmptyHistoryFolder(const FileTree& tree, const std::string& path);
 
-// The live history beside `ops`, else that of the project in `folder`. `ops` may be any spelling.
+// Returns the live history beside `ops`, or else that of the project in `folder`. `ops` may be any
+// source spelling.
 std::optional<std::string> FindHistory(const FileTree& tree, const std::string& folder,
                                        const std::string& ops);
 
 // Where a first history goes, so that FindHistory finds it.
 std::string DefaultHistoryPath(const std::string& folder, const std::string& ops);
 
-// Its name, or that of its folder, is one that histories have.
+// Whether the name of the path, or of its folder, marks it as a history ("ops_history...").
 bool IsNamedLikeHistory(const std::string& path);
 
-// Its name is one that a list of ops or a history has, unlike that of a model or an API definition.
+// Whether the path is named like a list of ops or a history, and not like a model or an API
+// definition.
 bool IsNamedLikeOpList(const std::string& path);
 
 }  // namespace opcompat

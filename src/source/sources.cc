@@ -27,7 +27,7 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
           repository->PathOnDisk(spelling.path)};
 }
 
-// The findings would otherwise go unseen, and they are the likely cause.
+// The message includes the first finding, which is the likely cause and is not shown elsewhere.
 [[noreturn]] void RefuseEmptyCpp(const std::string& label, const Findings& findings) {
   const std::string cause =
       findings.empty()
@@ -133,7 +133,7 @@ History Sources::LoadHistory(const FileTree& tree, const std::string& path) cons
   CppReading reading;
   Loaded loaded = Load(tree, path, options_.cpp, reading);
   if (!loaded.is_cpp) return {tree.Label(path), std::move(loaded.entries)};
-  // A second registration is no later version of the op.
+  // In C++, a second registration of an op is a duplicate, and not a later version of it.
   const Registry registry(tree.Label(path), std::move(loaded.entries));
   for (const OpEntry& duplicate : registry.duplicates())
     reading.findings.push_back(ReportDuplicate(duplicate, registry));

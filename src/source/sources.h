@@ -23,11 +23,11 @@ namespace opcompat {
 struct SourceOptions {
   CppOptions cpp{};
   LibraryOptions libraries{};
-  // Gets each finding about how C++ was read, from one thread at a time.
+  // Called with each finding about how C++ was read. Calls never overlap.
   std::function<void(Finding)> on_finding = [](const Finding&) {};
 };
 
-// A source could be read, and has no op in it.
+// Thrown when a source can be read but has no op in it.
 class NoOpsError : public Error {
  public:
   using Error::Error;
@@ -38,7 +38,7 @@ std::vector<std::string> OpListFilesOf(const FileTree& tree, const std::string& 
 
 struct KernelSource {
   std::vector<KernelEntry> kernels{};
-  // They are all that some build registers.
+  // True if `kernels` is the complete list for one build of TensorFlow.
   bool is_whole_build = false;
   bool is_folder = false;
 };
@@ -49,36 +49,39 @@ struct TreePath {
   std::string path{};
 };
 
-// Loads whatever a source spelling names: a file, a folder, "-", REV:PATH or tf:VERSION. Loading
-// alike sources through one object parses their common text once. Every failure throws.
+// Loads ops, histories and kernels. A "spelling" is a source as the user writes it: a file, a
+// folder, "-", REV:PATH or tf:VERSION. Text that several sources have in common is parsed only once
+// by one object. Every failure throws.
 class Sources {
  public:
   explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
 
-  // Throws if there is no op. Of a history, it takes each op's last entry.
+  // Throws if there is no op. If the source is a history, each op's last entry is used.
   Registry LoadRegistry(const std::string& spelling);
   History LoadHistory(const std::string& spelling);
-  // A bundled release's, a library's, or a KernelList file.
+  // Loads the kernels of a bundled release, a library or a KernelList file.
   pb::KernelList LoadKernels(const std::string& spelling);
-  // The same, or those that C++ registers.
+  // Like LoadKernels, but also accepts C++ that registers kernels.
   KernelSource LoadKernelSource(const std::string& spelling);
-  // Whether this source of ops is one of kernels too, unlike an OpList.
+  // Whether this source of ops also provides kernels, as a release, a library or C++ does.
   bool HasKernelsBesideOps(const std::string& spelling);
 
   // These may run on several threads at once, each with a tree of its own.
   Registry LoadRegistry(const FileTree& tree, const std::string& path) const;
-  // With other options for C++. Its findings go to `reading`, and not to `on_finding`.
+  // Reads C++ with `options` instead of this object's own. Findings go to `reading`, and not to
+  // `on_finding`.
   Registry LoadRegistry(const FileTree& tree, const std::string& path, const CppOptions& options,
                         CppReading& reading) const;
   History LoadHistory(const FileTree& tree, const std::string& path) const;
 
-  // A history on disk, for editing. It need not exist: it is then a folder if it has no extension.
+  // Loads a history from the disk for editing. If `path` does not exist, the result is an empty
+  // history, which is a folder if the path has no extension.
   StoredHistory LoadStoredHistory(const std::string& path) const;
 
-  // What a spelling other than tf:VERSION names. Throws if nothing is there.
+  // Returns the tree and path for any spelling but tf:VERSION. Throws if nothing is there.
   TreePath Locate(const std::string& spelling);
 
-  // Read on first use.
+  // The bundle is read on first use.
   BundledReleases& releases();
 
   const OpListReader& reader() const { return reader_; }
@@ -87,7 +90,7 @@ class Sources {
  private:
   struct Loaded {
     std::vector<OpEntry> entries{};
-    // Entries of one name are that op's past, and not duplicates.
+    // True if entries with the same name are successive versions of one op, and not duplicates.
     bool is_history = false;
     bool is_cpp = false;
   };

@@ -10,8 +10,8 @@
 
 namespace opcompat {
 
-// A commit or the index as a build in this checkout would see it: with the files that git ignores,
-// and those outside the repository, as they are on disk.
+// A commit or the index as a build in this checkout would see it. Files that git ignores, and files
+// outside the repository, are read from the disk.
 class WithUnversionedFiles : public FileTree {
  public:
   explicit WithUnversionedFiles(std::shared_ptr<const FileTree> tree) : tree_(std::move(tree)) {}

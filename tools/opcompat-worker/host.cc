@@ -55,7 +55,8 @@ std::string Host::ListKernels() { return TakeBytes(api_.GetAllRegisteredKernels(
 
 void Host::Execute(wire::Reader& request, wire::Writer& reply) {
   const std::string name(request.Bytes());
-  // The context keeps a kernel for each set of attrs for ever. Calls come op by op.
+  // The context caches a kernel for each set of attrs and never evicts it. Calls are grouped by op,
+  // so the cache is cleared whenever the op changes.
   if (name != last_op_) api_.ContextClearCaches(context_);
   last_op_ = name;
 
@@ -63,7 +64,8 @@ void Host::Execute(wire::Reader& request, wire::Writer& reply) {
   CheckStatus();
   api_.OpSetDevice(op.get(), kCpu, status_);
   CheckStatus();
-  // Attrs come before inputs, from which TensorFlow would infer them: the first value counts.
+  // Attrs are set before inputs are added. TensorFlow would otherwise infer them from the inputs,
+  // and it keeps the first value that an attr gets.
   for (std::size_t left = request.Count(); left > 0; --left) {
     const std::string attr(request.Bytes());
     const std::string_view value = request.Bytes();

@@ -37,7 +37,8 @@ Channel TakeStandardStreams() {
 }
 
 void LimitResources() {
-  // The limit on cores does not bind a crash reporter that takes them through a pipe.
+  // RLIMIT_CORE does not apply when core dumps are piped to a crash reporter, so the process is
+  // also marked as not dumpable.
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   ::prctl(PR_SET_DUMPABLE, 0);
@@ -47,15 +48,16 @@ void LimitResources() {
   ::setrlimit(RLIMIT_DATA, &data);
 }
 
-// The pipe hangs up however the parent ends, even while a kernel runs. PR_SET_PDEATHSIG would
-// instead follow the one thread that started us.
+// Exits when the parent closes the pipe, which happens however the parent ends, and is noticed even
+// while a kernel runs. PR_SET_PDEATHSIG is not used because it fires as soon as the thread that
+// started the worker ends.
 void ExitOnHangUp(int requests) {
   pollfd pipe{requests, 0, 0};
   while (::poll(&pipe, 1, -1) <= 0) continue;
   std::_Exit(EXIT_SUCCESS);
 }
 
-// Exits without the library's destructors once the parent has no more to ask.
+// When the parent sends no more requests, this exits without running the library's destructors.
 std::string ReadBytes(std::FILE* requests, std::size_t size) {
   std::string bytes(size, '\0');
   if (std::fread(bytes.data(), 1, size, requests) != size) std::_Exit(EXIT_SUCCESS);

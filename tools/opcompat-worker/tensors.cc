@@ -27,7 +27,7 @@ void FreeStrings(void* data, std::size_t size, void* api) {
 }
 
 void WriteWithinLimit(std::string_view bytes, wire::Writer& reply) {
-  // The margin is for the numbers that come before the next bytes.
+  // The margin leaves room for the numbers that are written before the next byte string.
   constexpr std::size_t kMargin = 4096;
   if (reply.body_size() + bytes.size() + kMargin > wire::kMaxBodyBytes) {
     throw Failure{wire::kDeclined, "the outputs are too large to pass"};

@@ -5,7 +5,7 @@
 #include "c_api.h"
 #include "runtime/wire.h"
 
-// Tensors between the protocol and TensorFlow.
+// Converts tensors between the worker's protocol and TensorFlow's C API.
 namespace opcompat::worker {
 
 template <typename T>

@@ -30,7 +30,7 @@ class Arguments {
   // Takes all the values that follow it, verbatim, and can be given again.
   void List(const std::string& names, const std::string& placeholder,
             std::vector<std::string>& values, const std::string& help);
-  // Makes an argument that was declared before a required one.
+  // Marks an argument that is already declared as required.
   void Require(const std::string& name);
 
   // Once the command line is parsed: the values that the user gave to any argument but `except`.

@@ -13,8 +13,8 @@
 namespace opcompat {
 namespace {
 
-// CLI11 takes a word such as "[?,3]" for a list of two. Such a word passes through it with a NUL at
-// its end, which no argument can hold.
+// CLI11 would split a word such as "[?,3]" into a list of two values. To prevent that, a NUL is
+// appended to such a word and removed after parsing. No real argument can contain a NUL.
 std::vector<std::string> GuardedWords(int argc, char** argv) {
   std::vector<std::string> last_to_first;
   for (int index = argc - 1; index > 0; --index) {

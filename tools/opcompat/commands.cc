@@ -2,7 +2,7 @@
 
 namespace opcompat {
 
-// Each is defined in the file of its name.
+// Each is defined in its command's file, such as check_command.cc.
 std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeUpdateCommand();

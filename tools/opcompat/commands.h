@@ -7,7 +7,7 @@
 
 namespace opcompat {
 
-// In the order of the help.
+// Returns the commands in the order in which --help lists them.
 std::vector<std::unique_ptr<Command>> AllCommands();
 
 }  // namespace opcompat

@@ -9,8 +9,8 @@
 
 namespace opcompat {
 
-// Writes to a file, atomically, or to standard output for "" and "-". The workspace's output guard
-// must have passed the path.
+// Writes to a file, atomically, or to standard output for "" and "-". The caller must have checked
+// the path with the workspace's OutputGuard.
 void WriteOutput(const std::string& path, std::string_view bytes);
 
 // For a command with one output: asks the guard before and after `produce` runs, and then writes.

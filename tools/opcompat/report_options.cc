@@ -11,7 +11,7 @@
 namespace opcompat {
 namespace {
 
-// One spelling for each file, however it was named.
+// Returns the same string for all paths that name the same file.
 std::string IdentityOfOutput(const std::string& path) {
   std::error_code is_special;
   const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), is_special);

@@ -17,14 +17,15 @@ class ReportOptions {
  public:
   void Declare(Arguments& arguments);
 
-  // For a command that writes something else than its report to -o.
+  // Returns the value of -o and clears it, for a command that writes something other than its
+  // report there.
   std::string TakeOutput() { return std::exchange(output_, ""); }
 
   // Checks the arguments, runs `command` and writes its report in each format. If there is no
   // verdict, it then throws.
   ExitCode Publish(Workspace& workspace, const std::function<CommandResult()>& command) const;
 
-  // For a run that has no report.
+  // Warns that the report options have no effect, because `flag` makes the run produce no report.
   void WarnThatAllAreUnused(const Workspace& workspace, std::string_view flag) const;
   bool has_fail_on() const { return !fail_on_word_.empty(); }
 

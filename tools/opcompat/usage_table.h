@@ -19,7 +19,7 @@ struct CommandUsage {
   std::vector<OptionUsage> options{};
 };
 
-// The command line as the parser has it.
+// Returns every command and its options, as they are declared to the parser.
 std::vector<CommandUsage> UsageTable();
 
 }  // namespace opcompat

@@ -78,8 +78,8 @@ class BaseSearch {
     }
   }
 
-  // Makes the history at `path` the base's, if it has any of today's ops. With `needs_repeats`,
-  // some op must also have several entries, which tells a history from a list of ops.
+  // Uses the history at `path` as the base's, if it has any of today's ops. With `needs_repeats`,
+  // some op must also have several entries, which distinguishes a history from a list of ops.
   bool TryHistory(const std::string& path, bool needs_repeats = false) {
     ProjectState state;
     try {
@@ -143,7 +143,7 @@ class BaseSearch {
   std::vector<std::string> ChangedFilesWithOps(const FileTree& tree) const {
     std::vector<std::string> files;
     for (const std::string& path : change_.list_changed()) {
-      // A submodule can be huge, so it is entered only if there is nothing else to go by.
+      // A submodule can be huge, so it is searched only if no ops have been found at the base.
       if (base_.ops && (change_.before->KindOf(path) == FileTree::Kind::kFolder ||
                         change_.after->KindOf(path) == FileTree::Kind::kFolder))
         continue;
@@ -158,8 +158,8 @@ class BaseSearch {
     return files;
   }
 
-  // The ops that the change takes out of files other than the base's ops, and that it puts either
-  // into today's ops or nowhere.
+  // Returns the ops that the change removes from files outside the base's ops, except those that
+  // are still in some file outside today's ops. They were either moved into today's ops or deleted.
   FoundOps OpsThatLeftTheirFiles() const {
     FoundOps left = ReadOpsOfEachFile(sources_, *change_.before,
                                       ChangedFilesWithOps(*change_.before), base_.files.cpp);
@@ -189,7 +189,8 @@ class BaseSearch {
     for (const auto& [name, op] : left.ops) {
       if (seems_new(name)) moved_files.insert(op.file);
     }
-    // An op that its file lost on the way is a removed op.
+    // All ops of a moved file are added to the base, so that one dropped in the move is reported as
+    // removed.
     for (const auto& [name, op] : left.ops) {
       if (moved_files.contains(op.file) && base_.ops->Find(name) == nullptr)
         entries.push_back(op.entry);
@@ -233,7 +234,8 @@ class BaseSearch {
       files_.has_other_ops = true;
       if (!IsCppFile(file) || QuotesAnyOp(text, *today_.ops)) files.push_back(std::move(file));
     }
-    // A file of today's own kind is the likelier original, and a history the least likely.
+    // Prefer files of the same kind as today's ops (C++ or a list), which are more likely to be the
+    // original. Histories come last.
     const bool is_cpp = !today_.reading.files.empty();
     std::ranges::stable_sort(files, {}, [&](const std::string& file) {
       return std::pair(IsNamedLikeHistory(file), IsCppFile(file) != is_cpp);

@@ -4,9 +4,9 @@
 
 namespace opcompat {
 
-// Completes `base` with what the change has moved: its config, its history, its ops, or some of
-// them. If that finds neither ops nor a history, the whole base is searched for today's ops. So a
-// base that is still empty afterwards is known to have none of them.
+// Fills in the parts of `base` that the change has moved: its config, its history, or some or all
+// of its ops. If that finds neither ops nor a history, the whole base is searched for today's ops.
+// So if `base` is still empty afterwards, it had none of today's ops.
 void SearchBase(Sources& sources, const ProjectSpec& spec, const Change& change,
                 const ProjectState& today, BaseFiles& files, ProjectState& base);
 

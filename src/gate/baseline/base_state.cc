@@ -35,7 +35,8 @@ class BaseLocator {
     return path && (IsReleaseSpelling(*path) || change_.HadPath(*path));
   }
 
-  // The path at the base that one of today's spellings stands for, if it stands for one.
+  // Returns the path in the base that corresponds to one of today's sources. Returns nullopt for a
+  // source that is not a path in the repository.
   MaybePath PathOf(const MaybePath& spelling) const {
     if (!spelling || *spelling == "-" || IsReleaseSpelling(*spelling)) return std::nullopt;
     std::string path = *spelling;
@@ -48,8 +49,8 @@ class BaseLocator {
     return is_outside ? std::nullopt : MaybePath(path);
   }
 
-  // A config that a flag names and that the base lacks may be a new library's. The files that lie
-  // in the usual places are then not its past.
+  // If --config names a file that the base lacks, the change may be adding a new library. The files
+  // in the default locations then belong to another library, and must not be used as its base.
   bool MaySearchUsualPlaces() const { return settings_ || !spec_.is_config_named; }
 
   // The ops that this command would have checked at the base.
@@ -64,8 +65,8 @@ class BaseLocator {
   void LocateOps() {
     const MaybePath own = OwnOps();
     const MaybePath todays = PathOf(today_.ops);
-    // A first config may name the C++ that a generated list came from. C++ is then compared with
-    // C++, and the list with itself.
+    // A project's first config may name the C++ from which its ops.pbtxt is generated. Today's C++
+    // is then compared with the base's C++, and today's ops.pbtxt with the base's ops.pbtxt.
     const bool is_first_named = !settings_ && today_.config && own && change_.after->Has(*own);
     const bool takes_todays = Exists(todays) && (is_first_named || !Exists(own));
     base_.files.ops = takes_todays || !own ? todays : own;
@@ -82,7 +83,7 @@ class BaseLocator {
       files.is_history_named = true;
       return;
     }
-    // Ops that a flag names and that the base lacks may be a new library too.
+    // Likewise, if --ops names a path that the base lacks, the change may be adding a new library.
     const bool has_ops = Exists(files.ops) && !IsReleaseSpelling(*files.ops);
     if (!MaySearchUsualPlaces() || (!has_ops && !spec_.flags.ops.empty() && files.ops)) return;
     if (MaybePath found = FindHistory(*change_.before, spec_.folder, has_ops ? *files.ops : "-")) {
@@ -114,7 +115,8 @@ class BaseLocator {
     }
     options = today_.cpp;
     options.excludes = HarmlessExcludes();
-    // With --ops, the base could be checked without a config, and so it is read that way.
+    // With --ops, this command would have worked at the base without a config. So the base is read
+    // with the include folders and defines of the flags, and today's config is only a fallback.
     if (spec_.flags.ops.empty()) return;
     const CppOptions borrowed = options;
     options.include_folders = spec_.flags.cpp.include_folders;

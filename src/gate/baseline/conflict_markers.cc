@@ -21,8 +21,9 @@ std::optional<ConflictPart> PartStartedBy(std::string_view line) {
   return std::nullopt;
 }
 
-// The text as one side has it. The other lines become empty, so that line numbers stay. Of a
-// conflict that was half resolved, only the markers go.
+// Returns the text with each conflict resolved in favour of `side`. Dropped lines become empty, so
+// that line numbers do not change. If a conflict lacks some of its markers, only the remaining
+// markers are dropped.
 std::string TextOfSide(std::string_view text, ConflictPart side) {
   std::vector<std::string_view> lines = Split(text, '\n');
   std::vector<std::size_t> of_other_side;
@@ -67,7 +68,7 @@ void LoadHistoryDespiteConflicts(const Sources& sources, const FileTree& tree,
 } catch (const MissingGitData&) {
   throw;
 } catch (const Error&) {
-  // A fault other than markers is still there on each side, and throws again.
+  // If the error was not caused by conflict markers, loading either side throws it again.
   const History ours = LoadSide(sources, tree, path, ConflictPart::kOurs);
   const History theirs = LoadSide(sources, tree, path, ConflictPart::kTheirs);
   std::vector<OpEntry> all;

@@ -10,7 +10,8 @@ namespace {
 
 bool MayHoldOps(const std::string& path) {
   if (IsCppFile(path)) return !IsCppTest(path);
-  // Most binary files are models, which are large and can pass for a list of ops.
+  // Binary files are read only if they are named like a list of ops. Most others are models, which
+  // are large and may parse as an OpList by accident.
   return IsTextPath(path) || IsNamedLikeOpList(path);
 }
 
@@ -63,7 +64,7 @@ FoundOps ReadOpsOfEachFile(const Sources& sources, const FileTree& tree,
     } catch (const MissingGitData&) {
       throw;
     } catch (const Error& error) {
-      // Any other text proto is taken for a model or a config.
+      // Any other text proto that fails to parse is assumed to be a model or a config.
       if (IsCppFile(file) || IsNamedLikeOpList(file)) found.errors.emplace(file, error.what());
     }
   }

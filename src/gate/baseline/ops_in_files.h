@@ -7,7 +7,7 @@
 
 #include "source/sources.h"
 
-// Ops in files that are not known to hold any, for searches of a change or of a whole tree.
+// Finds ops in files that no flag or config names, when searching a change or a whole tree.
 namespace opcompat {
 
 // The files at or below `path` that may hold ops, going by their names. Tests, links to folders
@@ -26,13 +26,14 @@ struct FoundOps {
     std::string file{};
   };
 
-  // By name. Of an op that several files have, the first counts.
+  // Keyed by op name. If several files have an op, the first file's is kept.
   std::map<std::string, Op> ops{};
   // The message for each file that seems to hold ops but cannot be read, by its path.
   std::map<std::string, std::string> errors{};
 };
 
-// Reads each file by itself. It may be C++, a list of ops or a history, whose last entries count.
+// Reads each file separately. A file may be C++, a list of ops or a history. From a history, each
+// op's last entry is used.
 FoundOps ReadOpsOfEachFile(const Sources& sources, const FileTree& tree,
                            const std::vector<std::string>& files, const CppOptions& options);
 

@@ -15,15 +15,15 @@ namespace opcompat {
 struct HunkBlocks {
   // The end of an op that starts above the hunk.
   std::span<const std::string> head{};
-  // The ops that it shows whole, with their lines in the file.
+  // The ops that the hunk shows in full, with their line numbers in the file.
   std::vector<OpEntry> whole{};
-  // The start of an op that ends below it, and that op's name if it shows.
+  // The start of an op that ends below the hunk, and that op's name if the hunk includes it.
   std::span<const std::string> tail{};
   std::string tail_name{};
   bool starts_file = false;
 };
 
-// The result points into `side`. Nothing, if the lines are in another layout or do not parse.
+// The result points into `side`. Returns nullopt if the lines have another layout or do not parse.
 std::optional<HunkBlocks> SplitIntoBlocks(const HunkSide& side, const std::string& path,
                                           const OpListReader& reader);
 

@@ -35,7 +35,8 @@ namespace {
 // What the hunks of the ops, or of the history, show.
 struct ShownOps {
   std::vector<OpEntry> before, after;
-  // Ops whose first entry shows, since another op or the start of the file comes before it.
+  // Ops whose first entry is visible, which is known because another op or the start of the file
+  // comes just before it.
   std::set<std::string> first_shown;
   // Ops that start in a hunk and go on below it.
   std::set<std::string> cut_off;
@@ -53,7 +54,7 @@ bool MayRegisterOps(const FilePatch& file) {
   });
 }
 
-// A submodule, or a whole folder that a patch only names.
+// Whether the part is a submodule, or a whole folder that the patch names without its contents.
 bool MayHideOps(const FilePatch& file) {
   return file.is_submodule() || (file.omission == FilePatch::Omission::kOnlyOnOneSide &&
                                  FileNameOf(file.path()).find('.') == std::string::npos);
@@ -85,7 +86,7 @@ void Gather(const FilePatch& file, const OpListReader& reader, ShownOps& shown) 
   }
 }
 
-// An op that seems to come or go may have moved to or from a hunk that is unclear.
+// An op that seems added or removed may only have moved to or from a hunk that could not be parsed.
 Findings JudgeOps(const ShownOps& ops) {
   Findings findings = DiffRegistries(Registry("", ops.before), Registry("", ops.after));
   std::erase_if(findings, [&](const Finding& finding) {
@@ -99,7 +100,8 @@ Findings JudgeOps(const ShownOps& ops) {
   return findings;
 }
 
-// Adds to `findings` what is not there yet, and gives the ops whose new entries stay unjudged.
+// Adds the history's findings that `findings` lacks. Returns the ops whose new entries could not be
+// judged.
 std::set<std::string> JudgeHistory(const ShownOps& history, Findings& findings) {
   std::set<std::string> new_ops;
   std::set<std::tuple<const Rule*, std::string, std::string>> known;

@@ -14,7 +14,8 @@ RuleList HunkRules();
 // Whether this part of a patch looks as if it changes ops or a history.
 bool IsOpListPatch(const FilePatch& file);
 
-// What a patch proves by its hunks alone. Where they leave a doubt, the result says so.
+// Judges a patch by its hunks alone. If they are not enough for a verdict, the result's `doubt`
+// says why.
 GateResult CheckHunks(const std::vector<FilePatch>& patch, const std::string& label,
                       const OpListReader& reader);
 

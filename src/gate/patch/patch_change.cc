@@ -65,7 +65,7 @@ bool ShowsLfsPointer(const FilePatch* part) {
                                      IsLfsPointer(TextOf(part->hunks[0].after)));
 }
 
-// The patch of a renamed link does not say that it is one.
+// A patch that renames a symbolic link does not say that it is a link, so the disk is checked too.
 bool IsAboutLink(const FilePatch* part) {
   return part->is_link || (!IsModification(*part) && (std::filesystem::is_symlink(part->old_path) ||
                                                       std::filesystem::is_symlink(part->new_path)));
@@ -195,7 +195,7 @@ class SideBuilder {
     Hide(series, error.what());
   }
 
-  // Gives the whole id of the commit, and sets `submodule` to the repository that has it.
+  // Returns the full id of the commit, and sets `submodule` to the repository that has it.
   std::string Mount(PatchedTree& tree, const std::string& path, const std::string& commit,
                     SharedRepository& submodule) const {
     if (commit.empty()) {

@@ -14,8 +14,8 @@ struct PatchChange {
   std::set<std::string> misfits{};
 };
 
-// Both sides of a patch, made from the files on disk, to which it may or may not be applied.
-// `files` are the project's on disk, and `label` names the patch.
+// Builds both sides of a patch from the files on disk, whether or not the patch has been applied to
+// them. `files` are the project's files on disk, and `label` names the patch in messages.
 PatchChange ChangeInPatch(const PlacedPatch& patch, const std::string& label,
                           const ProjectSpec& spec, const ProjectFiles& files);
 

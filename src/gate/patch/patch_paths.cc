@@ -14,16 +14,16 @@
 namespace opcompat {
 namespace {
 
-// As many leading folders as `patch -p` may have to take off, beyond git's "a/" and "b/".
+// The most leading folders to strip from a path, as with `patch -p`, beyond git's "a/" and "b/".
 constexpr int kMostFoldersStripped = 2;
 
-// One way to read the paths of a patch.
+// One way to map a patch's paths to the disk: strip some leading folders and start from `root`.
 struct Origin {
   std::string root{};
   int stripped = 0;
 };
 
-// How much speaks for an origin. A greater value is better.
+// The evidence that an origin is the right one. A greater value is better.
 struct Support {
   std::size_t files_found = 0, folders_found = 0;
   int folders_kept = 0;
@@ -32,7 +32,8 @@ struct Support {
   auto operator<=>(const Support&) const = default;
 };
 
-// Nothing if the name has too few folders. A link in the last part is not followed.
+// Returns nullopt if the name has too few folders to strip. A link in the last part is not
+// followed.
 std::optional<std::string> PathFrom(const Origin& origin, std::string_view name) {
   if (name.empty()) return "";
   for (int count = 0; count < origin.stripped; ++count) {
@@ -44,7 +45,8 @@ std::optional<std::string> PathFrom(const Origin& origin, std::string_view name)
   return JoinPath(RealPath(ParentOf(path)), FileNameOf(path));
 }
 
-// As in `diff -u old.pbtxt new.pbtxt`, where neither name need be that of the file itself.
+// Whether the part compares two differently named files, as `diff -u old.pbtxt new.pbtxt` does.
+// Neither name need be that of the project's file.
 bool ComparesTwoFiles(const FilePatch& part) {
   return part.move == FilePatch::Move::kNone && !part.old_path.empty() && !part.new_path.empty() &&
          part.old_path != part.new_path;
@@ -62,7 +64,7 @@ std::optional<std::vector<FilePatch>> PartsFrom(const Origin& origin,
   return parts;
 }
 
-// Takes a part that compares two files to be about the one that the project reads.
+// If the part compares two files, sets both of its paths to the one that the project reads.
 void SettleOnOnePath(FilePatch& part, const ProjectFiles& files) {
   if (!ComparesTwoFiles(part)) return;
   const auto rank = [&](const std::string& path) {
@@ -93,7 +95,8 @@ Support Weigh(const Origin& origin, std::vector<FilePatch> parts, const ProjectF
   for (const FilePatch& part : parts) {
     const bool fits =
         part.omission != FilePatch::Omission::kNone || !versions.misfits.contains(part.path());
-    // A file that merely has the name of an added or deleted one says nothing.
+    // If the patch adds or deletes a file, one on disk with the same name but other contents is not
+    // evidence.
     support.files_found += fits || IsModification(part) ? 1 : 0;
     support.files_fitting += fits ? 1 : 0;
   }
@@ -117,7 +120,7 @@ std::vector<std::string> PossibleRoots(const ProjectFiles& files, const std::str
   return roots;
 }
 
-// Nothing if the disk has none of the patch's files or folders.
+// Returns nullopt if the disk has none of the patch's files or folders.
 std::optional<Origin> FindOrigin(const std::vector<FilePatch>& patch, const ProjectFiles& files,
                                  const std::string& folder) {
   std::optional<Origin> best;
@@ -133,7 +136,8 @@ std::optional<Origin> FindOrigin(const std::vector<FilePatch>& patch, const Proj
   return best;
 }
 
-// The file of `place` that has the last part of `name`, or its last parts if `place` is a folder.
+// Maps the patch's `name` to a file of the project. If `place` is a file, the file names must be
+// equal. If it is a folder, `name` must go through a folder with the same name.
 std::optional<std::string> MatchByName(const std::string& name, const std::string& place) {
   const std::string last = FileNameOf(NormalPath(place));
   if (Disk().KindOf(place) != FileTree::Kind::kFolder)
@@ -150,7 +154,8 @@ void Redirect(FilePatch& part, const std::string& path, PlacedPatch& placed) {
   if (!part.new_path.empty()) part.new_path = path;
 }
 
-// Users copy ops.pbtxt and its history out of TensorFlow's tree, and still get patches for that.
+// Matches parts by file name, because users copy ops.pbtxt and its history out of TensorFlow's tree
+// and then check patches that have TensorFlow's paths.
 void RedirectByName(const std::string& place, bool has_origin, PlacedPatch& placed) {
   if (std::ranges::any_of(placed.parts, [&](const auto& part) { return Touches(part, place); }))
     return;

@@ -12,17 +12,18 @@
 namespace opcompat {
 
 struct PlacedPatch {
-  // With absolute paths, which differ between the sides only for a rename or a copy.
+  // The patch's parts with absolute paths. The old and new paths differ only for a rename or a
+  // copy.
   std::vector<FilePatch> parts{};
-  // The folder that it was made in.
+  // The folder that the patch was made in.
   std::string root{};
-  // What the patch itself calls each path.
+  // Maps each absolute path to the name that the patch gives it.
   std::map<std::string, std::string> names{};
-  // The paths that match the patch's in their last parts only, and so may be other files.
+  // The paths of which only the last parts match the patch's. The patch may be about other files.
   std::set<std::string> guessed{};
 };
 
-// `files` are those of the project in `folder`, as the disk has it.
+// `files` are the files on disk of the project in `folder`.
 PlacedPatch PlacePatch(const std::vector<FilePatch>& patch, const ProjectFiles& files,
                        const std::string& folder);
 

@@ -4,7 +4,7 @@
 
 #include "history/changelog.h"
 
-// Markdown and HTML put the newest step first; JSON keeps the order of time.
+// Markdown and HTML put the newest step first, and JSON puts the oldest first.
 namespace opcompat {
 
 // `is_verbose` lists each unreadable commit, instead of each run of them. JSON always does.

@@ -39,7 +39,7 @@ struct DtypeFate {
 struct AttrFate {
   std::string label{};
   std::map<std::string, DtypeFate> dtypes{};
-  // As its last change of dtypes left it.
+  // The attr as it was after the last change to its dtypes.
   const pb::AttrDef* attr = nullptr;
   bool has_loss = false;
 };

@@ -3,7 +3,7 @@
 #include "history/changelog.h"
 #include "report/changelog/phrase.h"
 
-// The words that the Markdown and the page share around the notes.
+// The titles and headings that the Markdown and HTML changelogs share.
 namespace opcompat {
 
 Phrase TitleOf(const Changelog& changelog);

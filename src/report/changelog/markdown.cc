@@ -16,7 +16,8 @@ namespace {
 std::string OpsAsMarkdown(const Note& note) {
   std::vector<std::string> spans(note.ops.size());
   std::ranges::transform(note.ops, spans.begin(), MarkdownCode);
-  // Markdown joins the lines again. They break only between ops, where that is always safe.
+  // Long lists are wrapped, and Markdown renders them as one line again. Lines break only between
+  // ops, where a break cannot change the markup.
   constexpr std::size_t kLongestRun = 70;
   std::string list;
   std::size_t line_start = 0;

@@ -36,7 +36,7 @@ Phrase DescribeSuccessor(const Change& change) {
       .Words(change.moves.empty() ? "" : "; " + change.moves);
 }
 
-// Leaves out what the heading above it says.
+// Describes a change without repeating what its section's heading says.
 Phrase DescribeChange(const Change& change) {
   const Finding& finding = change.finding;
   const Rule* rule = finding.rule;
@@ -75,7 +75,7 @@ std::vector<Note> JoinNotesOfSameOps(std::vector<Note> notes) {
   return joined;
 }
 
-// After a long list of ops, the words would be lost.
+// Puts the description first in a note with many ops, since it is easy to miss after a long list.
 std::vector<Note> LeadLongNotesWithWords(std::vector<Note> notes) {
   constexpr std::size_t kMostOpsBeforeWords = 6;
   for (Note& note : notes) {
@@ -84,7 +84,8 @@ std::vector<Note> LeadLongNotesWithWords(std::vector<Note> notes) {
   return notes;
 }
 
-// One note for each wording, in the order of their first ops. The one with no words comes first.
+// Returns one note for each distinct description, in the order of their first ops. The note with an
+// empty description comes first.
 std::vector<Note> NotesByWording(const ChangeRefs& changes) {
   std::vector<Note> notes;
   std::map<Phrase, std::size_t> positions;
@@ -98,7 +99,8 @@ std::vector<Note> NotesByWording(const ChangeRefs& changes) {
   return JoinNotesOfSameOps(std::move(notes));
 }
 
-// One note for each dtype, the most widespread first. Dtypes that came to the same ops share one.
+// Returns one note for each dtype, starting with the dtype that the most ops gained. Dtypes that
+// were added to the same ops share a note.
 std::vector<Note> NotesByDtype(const ChangeRefs& changes) {
   std::map<std::string, std::vector<std::string>> ops_by_dtype;
   for (const Change* change : changes) {

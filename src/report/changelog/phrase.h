@@ -6,7 +6,8 @@
 
 namespace opcompat {
 
-// Words with code among them, for any format. It takes raw text, and gives it escaped.
+// A mix of prose and code spans that can be written in any format. It takes unescaped text, and
+// escapes it on output.
 class Phrase {
  public:
   // Each of these appends.

@@ -37,7 +37,7 @@ std::vector<TopicCount> CountTopics(const Changelog& changelog) {
 
 std::string Summarize(const Changelog& changelog) {
   const std::vector<TopicCount> counts = CountTopics(changelog);
-  // What was passed over may hold anything.
+  // A skipped commit may have changed anything, so the summary must not claim to be complete.
   const bool is_complete = changelog.skipped.empty();
   if (counts.empty()) {
     return std::string(is_complete ? kNothingChanged : "No change among the readable commits.");

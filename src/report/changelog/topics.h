@@ -15,9 +15,9 @@ struct Topic {
   // For JSON and the page's filters.
   std::string_view id;
   std::string_view heading;
-  // What it is counted in.
+  // The singular and plural nouns for a count, such as "new op" and "new ops".
   std::string_view one, many;
-  // A class of HtmlPage.
+  // One of the tone classes of page.css.
   std::string_view tone;
 };
 

@@ -8,14 +8,14 @@
 
 namespace opcompat {
 
-// A finding as CI platforms take it. Its texts are one printable line each, and of bounded length.
+// A finding prepared for a CI platform. Each of its texts is one printable line of bounded length.
 struct Annotation {
   const Finding* finding = nullptr;
-  // In the repository.
+  // The path is from the root of the repository.
   Location place{};
   // "Op: message".
   std::string headline{};
-  // Whom it breaks, the fix, and why it does not count if it does not.
+  // Which graphs it breaks, the fix, and whether it is waived or pre-existing.
   std::vector<std::string> details{};
   // Unique in its report. It depends on no path, line or wording, so it outlasts changes to them.
   std::string fingerprint{};
@@ -24,7 +24,7 @@ struct Annotation {
   std::string Text() const;
 };
 
-// Live findings first, the most severe first.
+// Returns the annotations with the most severe first, and waived or pre-existing findings last.
 std::vector<Annotation> Annotate(const Findings& findings, Places& places);
 
 }  // namespace opcompat

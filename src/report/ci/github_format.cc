@@ -12,7 +12,7 @@
 namespace opcompat {
 namespace {
 
-// Of each level, a step may have this many annotations. The runner drops the rest without a word.
+// A step may have this many annotations of each level. The runner silently drops the rest.
 constexpr std::size_t kMostAnnotationsOfLevel = 10;
 // The runner keeps 4,096 characters of a message.
 constexpr std::size_t kMostAnnotationBytes = 4000;
@@ -38,7 +38,7 @@ std::string AnnotationCommand(Severity severity, const Location& place, const st
                      EscapeCommandData(Abbreviate(message, kMostAnnotationBytes)));
 }
 
-// Where there are too many, the last annotation stands for the rest.
+// If there are too many annotations, the last one summarizes those that do not fit.
 std::string AnnotateLevel(Severity severity, const std::vector<const Annotation*>& annotations) {
   const std::size_t shown = annotations.size() <= kMostAnnotationsOfLevel
                                 ? annotations.size()
@@ -62,7 +62,7 @@ std::string AnnotateLevel(Severity severity, const std::vector<const Annotation*
                                        Join(rest, "\n")));
 }
 
-// The runner takes a line for a command if it starts with "::", or holds "##[" anywhere.
+// The runner treats a line as a command if it starts with "::" or contains "##[" anywhere.
 std::string PlainLogLine(std::string_view text) {
   return "opcompat: " + boost::replace_all_copy(Printable(text), "##[", "## [") + "\n";
 }

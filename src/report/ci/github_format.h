@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// Workflow commands that make GitHub Actions annotate the live findings.
+// Returns workflow commands that make GitHub Actions annotate the findings that are neither waived
+// nor pre-existing.
 std::string FormatGithub(const Report& report, Places& places);
 
 }  // namespace opcompat

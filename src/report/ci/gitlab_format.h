@@ -7,7 +7,7 @@
 
 namespace opcompat {
 
-// A GitLab code quality report of the live findings.
+// Returns a GitLab code quality report of the findings that are neither waived nor pre-existing.
 std::string FormatGitlab(const Report& report, Places& places);
 
 }  // namespace opcompat

@@ -45,7 +45,8 @@ class JunitSuite {
     }
   }
 
-  // The run as a whole. Without it a clean run would have no test, which some servers refuse.
+  // Adds a test case for the run as a whole. Without it a clean run would have no test, which some
+  // servers refuse.
   void AddRun(const std::string& headline, const std::string& text, bool fails) {
     AddCase(R"(classname="opcompat" name="summary")",
             fails ? Failure(headline, text) : Output(text));

@@ -8,8 +8,8 @@
 
 namespace opcompat {
 
-// JUnit XML with a test case for each finding. A live error fails, and so does whatever else fails
-// the run; a waived or pre-existing finding is skipped.
+// Returns JUnit XML with a test case for each finding. A waived or pre-existing finding is a
+// skipped case. Any other error is a failed case, and so is anything else that fails the run.
 std::string FormatJunit(const Report& report, const RunOutcome& outcome, Places& places);
 
 }  // namespace opcompat

@@ -38,7 +38,7 @@ std::optional<std::string> Places::FromRoot(const std::string& path) const {
 Places::File Places::Resolve(const std::string& label) const {
   std::error_code unreadable;
   const bool is_on_disk = fs::is_regular_file(label, unreadable);
-  // A patch can name a file that is not at hand.
+  // A patch can name a file that is not on disk.
   const bool is_absent_file = !label.empty() && label != DisplayPath("-") &&
                               label.find(':') == std::string::npos &&
                               !fs::exists(label, unreadable);

@@ -9,12 +9,12 @@
 
 namespace opcompat {
 
-// Gives findings the kind of place that CI platforms need: a path from the root of the repository,
-// and a line of at least 1.
+// Converts the locations of findings to what CI platforms need: a path from the root of the
+// repository, and a line of at least 1.
 class Places {
  public:
-  // `fallback` is the file that takes the findings of sources that are in no file of the
-  // repository, such as a bundled release or standard input.
+  // A finding is placed in the file `fallback` if its source is not a file of the repository, such
+  // as a bundled release or standard input.
   explicit Places(const std::string& fallback);
 
   struct Place {
@@ -34,7 +34,7 @@ class Places {
   File Resolve(const std::string& label) const;
   std::optional<std::string> FromRoot(const std::string& path) const;
 
-  // Of the repository that holds the working folder.
+  // The root of the repository that contains the working folder.
   std::optional<std::filesystem::path> root_;
   std::string fallback_;
   std::map<std::string, File> files_;

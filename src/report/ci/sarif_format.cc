@@ -68,11 +68,12 @@ SarifObject SarifResult(const Annotation& annotation, std::ptrdiff_t rule_index,
   SarifObject result{
       {"ruleId", finding.rule->id},
       {"ruleIndex", rule_index},
-      // Code scanning heeds neither suppressions nor baselineState, but no note fails a check.
+      // Code scanning ignores suppressions and baselineState. So a waived or pre-existing finding
+      // gets the level "note", which never fails a check.
       {"level", SarifLevel(finding.IsLive() ? finding.severity : Severity::kInfo)},
       {"message", SarifMessage(annotation.Text())},
       {"locations", SarifObject::array({SarifLocation(annotation.place)})},
-      // The only key that code scanning reads.
+      // This is the only fingerprint key that code scanning reads.
       {"partialFingerprints", {{"primaryLocationLineHash", annotation.fingerprint}}},
       {"suppressions", SarifObject::array()},
       {"properties",

@@ -8,7 +8,7 @@
 
 namespace opcompat {
 
-// SARIF 2.1.0, within what GitHub code scanning keeps.
+// Returns SARIF 2.1.0 that stays within the limits of GitHub code scanning.
 std::string FormatSarif(const Report& report, const RunOutcome& outcome, Places& places);
 
 }  // namespace opcompat

@@ -15,7 +15,7 @@ std::string SeverityBadge(const Finding& finding) {
                      SeverityName(finding.severity));
 }
 
-// Returns the attribute by which the menu of dtypes finds the finding, or "" if it names none.
+// Returns the HTML attribute that the dtype filter matches, or "" if the finding names no dtype.
 std::string DtypesAttribute(const Finding& finding) {
   std::vector<std::string> dtypes;
   for (const std::string& value : finding.values) {

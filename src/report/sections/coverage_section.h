@@ -12,7 +12,8 @@ namespace opcompat {
 std::shared_ptr<const Section> MakeCoverageSection(const KernelCoverage& coverage,
                                                    const KernelIndex& kernels);
 
-// The sections of a list and their entries. People get this from the title, so it is JSON only.
+// Lists the sections of a list of supported ops and their entries, in JSON only. The other formats
+// have the counts in the report's title.
 std::shared_ptr<const Section> MakeNameListSection(NameList list);
 
 }  // namespace opcompat

@@ -11,7 +11,8 @@
 
 namespace opcompat {
 
-// Where the model can be used, and who wrote it. `advice` has one item for each fault.
+// Says which runtimes can use the model, and which release produced it. `advice` has one item for
+// each fault.
 std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
                                                 const std::vector<Advice>& advice,
                                                 const std::string& producer);

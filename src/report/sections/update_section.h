@@ -7,7 +7,8 @@
 
 namespace opcompat {
 
-// What `update` appended and dropped or, if `is_done` is false, would.
+// Lists the entries that `update` appended and dropped. If `is_done` is false, lists those that it
+// would append and drop.
 std::shared_ptr<const Section> MakeUpdateSection(const UpdatePlan& plan, bool is_done);
 
 }  // namespace opcompat

@@ -9,7 +9,8 @@
 
 namespace opcompat {
 
-// The table of ops by dtypes, and why the rest was not tested. `cases` is for recorded cases.
+// Returns the table of ops by dtypes, with the reasons for untested cells. `cases` is set only for
+// a run of recorded cases.
 std::shared_ptr<const Section> MakeVerifySection(std::vector<Cell> cells,
                                                  std::optional<CaseTally> cases = {});
 

@@ -41,7 +41,7 @@ class TextFindingWriter {
       text += group.size() == 1 ? HeadLine(first) : GroupHeadLine(group);
       std::vector<Detail> advice;
       if (first.severity != Severity::kInfo) advice = AdviceOn(first);
-      // Neighbours with the same advice give it once.
+      // If consecutive findings have the same advice, it is printed only once.
       const bool is_repeated = !is_verbose_ && advice == previous_advice;
       previous_advice = advice;
       if (is_repeated) advice.clear();
@@ -59,7 +59,8 @@ class TextFindingWriter {
     return text;
   }
 
-  // Problems with the config are always listed. Other errors are named, and the rest only counted.
+  // Problems with the config are always listed in full. For other errors only the op is named, and
+  // the remaining findings are only counted.
   std::string Preexisting(const FindingRefs& findings) {
     std::string text;
     FindingRefs errors;
@@ -133,7 +134,8 @@ class TextFindingWriter {
     return {};
   }
 
-  // Details make a table of two columns, which the advice joins. Advice alone reads "fix: ...".
+  // Prints the details and then the advice as one table of two columns. If there are no details,
+  // the advice is printed as "fix: ...".
   std::string Explanation(const std::vector<Detail>& details, const std::vector<Detail>& advice) {
     std::size_t width = 0;
     for (const Detail& row : details) width = std::max(width, Printable(row.label).size());
@@ -169,7 +171,7 @@ class TextFindingWriter {
   const Palette& palette_;
   bool is_verbose_;
   std::string shared_path_;
-  // How many findings of each rule were offered with their details.
+  // For each rule, how many findings with details have been seen. Only the first few show them.
   std::map<const Rule*, std::size_t> detailed_of_rule_;
   bool has_left_out_ = false;
 };

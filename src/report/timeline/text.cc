@@ -77,7 +77,7 @@ std::string SignatureText(const pb::OpDef& op, const Palette& palette) {
   return InColumns(rows, palette);
 }
 
-// What an op started with, so that every attr and dtype has a time when it came.
+// Describes an op's first signature, so that the timeline shows when every attr and dtype appeared.
 std::vector<std::string> StartingLines(std::string_view verb, const pb::OpDef& op) {
   std::vector<std::string> names;
   for (const pb::AttrDef& attr : op.attr()) names.push_back(Printable(attr.name()));

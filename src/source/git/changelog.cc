@@ -37,7 +37,7 @@ std::vector<std::string> FindOpsPaths(const SharedRepository& repository, const 
               ops.path.value_or("ops.pbtxt"), range.from, range.to);
 }
 
-// What a symbolic link leads to changes in commits that leave the link alone.
+// Links matter because a commit can change a link's target file without touching the link.
 bool HoldsLinks(const GitRepository& repository, const CommitRange& range,
                 const std::vector<std::string>& paths_from_root) {
   return std::ranges::any_of(paths_from_root, [&](const std::string& path) {
@@ -73,8 +73,8 @@ class CommitWalk {
         return registry;
       });
     });
-    // Git answers alike for a file that a commit lacks and for an object that it has lost. Reading
-    // through the tree throws for the second.
+    // Git reports "missing" both for a file that a commit lacks and for an object that is lost from
+    // its store. Reading the file through GitTree throws in the second case.
     const std::string path = repository->PathOnDisk(path_from_root);
     for (const Commit* commit : without_file) {
       const GitTree tree(repository, commit->id, commit->summary.short_id);
@@ -82,7 +82,7 @@ class CommitWalk {
     }
   }
 
-  // For any kind of source, at the first of `paths` that a commit has.
+  // Works for any kind of source. Each commit's ops are read from the first of `paths` that it has.
   void WalkTrees(const SharedRepository& repository, const std::vector<Commit>& commits,
                  const std::vector<std::string>& paths) {
     for (const Commit& commit : commits) {
@@ -101,7 +101,8 @@ class CommitWalk {
   bool has_compared() const { return has_compared_; }
 
  private:
-  // `load` gives nothing if the ops are not there. Before the range, that means no ops yet.
+  // `load` returns nullopt if the commit lacks the ops. For the commit before the range, that
+  // counts as an empty list of ops. Any other such commit is skipped.
   void Visit(const Commit& commit, bool is_before_range,
              const std::function<std::optional<Registry>()>& load) {
     std::optional<Registry> registry;

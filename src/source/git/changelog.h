@@ -8,10 +8,11 @@
 
 namespace opcompat {
 
-// Where the ops are in the commits, spelt as on disk.
+// Where to find the ops in each commit. The path is written as it would be on disk.
 struct OpsInCommits {
   std::optional<std::string> path{};
-  // Also look in the usual places at both ends of the range, so that a move is no change.
+  // Whether to look in the default locations too, at both ends of the range, so that moving the
+  // file is not reported as a change.
   bool may_search = true;
 };
 

@@ -6,7 +6,7 @@
 namespace opcompat {
 namespace {
 
-// Unlike `git log`, rev-list is not steered by the user's settings.
+// Unlike `git log`, rev-list gives the same output whatever the user's git settings are.
 std::vector<Commit> RunRevList(const GitRepository& repository,
                                std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"rev-list", "--encoding=UTF-8", "--date=short",

@@ -8,9 +8,9 @@
 
 namespace opcompat {
 
-// A..B, as git has it: the commits that lead to B and not to A.
+// The range A..B as git defines it: the commits that are reachable from B and not from A.
 struct CommitRange {
-  // A side that is left out is HEAD. Throws if `spelling` is no range of known commits.
+  // An omitted side means HEAD. Throws unless `spelling` is a range of known commits.
   CommitRange(const GitRepository& repository, const std::string& spelling);
 
   // As the user spelt them.
@@ -30,7 +30,7 @@ struct Commit {
 std::vector<Commit> ListCommits(const GitRepository& repository, const CommitRange& range,
                                 const std::vector<std::string>& paths);
 
-// Any one commit.
+// Returns the details of the commit `id`.
 Commit DescribeCommit(const GitRepository& repository, const std::string& id);
 
 }  // namespace opcompat

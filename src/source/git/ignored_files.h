@@ -8,8 +8,8 @@
 
 namespace opcompat {
 
-// The files on disk that git ignores, in a repository and in its submodules. Git is asked once for
-// each of those, on first use. For one thread at a time.
+// The files on disk that git ignores, in a repository and in its submodules. Git is run once for
+// each repository, on first use. For one thread at a time.
 class IgnoredFiles {
  public:
   // `path` is absolute, has no links in it, and is within the repository.

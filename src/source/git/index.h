@@ -10,13 +10,13 @@ namespace opcompat {
 
 enum class GitMode { kFile, kFolder, kLink, kSubmodule };
 
-// From the octal digits that git gives each entry of a tree or of the index.
+// Parses the octal mode that git gives each entry of a tree or of the index.
 GitMode ParseGitMode(std::string_view digits);
 
 struct IndexEntry {
   // From the top of the repository.
   std::string path{};
-  // Of the file's blob, or of the submodule's commit.
+  // The id of the file's blob, or of the submodule's commit.
   std::string id{};
   GitMode mode = GitMode::kFile;
   // A sparse checkout leaves it out of the work tree.

@@ -111,19 +111,19 @@ GitRepository::GitRepository(std::string folder, Kind kind)
 }
 
 Invocation GitRepository::Invoke(const std::vector<std::string>& arguments) const {
-  // A file system monitor is a program, and reading the index would start it.
+  // Reading the index would start the program that core.fsmonitor names, so it is turned off.
   Invocation git{
       .arguments = {"git", "--literal-pathspecs", "-C", root_, "-c", "core.fsmonitor=false"}};
   if (kind_ == Kind::kStoredSubmodule)
     git.arguments.insert(git.arguments.end(), {"--git-dir=.", "--work-tree=."});
   git.arguments.insert(git.arguments.end(), arguments.begin(), arguments.end());
   if (kind_ != Kind::kProject) {
-    // A hook has these set for the repository above.
+    // In a git hook, these variables refer to the parent repository, so they are unset.
     git.environment = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
                        "GIT_OBJECT_DIRECTORY"};
   } else if (std::getenv("GIT_WORK_TREE") == nullptr) {
-    // Git sets GIT_DIR alone for the hooks of a linked work tree. It would then take any folder
-    // that it is started in for the top.
+    // In the hooks of a linked work tree, git sets GIT_DIR without GIT_WORK_TREE. It is unset here,
+    // or git would treat whichever folder it starts in as the top of the work tree.
     git.environment = {"GIT_DIR"};
   }
   return git;
@@ -196,7 +196,8 @@ std::vector<std::string> GitRepository::ListPaths(const std::vector<std::string>
 }
 
 std::filesystem::path GitRepository::RelativeToRoot(const std::string& path) const {
-  // The last part is resolved only if it must be: it may be a link now and a file at the revision.
+  // A link in the last part of the path is followed only if the path is otherwise outside the
+  // repository, because it may be a link now and a regular file at the revision.
   auto whole = std::filesystem::absolute(path).lexically_normal();
   if (!whole.has_filename()) whole = whole.parent_path();
   whole = std::filesystem::weakly_canonical(whole.parent_path()) / whole.filename();
@@ -230,7 +231,8 @@ void GitRepository::ReadObjects(const std::vector<std::string>& names,
     requests += name + '\n';
   }
   const std::lock_guard lock(reader_mutex_);
-  // If anything throws, the process goes, and with it the replies that nobody will read.
+  // The process is moved into a local, so that an exception ends it. Otherwise the next call would
+  // get this call's unread replies.
   std::unique_ptr<Subprocess> git = std::move(reader_);
   if (git == nullptr) {
     // By default git takes fresh memory for every step in a file's chain of deltas, which costs

@@ -14,7 +14,7 @@
 namespace opcompat {
 
 struct GitObject {
-  // "blob" or "tree"; anything else means that the name leads to neither.
+  // "blob" or "tree". Any other value means that the name is not that of a file or a folder.
   std::string type{};
   std::string bytes{};
 };
@@ -24,15 +24,15 @@ struct RevisionPath {
   std::string revision{}, path{};
 };
 
-// Nothing if the spelling has no such colon.
+// Splits REV:PATH at its colon. Returns nullopt if there is no colon outside braces.
 std::optional<RevisionPath> SplitRevision(const std::string& spelling);
 
 // The nearest folder at or above `path` that has a `.git`. Git itself would also stop at a folder
 // that is laid out like a bare repository, and a pull request can commit one of those.
 std::optional<std::string> FindWorkTree(const std::string& path);
 
-// A git repository, read through the git program. A revision that could pass for an option is
-// refused before git sees it.
+// A git repository, read through the git program. A revision that git could mistake for an option
+// is refused before git sees it.
 class GitRepository {
  public:
   enum class Kind {
@@ -54,7 +54,7 @@ class GitRepository {
   // The same, but throws with the command that fetches it.
   std::string ResolveCommit(const std::string& revision) const;
 
-  // The last commits that `revision` shares with a merge of `others`. There are several after two
+  // Returns the merge bases of `revision` and a merge of `others`. There are several after two
   // branches have merged each other.
   std::vector<std::string> FindMergeBases(const std::string& revision,
                                           const std::vector<std::string>& others) const;
@@ -68,7 +68,7 @@ class GitRepository {
   // Where git keeps a file of its own, such as "MERGE_HEAD".
   std::string GitPath(const std::string& name) const;
 
-  // A path on disk, from the root; "" for the root. Throws if it is outside.
+  // Makes a path on disk relative to the root; "" for the root. Throws if the path is outside.
   std::string PathFromRoot(const std::string& path) const;
 
   bool Holds(const std::string& path) const;
@@ -84,8 +84,8 @@ class GitRepository {
   std::vector<std::string> ListPaths(const std::vector<std::string>& arguments) const;
   ProcessResult TryRun(const std::vector<std::string>& arguments) const;
 
-  // Hands over each object, named by its id or as COMMIT:PATH, as soon as it arrives. Symbolic
-  // links are followed. `consume` must not read objects itself.
+  // Calls `consume` with each object as soon as git sends it. A name is an object id or
+  // COMMIT:PATH. Symbolic links are followed. `consume` must not read objects itself.
   void ReadObjects(const std::vector<std::string>& names,
                    const std::function<void(std::size_t, GitObject)>& consume) const;
 

@@ -85,7 +85,8 @@ std::string ProblemWith(const GitRepository& parent, const UnseenSubmodule& subm
     return fmt::format("the submodule {} is not checked out; run: {}", name,
                        UpdateCommandFor(parent, submodule.path));
   }
-  // Where the recorded commit is still the base's, a checkout of another is the change to judge.
+  // If the recorded commit is unchanged, a different checked-out commit is simply an unstaged
+  // change, and is judged. If the recorded commit changed too, it is unclear which one is meant.
   if (after.kind == GitSide::Kind::kWorkTree && submodule.before != submodule.after &&
       checkout->FindCommit("HEAD") != submodule.after) {
     return fmt::format(

@@ -9,13 +9,13 @@
 
 namespace opcompat {
 
-// The repository that has `commit` of the submodule of `parent` that is, or once was, at `path`.
-// Null if the submodule is not checked out, or is gone and nothing on disk has the commit. Throws
-// if it is checked out and lacks the commit.
+// Opens a repository that has `commit`, for the submodule of `parent` that is or once was at
+// `path`. Returns null if the submodule is not checked out, or if it was removed and nothing on
+// disk has the commit. Throws if it is checked out and lacks the commit.
 SharedRepository OpenSubmodule(const GitRepository& parent, const std::string& path,
                                const std::string& commit);
 
-// A submodule whose files cannot be seen as one side of a change has them.
+// A submodule whose files cannot be read at the commit that one side of a change records.
 struct UnseenSubmodule {
   std::string path{};
   // The commits that the two sides record; "" on a side that has no such submodule.
@@ -33,7 +33,8 @@ struct GitSide {
   std::string commit{};
 };
 
-// Looks at the submodules, at any depth, for whose absolute path `matters` is true.
+// Returns the submodules, at any depth, whose files cannot be read. It examines only those for
+// whose absolute path `matters` returns true.
 std::vector<UnseenSubmodule> FindUnseenSubmodules(
     const GitRepository& repository, const std::string& before, const GitSide& after,
     const std::function<bool(const std::string&)>& matters);

@@ -100,7 +100,8 @@ GitTree::Listing GitTree::ListTreeObject(const std::string& folder, const Item& 
   return listing;
 }
 
-// The way to the repository leads over the disk, and so may a link out of it.
+// Links outside the repository are read from the disk. The path to the repository may go through
+// one, and a link inside the repository may point to one.
 std::optional<std::string> GitTree::LinkTarget(const std::string& path) const {
   if (!IsWithin(path, root_)) {
     std::error_code is_no_link;
@@ -150,7 +151,8 @@ std::vector<FileTree::Entry> GitTree::List(const std::string& folder) const {
       entry.is_link = true;
       if (KindOf(entry.path) != Kind::kFolder) entry.kind = Kind::kFile;
     } else if (item.mode == GitMode::kSubmodule) {
-      // One that is checked out is opened only when it is entered, since it may be excluded.
+      // A submodule that is checked out is opened only when its files are listed, since it may be
+      // excluded.
       const std::string path = JoinPath(real_folder, name);
       entry.is_link = !Disk().Has(JoinPath(path, ".git")) && ListingOf(path).empty();
     }

@@ -43,7 +43,7 @@ class GitTree : public FileTree {
   // By name.
   using Listing = std::map<std::string, Item, std::less<>>;
 
-  // The paths that these take are absolute, and have no links in their folders.
+  // The methods below take absolute paths whose parent folders are not symbolic links.
   const Item* ItemAt(const std::string& path) const;
   const Listing& ListingOf(const std::string& folder) const;
   Listing ListIndexFolder(const std::string& folder) const;

@@ -40,7 +40,8 @@ class WorkTree : public FileTree {
   const GitIndex& index() const;
 
   std::string root_;
-  // Only for a sparse checkout: the disk with the files that it leaves out, and their paths.
+  // Set only for a sparse checkout: the disk plus the files that the checkout leaves out, and the
+  // paths of those files.
   std::optional<OverlayTree> completed_;
   std::vector<std::string> left_out_;
   mutable SharedRepository repository_;
