@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "kernels/ops/families.h"
+#include "kernels/op_table.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -12,53 +12,6 @@
 namespace opcompat {
 namespace kernels {
 namespace {
-
-struct TableRow {
-  OpSpec spec;
-  std::string_view family;
-};
-
-using OpTable = std::map<std::string_view, TableRow>;
-
-OpTable BuildOpTable() {
-  const std::pair<std::string_view, std::vector<OpSpecs (*)()>> families[] = {
-      {"array",
-       {BlockOps, FillOps, GatherOps, JoinOps, PadOps, ReshapeOps, ScatterOps, SearchOps,
-        SliceOps}},
-      {"binary", {BinaryOps}},
-      {"cast", {CastOps}},
-      {"compare", {CompareOps}},
-      {"complex", {ComplexOps}},
-      {"image", {ImageOps}},
-      {"linalg", {DiagonalOps}},
-      {"logical", {LogicalOps}},
-      {"matmul", {MatMulOps}},
-      {"nn", {ActivationOps, ConvolutionOps, PoolingOps}},
-      {"quantize", {QuantizeOps}},
-      {"reduction", {ReductionOps}},
-      {"segment", {SegmentOps}},
-      {"special", {SpecialOps}},
-      {"unary", {UnaryOps}},
-  };
-  OpTable table;
-  for (const auto& [family, groups] : families) {
-    for (const auto group : groups) {
-      for (const OpSpec& spec : group()) table.emplace(spec.name, TableRow{spec, family});
-    }
-  }
-  return table;
-}
-
-const OpTable& AllOps() {
-  static const OpTable kTable = BuildOpTable();
-  return kTable;
-}
-
-const OpSpec& SpecOf(std::string_view op) {
-  const auto row = AllOps().find(op);
-  if (row == AllOps().end()) throw NoKernel("there is no reference kernel for {}", Printable(op));
-  return row->second.spec;
-}
 
 struct MatchedArg {
   const pb::ArgDef* arg;
@@ -81,7 +34,8 @@ std::vector<MatchedArg> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
   for (const ArgList* list : {&op.input_arg(), &op.output_arg()}) {
     for (const pb::ArgDef& arg : *list) {
       const ArgRole role = roles[args.size()];
-      if (!arg.type_list_attr().empty() || arg.number_attr().empty() == (role == kDataList)) {
+      if (!arg.type_list_attr().empty() ||
+          arg.number_attr().empty() == (role == kDataList || role == kIndexList)) {
         throw NoKernel("the reference kernel for {} has another kind of arg in place of '{}'",
                        spec.name, Printable(DescribeArg(arg)));
       }
@@ -95,7 +49,8 @@ DtypeSupport SupportOfArg(const OpSpec& spec, const MatchedArg& arg, pb::DataTyp
   const auto within = [&](const Domain& domain) {
     return SupportIn(domain, dtype, fmt::format("'{}'", Printable(arg.arg->name())));
   };
-  if (arg.role == kIndices) return within(kIndex);
+  if (arg.role == kIndices || arg.role == kIndexList) return within(kIndex);
+  if (arg.role == kText) return within(kTextual);
   if (arg.role == kBoolean) return within(kLogical);
   if (arg.role == kFloating) return within(kRealFloat);
   return SupportIn(spec.domain, dtype, spec.name);
@@ -176,13 +131,12 @@ Tensors RunWith(const OpSpec& spec, const OpCall& call) {
 }  // namespace kernels
 
 Kernel FindKernel(std::string_view op) {
-  if (!kernels::AllOps().contains(op)) return {};
-  return
-      [spec = &kernels::SpecOf(op)](const OpCall& call) { return kernels::RunWith(*spec, call); };
+  if (kernels::FindOp(op) == nullptr) return {};
+  return [spec = &kernels::GetOp(op)](const OpCall& call) { return kernels::RunWith(*spec, call); };
 }
 
 std::vector<Tensor> RunKernel(const OpCall& call) {
-  return kernels::RunWith(kernels::SpecOf(call.node.op->name()), call);
+  return kernels::RunWith(kernels::GetOp(call.node.op->name()), call);
 }
 
 std::vector<std::string> KernelOps() {
@@ -198,7 +152,7 @@ std::string_view KernelFamily(std::string_view op) {
 
 DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::DataType dtype) {
   try {
-    const kernels::OpSpec& spec = kernels::SpecOf(op.name());
+    const kernels::OpSpec& spec = kernels::GetOp(op.name());
     // Outputs that the kernel does not give are a fault of the op, whatever the dtype.
     pb::OpDef matched = op;
     const auto outputs = std::ssize(spec.args.outputs);
@@ -217,7 +171,7 @@ DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::Da
 }
 
 std::vector<PartialShape> InferShapes(const OpNode& node, const std::vector<PartialInput>& inputs) {
-  const kernels::OpSpec& spec = kernels::SpecOf(node.op->name());
+  const kernels::OpSpec& spec = kernels::GetOp(node.op->name());
   kernels::CheckInputCount(node, inputs.size());
   std::vector<PartialInput> known = inputs;
   for (PartialInput& input : known) {

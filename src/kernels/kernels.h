@@ -26,8 +26,7 @@ std::vector<Tensor> RunKernel(const OpCall& call);
 // The ops that have a kernel, sorted.
 std::vector<std::string> KernelOps();
 
-// "unary", "binary", "special", "compare", "logical", "complex", "cast", "reduction", "segment",
-// "matmul", "array", "nn", "image", "linalg" or "quantize"; empty for an op with no kernel.
+// The folder of src/kernels/ops that has the op, such as "special". Empty for an op with no kernel.
 std::string_view KernelFamily(std::string_view op);
 
 struct DtypeSupport {

@@ -1,5 +1,7 @@
 #include "verify/cell.h"
 
+#include <array>
+
 namespace opcompat {
 
 std::string_view CellStatusName(CellStatus status) {
@@ -14,6 +16,11 @@ std::string_view CellStatusName(CellStatus status) {
       break;
   }
   return "untested";
+}
+
+std::string_view CellBasisName(CellBasis basis) {
+  constexpr std::array kNames{"", "judge", "law", "recorded", "cross-dtype"};
+  return kNames.at(static_cast<std::size_t>(basis));
 }
 
 }  // namespace opcompat

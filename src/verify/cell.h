@@ -16,6 +16,12 @@ enum class CellStatus { kPass, kFail, kNoKernel, kUntested };
 // "pass", "fail", "no-kernel" or "untested".
 std::string_view CellStatusName(CellStatus status);
 
+// What a cell's results were compared with.
+enum class CellBasis { kNone, kJudge, kLaw, kRecorded, kCrossDtype };
+
+// "judge", "law", "recorded" or "cross-dtype"; "" if nothing was compared.
+std::string_view CellBasisName(CellBasis basis);
+
 // The result for one op with one dtype for one of its type attrs.
 struct Cell {
   std::string op{};
@@ -27,6 +33,7 @@ struct Cell {
   std::optional<double> max_ulp{};
   // Why it did not pass; for a pass, any remarks.
   std::string reason{};
+  CellBasis basis = CellBasis::kNone;
 };
 
 // Of recorded cases.

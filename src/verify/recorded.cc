@@ -10,12 +10,12 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "kernels/inputs/cases.h"
+#include "kernels/judge/judge.h"
 #include "registry/op_def.h"
 #include "verify/compare/fault.h"
 #include "verify/compare/recorded_tolerance.h"
 #include "verify/generated/plan.h"
-#include "verify/inputs/cases.h"
-#include "verify/judge/judge.h"
 #include "verify/rules.h"
 
 namespace opcompat {
@@ -59,6 +59,8 @@ std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry
     cell = RunRecorded(recorded, options.ReferenceOf(recorded.op), *call, backend);
   }
   cell.op = recorded.op;
+  if (cell.status == CellStatus::kPass || cell.status == CellStatus::kFail)
+    cell.basis = CellBasis::kRecorded;
   if (!recorded.inputs.empty()) cell.dtype = recorded.inputs[0].dtype;
   std::vector<Cell> cells;
   for (const auto& [name, value] : call ? call->node.attrs : AttrMap{}) {

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "fixtures.h"
+#include "kernels/judge/numbers.h"
 #include "support/catch.h"
 #include "verify/cross_dtype/eligibility.h"
-#include "verify/judge/numbers.h"
 
 namespace opcompat {
 namespace {

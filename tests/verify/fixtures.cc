@@ -3,15 +3,29 @@
 #include <fmt/format.h>
 
 #include "base/file.h"
+#include "base/text.h"
+#include "kernels/judge/numbers.h"
+#include "kernels/kernels.h"
 #include "registry/op_def.h"
 #include "support/files.h"
-#include "verify/judge/numbers.h"
 
 namespace opcompat {
 
 const Registry& BundledOps() {
   static const Registry kOps = ParseRegistry(ReadFile(SourcePath("data/ops.pbtxt")));
   return kOps;
+}
+
+std::vector<std::string> OpsToTest() {
+  std::vector<std::string> ops = KernelOps();
+  const char* globs = std::getenv("OPCOMPAT_TEST_OPS");
+  if (globs == nullptr) return ops;
+  std::erase_if(ops, [&](const std::string& op) {
+    return std::ranges::none_of(Split(globs, ' '), [&](std::string_view glob) {
+      return GlobMatches(std::string(glob), op);
+    });
+  });
+  return ops;
 }
 
 Registry SomeOps(const std::vector<std::string>& names,

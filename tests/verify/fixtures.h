@@ -14,6 +14,10 @@ namespace opcompat {
 // data/ops.pbtxt.
 const Registry& BundledOps();
 
+// The ops of the table. To test only some, set OPCOMPAT_TEST_OPS to their names or globs, with
+// spaces between them.
+std::vector<std::string> OpsToTest();
+
 // Those ops of it, after `edit`.
 Registry SomeOps(const std::vector<std::string>& names,
                  const std::function<void(pb::OpDef&)>& edit = {});

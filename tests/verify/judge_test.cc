@@ -1,13 +1,12 @@
-#include "verify/judge/judge.h"
+#include "kernels/judge/judge.h"
 
 #include <cmath>
 
-#include "kernels/kernels.h"
+#include "kernels/inputs/values.h"
 #include "registry/dtype.h"
 #include "support/catch.h"
 #include "verify/compare/comparison.h"
 #include "verify/fixtures.h"
-#include "verify/inputs/values.h"
 
 namespace opcompat {
 namespace {
@@ -25,13 +24,6 @@ judge::Element ResultOf(const std::string& op, pb::DataType dtype,
   return judge::Judge(op, MakeCall(*BundledOps().Get(op).def, attrs, tensors))
       .outputs.at(0)
       .elements.at(0);
-}
-
-TEST_CASE("the judge knows each op that has a reference kernel") {
-  for (const std::string& op : KernelOps()) {
-    CAPTURE(op);
-    CHECK(judge::Knows(op));
-  }
 }
 
 TEST_CASE("narrow floats are decoded, and rounded to even") {

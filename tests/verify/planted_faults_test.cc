@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "kernels/judge/numbers.h"
 #include "support/catch.h"
 #include "verify/fixtures.h"
-#include "verify/judge/numbers.h"
 
 namespace opcompat {
 namespace {

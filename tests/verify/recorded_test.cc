@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/inputs/cases.h"
+#include "kernels/inputs/values.h"
 #include "kernels/kernels.h"
 #include "support/catch.h"
 #include "verify/fixtures.h"
 #include "verify/generated/plan.h"
-#include "verify/inputs/cases.h"
-#include "verify/inputs/values.h"
 
 namespace opcompat {
 namespace {
@@ -183,7 +183,7 @@ TEST_CASE("in every op, a wrong small element beside huge ones fails its case") 
   const auto is_large = [](const Tensor& input) { return input.size() > kLargestInput; };
   const VerifyOptions options{
       .selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL, pb::DT_INT32})};
-  for (const std::string& op : KernelOps()) {
+  for (const std::string& op : OpsToTest()) {
     CAPTURE(op);
     int tried = 0;
     for (const Job& job : PlanFor(BundledOps().Get(op), ReferenceBackend(), options).jobs) {

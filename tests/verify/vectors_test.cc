@@ -1,8 +1,8 @@
 #include <filesystem>
 
+#include "kernels/judge/judge.h"
 #include "support/catch.h"
 #include "verify/fixtures.h"
-#include "verify/judge/judge.h"
 #include "verify/recorded.h"
 
 // Results recorded from TensorFlow 2.19.1, compared with our kernels and with the judge.

@@ -45,6 +45,7 @@ inline constexpr Domain kFloatOrComplex{kFloats | kComplexes, kFloat8s,
                                         "floating-point and complex numbers"};
 inline constexpr Domain kRealFloat{kFloats, kFloat8s, "real floating-point numbers"};
 inline constexpr Domain kLogical{kBools, 0, "bools"};
+inline constexpr Domain kTextual{kStrings, 0, "strings"};
 inline constexpr Domain kIndex{kIntegers, kNarrowInts, "integers"};
 
 // `subject` starts the reason if the dtype is outside the domain: an op's name, or an arg's.

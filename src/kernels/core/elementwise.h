@@ -5,6 +5,7 @@
 #include "kernels/core/arrays.h"
 #include "kernels/core/op_spec.h"
 #include "kernels/core/take.h"
+#include "kernels/inputs/common_cases.h"
 
 // Makes a table row out of a formula: a lambda, with no captures, from flat Eigen arrays to an
 // expression. Inputs are broadcast before it sees them.
@@ -30,14 +31,19 @@ Tensors RunBinary(const KernelContext& context) {
 template <typename ComputeTypes, typename Formula>
 OpSpec Unary(std::string_view name, const Domain& domain, Formula /*formula*/,
              ArgRole output = kData) {
-  return {name, Takes(kData).Gives(output), domain, ShapeOfFirstInput,
-          RunUnary<ComputeTypes, Formula>};
+  return {name,
+          Takes(kData).Gives(output),
+          domain,
+          ShapeOfFirstInput,
+          RunUnary<ComputeTypes, Formula>,
+          inputs::UnaryCases};
 }
 
 template <typename ComputeTypes, typename Formula>
 OpSpec Binary(std::string_view name, const Domain& domain, Formula /*formula*/,
               ShapeFunction infer = ShapeOfBroadcastInputs) {
-  return {name, Takes(kData, kData).Gives(kData), domain, infer, RunBinary<ComputeTypes, Formula>};
+  return {name,  Takes(kData, kData).Gives(kData), domain,
+          infer, RunBinary<ComputeTypes, Formula>, inputs::BinaryCases};
 }
 
 // The formula that applies a function of scalars, where Eigen has no array form or a faulty one.

@@ -119,12 +119,14 @@ class VerifySection : public Section {
     using Json = nlohmann::ordered_json;
     Json& cells = report["cells"] = Json::array();
     for (const Cell& cell : cells_) {
-      cells.push_back({{"op", cell.op},
-                       {"attr", cell.attr},
-                       {"dtype", DtypeName(cell.dtype)},
-                       {"status", CellStatusName(cell.status)},
-                       {"max_ulp", cell.max_ulp ? Json(*cell.max_ulp) : Json()},
-                       {"reason", cell.reason}});
+      cells.push_back(
+          {{"op", cell.op},
+           {"attr", cell.attr},
+           {"dtype", DtypeName(cell.dtype)},
+           {"status", CellStatusName(cell.status)},
+           {"basis", cell.basis == CellBasis::kNone ? Json() : Json(CellBasisName(cell.basis))},
+           {"max_ulp", cell.max_ulp ? Json(*cell.max_ulp) : Json()},
+           {"reason", cell.reason}});
     }
     if (!cases_) return;
     report["cases"] = {

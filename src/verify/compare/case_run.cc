@@ -21,7 +21,9 @@ bool SpecifiesNothing(const judge::Expectation& expectation) {
   }
   return std::ranges::all_of(expectation.outputs, [](const judge::Array& output) {
     return !output.elements.empty() &&
-           std::ranges::none_of(output.elements, &judge::Element::IsSpecified);
+           std::ranges::all_of(output.elements, [](const judge::Element& element) {
+             return element.bound == judge::Bound::kUnspecified;
+           });
   });
 }
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "verify/judge/array.h"
+#include "kernels/judge/array.h"
 
 namespace opcompat {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "kernels/call.h"
-#include "verify/judge/array.h"
+#include "kernels/judge/array.h"
 
 namespace opcompat {
 

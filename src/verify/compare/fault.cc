@@ -110,7 +110,16 @@ OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
     return {.fault = std::move(mismatch)};
   OutcomeCheck check{.comparison = CompareOutputs(outcome.outputs, expectation.outputs)};
   const std::vector<WrongElement>& wrong_elements = check.comparison.wrong_elements;
-  if (wrong_elements.empty()) return check;
+  if (wrong_elements.empty()) {
+    if (!expectation.law) return check;
+    if (auto broken = judge::FindBrokenLaw(expectation.law, call, outcome.outputs))
+      return faulty(Kind::kWrongResult, "gives a result in which", "law", *std::move(broken));
+    for (const judge::Array& output : expectation.outputs) {
+      check.comparison.compared +=
+          std::ranges::count(output.elements, judge::Bound::kByLaw, &judge::Element::bound);
+    }
+    return check;
+  }
   const WrongElement worst = std::ranges::min(
       wrong_elements,
       [](const WrongElement& a, const WrongElement& b) { return a.IsWorseThan(b); });

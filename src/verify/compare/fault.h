@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
+#include "kernels/judge/judge.h"
 #include "registry/finding.h"
 #include "verify/backend.h"
 #include "verify/compare/comparison.h"
-#include "verify/judge/judge.h"
 
 namespace opcompat {
 

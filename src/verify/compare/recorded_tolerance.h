@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "verify/judge/judge.h"
+#include "kernels/judge/judge.h"
 
 namespace opcompat {
 

@@ -10,8 +10,8 @@
 #include <set>
 #include <utility>
 
-#include "verify/inputs/tensor_slices.h"
-#include "verify/inputs/values.h"
+#include "kernels/inputs/tensor_slices.h"
+#include "kernels/inputs/values.h"
 
 namespace opcompat {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
+#include "kernels/inputs/values.h"
 #include "verify/backend.h"
-#include "verify/inputs/values.h"
 
 // An OpDef does not say what shapes its inputs have, so they are found by asking the kernel. An
 // input is data if it is inexact or has the type attr `attr`. Any other may be a size or an index:

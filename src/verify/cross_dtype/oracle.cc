@@ -5,10 +5,10 @@
 #include <iterator>
 #include <utility>
 
+#include "kernels/inputs/tensor_slices.h"
 #include "registry/dtype.h"
 #include "verify/cross_dtype/guessed_inputs.h"
 #include "verify/cross_dtype/guessed_nodes.h"
-#include "verify/inputs/tensor_slices.h"
 
 namespace opcompat::cross_dtype {
 namespace {

@@ -9,6 +9,8 @@
 
 #include "base/text.h"
 
+#include "kernels/op_table.h"
+
 namespace opcompat {
 namespace {
 
@@ -68,6 +70,12 @@ std::pair<CellStatus, std::string> StatusOf(const CellResults& cell_results, boo
                                      : "its inputs and attrs are not those of the reference"};
 }
 
+CellBasis BasisOf(const Plan& plan) {
+  if (plan.reference.empty()) return CellBasis::kCrossDtype;
+  return kernels::GetOp(plan.reference).check.basis == kernels::Basis::kLaw ? CellBasis::kLaw
+                                                                            : CellBasis::kJudge;
+}
+
 }  // namespace
 
 void SetCellStatuses(Plan& plan, std::span<const JobResult> results, const VerifyOptions& options) {
@@ -81,6 +89,8 @@ void SetCellStatuses(Plan& plan, std::span<const JobResult> results, const Verif
     std::tie(cell.status, cell.reason) =
         StatusOf(cell_results, MayRefuseAsDeprecated(plan, options));
     cell.max_ulp = cell_results.max_ulp;
+    if (cell.status == CellStatus::kPass || cell.status == CellStatus::kFail)
+      cell.basis = BasisOf(plan);
   }
 }
 

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "kernels/inputs/values.h"
 #include "registry/attr_value.h"
 #include "registry/op_def.h"
 #include "registry/successor.h"
-#include "verify/inputs/values.h"
 
 namespace opcompat {
 namespace {

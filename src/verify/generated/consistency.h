@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "kernels/inputs/cases.h"
 #include "registry/registry.h"
 #include "verify/compare/fault.h"
-#include "verify/inputs/cases.h"
 
 // Checks that two calls which should mean the same give the same result. A kernel that is simply
 // wrong is not reported again here.

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/inputs/cases.h"
 #include "registry/op_def.h"
 #include "verify/compare/case_run.h"
 #include "verify/generated/consistency.h"
-#include "verify/inputs/cases.h"
 
 namespace opcompat {
 namespace {

@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "kernels/judge/judge.h"
 #include "kernels/kernels.h"
 #include "registry/dtype.h"
 #include "registry/kernel_rules.h"
 #include "registry/op_def.h"
-#include "verify/judge/judge.h"
 #include "verify/rules.h"
 
 namespace opcompat {

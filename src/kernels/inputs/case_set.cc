@@ -1,0 +1,173 @@
+#include "kernels/inputs/case_set.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "kernels/judge/judge.h"
+#include "registry/attr_value.h"
+#include "registry/dtype.h"
+#include "registry/op_def.h"
+
+namespace opcompat::inputs {
+namespace {
+
+std::string LabelOf(std::string_view reference, const OpNode& node) {
+  std::string label(reference);
+  for (const auto& [name, value] : node.attrs) label += " " + DtypeName(value.type());
+  return label;
+}
+
+pb::AttrValue ValueOf(const Attr& attr) {
+  if (const auto* flag = std::get_if<bool>(&attr.value)) return BoolAttr(*flag);
+  if (const auto* whole = std::get_if<std::int64_t>(&attr.value)) return IntAttr(*whole);
+  if (const auto* real = std::get_if<float>(&attr.value)) return FloatAttr(*real);
+  if (const auto* other = std::get_if<pb::AttrValue>(&attr.value)) return *other;
+  if (const auto* list = std::get_if<Shape>(&attr.value)) return IntListAttr(*list);
+  return StringAttr(std::string(std::get<std::string_view>(attr.value)));
+}
+
+std::optional<Tensor> Realize(const Input& input, pb::DataType dtype, Random& random) {
+  if (!IsStorable(dtype)) return std::nullopt;
+  if (const auto* tensor = std::get_if<Tensor>(&input.content))
+    return tensor->dtype == dtype ? std::optional(*tensor) : std::nullopt;
+  if (const auto* fill = std::get_if<Fill>(&input.content)) {
+    return RandomTensor(dtype, input.shape, *fill, random);
+  }
+  return TensorWith(dtype, input.shape, std::get<std::vector<judge::Number>>(input.content));
+}
+
+bool HasValidAttrs(const OpNode& node) {
+  const auto is_declared = [&](const auto& attr) {
+    return FindAttr(*node.op, attr.first) != nullptr;
+  };
+  return std::ranges::all_of(node.attrs, is_declared) &&
+         std::ranges::all_of(node.op->attr(), [&](const pb::AttrDef& attr) {
+           const pb::AttrValue* value = node.Find(attr.name());
+           return value != nullptr && !FindValueFault(*value, attr);
+         });
+}
+
+// Absent if an arg refers to an attr that is missing or of the wrong type.
+std::optional<std::vector<pb::DataType>> InputDtypesOf(const OpNode& node) {
+  try {
+    node.OutputDtypes();
+    return node.InputDtypes();
+  } catch (const InvalidInput&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool FitsOpDef(const OpCall& call) {
+  const std::optional<std::vector<pb::DataType>> dtypes = InputDtypesOf(call.node);
+  return dtypes && HasValidAttrs(call.node) &&
+         std::ranges::equal(*dtypes, call.inputs, {}, {}, &Tensor::dtype);
+}
+
+Input Data(Shape shape, Fill fill) { return {std::move(shape), fill}; }
+
+Input Values(Shape shape, std::vector<judge::Number> values) {
+  return {std::move(shape), std::move(values)};
+}
+
+Input Vector(std::initializer_list<judge::Real> values) {
+  return Values({std::ssize(values)}, {values.begin(), values.end()});
+}
+
+Input Matrix(std::int64_t columns, std::initializer_list<judge::Real> values) {
+  return Values({std::ssize(values) / columns, columns}, {values.begin(), values.end()});
+}
+
+Input Scalar(judge::Real value) { return Values({}, {value}); }
+
+Input Strings(Shape shape, std::vector<std::string> values) {
+  return {shape, Tensor{.dtype = pb::DT_STRING, .shape = shape, .strings = std::move(values)}};
+}
+
+Input Constant(Shape shape, judge::Real value) {
+  std::vector<judge::Number> values(NumElements(shape), value);
+  return Values(std::move(shape), std::move(values));
+}
+
+CaseSet::CaseSet(std::string_view reference, const OpNode& node, std::uint32_t seed)
+    : reference_(reference), node_(node), random_(seed, LabelOf(reference, node)) {}
+
+pb::DataType CaseSet::dtype() const {
+  if (node_.op->input_arg().empty()) return pb::DT_INVALID;
+  const pb::ArgDef& arg = node_.op->input_arg(0);
+  const pb::AttrValue* type = node_.Find(arg.type_attr());
+  return type != nullptr ? type->type() : arg.type();
+}
+
+bool CaseSet::Allows(const Attr& attr) const {
+  const pb::AttrDef* declared = FindAttr(*node_.op, attr.name);
+  return declared != nullptr && !FindValueFault(ValueOf(attr), *declared);
+}
+
+bool CaseSet::TryAdd(const std::vector<Input>& inputs, const Attrs& attrs) {
+  OpCall call{.node = node_};
+  for (const Attr& attr : attrs) call.node.attrs[std::string(attr.name)] = ValueOf(attr);
+  InferListLength(call.node, inputs.size());
+  const std::optional<std::vector<pb::DataType>> dtypes = InputDtypesOf(call.node);
+  if (!dtypes || dtypes->size() != inputs.size() || !HasValidAttrs(call.node)) {
+    std::string& misfit = misfits_.emplace_back(Count(inputs.size(), "input"));
+    for (const Attr& attr : attrs)
+      misfit += fmt::format(", {} = {}", attr.name, DescribeAttrValue(ValueOf(attr)));
+    return false;
+  }
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    std::optional<Tensor> tensor = Realize(inputs[input], (*dtypes)[input], random_);
+    if (!tensor) return false;
+    call.inputs.push_back(*std::move(tensor));
+  }
+  cases_.push_back({.call = std::move(call)});
+  return true;
+}
+
+void CaseSet::Add(const std::vector<Input>& inputs, const Attrs& attrs) { TryAdd(inputs, attrs); }
+
+void CaseSet::AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs) {
+  if (!TryAdd(inputs, attrs)) return;
+  Case& added = cases_.back();
+  added.is_elementwise = true;
+  const judge::Expectation expectation = judge::Judge(reference_, added.call);
+  if (expectation.outputs.empty()) return;
+  KeepElements(added.call, expectation.outputs[0],
+               [](const judge::Element& element) { return element.IsSpecified(); });
+  const auto is_empty = [](const Tensor& input) { return input.size() == 0; };
+  if (std::ranges::any_of(added.call.inputs, is_empty)) cases_.pop_back();
+}
+
+void CaseSet::RepeatWithEachFlagFlipped(std::initializer_list<const char*> flags) {
+  const std::size_t count = std::min<std::size_t>(cases_.size(), 3);
+  for (const char* flag : flags) {
+    for (std::size_t index = 0; index < count && Allows({flag, true}); ++index) {
+      Case flipped = cases_[index];
+      flipped.call.node.attrs[flag] = BoolAttr(!flipped.call.node.Bool(flag, false));
+      cases_.push_back(std::move(flipped));
+    }
+  }
+}
+
+void CaseSet::AddSweep() {
+  for (Tensor& values : AllValues(dtype())) {
+    if (TryAdd({{.content = std::move(values)}}, {})) cases_.back().is_sweep = true;
+  }
+}
+
+void CaseSet::AddNeighboursOf(const std::vector<judge::Real>& points) {
+  const judge::FloatFormat* format = judge::FloatFormatOf(dtype());
+  if (format == nullptr) return;
+  std::vector<judge::Number> values;
+  for (const judge::Real point : points) {
+    // Values lie twice as close just below a power of two.
+    const judge::Real step = format->Ulp(std::abs(point)) / 2;
+    for (const int steps : {-64, -4, -2, -1, 0, 1, 2, 4, 64})
+      values.emplace_back(format->Round(point + steps * step));
+  }
+  AddElementwise({Values({std::ssize(values)}, values)});
+}
+
+}  // namespace opcompat::inputs

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "kernels/inputs/cases.h"
+#include "kernels/inputs/values.h"
+
+// How the table of ops lists its cases.
+namespace opcompat::inputs {
+
+// An input whose dtype is yet to be read from the OpDef.
+struct Input {
+  Shape shape{};
+  std::variant<Fill, std::vector<judge::Number>, Tensor> content{};
+};
+
+Input Data(Shape shape, Fill fill = Fill::kOrdinary);
+Input Values(Shape shape, std::vector<judge::Number> values);
+Input Vector(std::initializer_list<judge::Real> values);
+Input Matrix(std::int64_t columns, std::initializer_list<judge::Real> values);
+Input Scalar(judge::Real value);
+Input Strings(Shape shape, std::vector<std::string> values);
+// Every element is `value`, rounded to the dtype.
+Input Constant(Shape shape, judge::Real value);
+
+struct Attr {
+  Attr(const char* name, bool value) : name(name), value(value) {}
+  Attr(const char* name, int value) : name(name), value(std::int64_t{value}) {}
+  Attr(const char* name, float value) : name(name), value(value) {}
+  Attr(const char* name, const char* value) : name(name), value(std::string_view(value)) {}
+  Attr(const char* name, Shape values) : name(name), value(std::move(values)) {}
+  // For an attr of any other type.
+  Attr(const char* name, pb::AttrValue value) : name(name), value(std::move(value)) {}
+
+  std::string_view name;
+  std::variant<bool, std::int64_t, float, std::string_view, Shape, pb::AttrValue> value;
+};
+using Attrs = std::vector<Attr>;
+
+class CaseSet {
+ public:
+  CaseSet(std::string_view reference, const OpNode& node, std::uint32_t seed);
+
+  // The case is left out if an input's dtype cannot hold one of its values. It is also left out,
+  // and listed in `misfits`, if the OpDef lacks one of its attrs, attr values or inputs.
+  void Add(const std::vector<Input>& inputs, const Attrs& attrs = {});
+  // For an elementwise op. Leaves out the places that have no specified result, where a kernel
+  // might trap or never end.
+  void AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs = {});
+  // For a unary op: each of `points` and the numbers next to it, as far as the dtype has them. Give
+  // the edges, poles and roots of the op's domain.
+  void AddNeighboursOf(const std::vector<judge::Real>& points);
+  // For a unary op: every value of a dtype of one or two bytes.
+  void AddSweep();
+
+  // Repeats the first few cases with the other value of each of these bool attrs. An attr that
+  // this version of the op lacks is skipped.
+  void RepeatWithEachFlagFlipped(std::initializer_list<const char*> flags);
+
+  // Whether the OpDef has this attr and allows its value, for cases that several ops share.
+  bool Allows(const Attr& attr) const;
+
+  const OpNode& node() const { return node_; }
+  // Of the first input.
+  pb::DataType dtype() const;
+  Random& random() { return random_; }
+  std::vector<Case> Take() { return std::move(cases_); }
+  const std::vector<std::string>& misfits() const { return misfits_; }
+
+ private:
+  bool TryAdd(const std::vector<Input>& inputs, const Attrs& attrs);
+
+  std::string_view reference_;
+  const OpNode& node_;
+  Random random_;
+  std::vector<Case> cases_;
+  std::vector<std::string> misfits_;
+};
+
+// Adds the cases of one op.
+using Recipe = std::function<void(CaseSet&)>;
+
+}  // namespace opcompat::inputs

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernels/inputs/case_set.h"
+
+// Cases that the ops of several families share.
+namespace opcompat::inputs {
+
+// Neither is a multiple of any vector width, so both the vector loop and its tail run.
+inline constexpr std::int64_t kShort = 67, kLong = 515;
+
+Input VectorOf(const std::vector<judge::Number>& values);
+
+void UnaryCases(CaseSet& cases);
+
+void SameShapeCases(CaseSet& cases);
+
+void BinaryCases(CaseSet& cases);
+
+Input EdgeData(Shape shape);
+
+// For an op whose one input may have any of these shapes.
+Recipe ForShapes(const std::vector<Shape>& shapes);
+
+// More ones than half or bfloat16 can count, one by one.
+inline constexpr std::int64_t kManyOnes = 4096;
+// More terms than the largest half, for a count or a sum that overflows where the result does not.
+inline constexpr std::int64_t kBeyondHalf = 70000;
+// No binary format holds this exactly, so a long sum of it drifts in a narrow accumulator.
+inline constexpr judge::Real kInexactTerm = 0.3L;
+
+}  // namespace opcompat::inputs

@@ -1,0 +1,107 @@
+#include "kernels/judge/arithmetic.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opcompat::judge {
+namespace {
+
+using UnsignedInteger = unsigned __int128;
+
+// Up to here a float, in which narrower dtypes should be added, holds every integer.
+constexpr Real kFloatIntegers = 0x1p24L;
+
+// The textbook bound grows with the count of terms until it allows any result. A long sum must not
+// lose more than about 3%, for which a narrow dtype needs a wider accumulator.
+Real MostRoundings(const FloatFormat& format) {
+  constexpr Real kFew = 32;
+  return std::max(kFew, 1 / (kFew * format.epsilon()));
+}
+
+Element Chosen(const Element& a, const Element& b, bool takes_first) {
+  if (std::isnan(a.real()) || std::isnan(b.real())) {
+    return {.value = kNan, .bound = Bound::kExact, .tolerated = ToleratedDeviation::kNanConvention};
+  }
+  return Exactly(takes_first ? a.value : b.value);
+}
+
+}  // namespace
+
+Integer Times(Integer a, Integer b) {
+  return static_cast<Integer>(static_cast<UnsignedInteger>(a) * static_cast<UnsignedInteger>(b));
+}
+
+Real Wrapped(Integer value, pb::DataType dtype) {
+  const IntegerRange range = IntegerRangeOf(dtype);
+  const Integer lowest = IntegerOf(range.lowest), mask = IntegerOf(range.highest) - lowest;
+  return static_cast<Real>((((value & mask) - lowest) & mask) + lowest);
+}
+
+Element IntegerResult(Integer value, pb::DataType dtype) {
+  const IntegerRange range = IntegerRangeOf(dtype);
+  if (range.lowest < 0 && !range.Holds(static_cast<Real>(value))) return Unspecified();
+  return Exactly(Wrapped(value, dtype));
+}
+
+void Summation::Add(Number term) {
+  ++count_;
+  if (format_ == nullptr) {
+    integer_sum_ += IntegerOf(term);
+    return;
+  }
+  sum_ += term;
+  if (IsFinite(term)) magnitudes_ += Magnitude(term);
+  are_whole_ = are_whole_ && term == Number(std::rint(term.real()), std::rint(term.imag()));
+  has_subnormal_ = has_subnormal_ || format_->IsSubnormal(Magnitude(term));
+}
+
+void Summation::AddProduct(Number a, Number b) {
+  if (format_ != nullptr) return Add(IsComplex(dtype_) ? a * b : a.real() * b.real());
+  ++count_;
+  // Signed products fit in 127 bits, but their sum need not.
+  integer_sum_ = static_cast<Integer>(static_cast<UnsignedInteger>(integer_sum_) +
+                                      Times(IntegerOf(a), IntegerOf(b)));
+}
+
+// Whole numbers add up without rounding while no partial sum outgrows the accumulator. A long count
+// in a narrow dtype needs a wider one, and is the case that shows whether a kernel has it.
+bool Summation::IsExact() const {
+  if (!are_whole_) return false;
+  if (magnitudes_ * format_->epsilon() <= 2) return true;
+  const Real sum = std::abs(sum_.real());
+  return magnitudes_ <= kFloatIntegers && sum == magnitudes_ && format_->Round(sum) == sum;
+}
+
+Element Summation::Sum() const {
+  if (format_ == nullptr) return IntegerResult(integer_sum_, dtype_);
+  if (magnitudes_ > format_->max() || (IsComplex(dtype_) && !IsFinite(sum_))) return Unspecified();
+  return {.value = sum_,
+          .bound = Bound::kCorrectlyRounded,
+          .roundings = IsExact() ? 0 : std::min<Real>(count_, MostRoundings(*format_)),
+          .size = magnitudes_,
+          .is_sum = true,
+          .tolerated = has_subnormal_ ? ToleratedDeviation::kSubnormal : ToleratedDeviation::kNone};
+}
+
+Element Summation::Mean() const {
+  if (count_ == 0) return Unspecified();
+  if (format_ == nullptr) {
+    // Integers are added in 64 bits.
+    const bool is_signed = IntegerRangeOf(dtype_).lowest < 0;
+    const IntegerRange wide = IntegerRangeOf(is_signed ? pb::DT_INT64 : pb::DT_UINT64);
+    if (!wide.Holds(static_cast<Real>(integer_sum_))) return Unspecified();
+    return IntegerResult(integer_sum_ / count_, dtype_);
+  }
+  Element mean = Sum();
+  if (!mean.IsSpecified()) return mean;
+  mean.bound = Bound::kApproximate;
+  mean.value /= static_cast<Real>(count_);
+  mean.size /= static_cast<Real>(count_);
+  return mean;
+}
+
+Element Larger(const Element& a, const Element& b) { return Chosen(a, b, a.real() >= b.real()); }
+
+Element Smaller(const Element& a, const Element& b) { return Chosen(a, b, a.real() <= b.real()); }
+
+}  // namespace opcompat::judge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/judge/array.h"
+
+namespace opcompat::judge {
+
+using Integer = __int128;
+
+inline Integer IntegerOf(Number value) { return static_cast<Integer>(value.real()); }
+
+// Exact, but for two large uint64 values, whose product keeps the low bits that count.
+Integer Times(Integer a, Integer b);
+
+// Modulo 2 to the width of `dtype`.
+Real Wrapped(Integer value, pb::DataType dtype);
+
+// Unsigned arithmetic wraps; signed overflow is open.
+Element IntegerResult(Integer value, pb::DataType dtype);
+
+// A sum whose terms may be added in any order.
+class Summation {
+ public:
+  explicit Summation(pb::DataType dtype) : dtype_(dtype), format_(FloatFormatOf(dtype)) {}
+
+  void Add(Number term);
+  void AddProduct(Number a, Number b);
+
+  Element Sum() const;
+  Element Mean() const;
+
+ private:
+  bool IsExact() const;
+
+  pb::DataType dtype_;
+  const FloatFormat* format_;
+  std::int64_t count_ = 0;
+  Integer integer_sum_ = 0;
+  Number sum_{};
+  Real magnitudes_ = 0;
+  bool are_whole_ = true, has_subnormal_ = false;
+};
+
+// The larger or the smaller of two; NaN if either is, by a convention that not every kernel keeps.
+Element Larger(const Element& a, const Element& b);
+Element Smaller(const Element& a, const Element& b);
+
+}  // namespace opcompat::judge

@@ -1,0 +1,63 @@
+#include "kernels/judge/slices.h"
+
+namespace opcompat::judge {
+
+Shape BatchOf(const Array& matrices) { return Part(matrices.shape, 0, matrices.rank() - 2); }
+
+Array Filled(pb::DataType dtype, const Shape& shape, const Element& element) {
+  return {dtype, shape, std::vector<Element>(NumElements(shape), element)};
+}
+
+Array Cut(const Array& input, const Index& begin, const Index& strides, const Shape& shape) {
+  return Build(input.dtype, shape, [&](Index index) {
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+      index[axis] = begin[axis] + index[axis] * strides[axis];
+    }
+    return input.At(index);
+  });
+}
+
+Margins MarginsOf(const Array& pairs, std::int64_t rank) {
+  Require(pairs.shape == Shape{rank, 2}, "each dimension needs two margins");
+  Margins margins;
+  for (const std::int64_t margin : Integers(pairs)) {
+    Require(margin >= 0, "a margin is negative");
+    (margins.before.size() == margins.after.size() ? margins.before : margins.after)
+        .push_back(margin);
+  }
+  return margins;
+}
+
+std::vector<Index> IndexRows(const Array& indices, const Shape& shape) {
+  const std::int64_t length = indices.shape[Axis(-1, indices.rank())];
+  Require(length <= std::ssize(shape), "an index is longer than the rank");
+  if (length == 0) throw UnspecifiedCall("an empty index");
+  const Index flat = Integers(indices);
+  std::vector<Index> rows;
+  for (std::int64_t first = 0; first < std::ssize(flat); first += length) {
+    rows.push_back(Part(flat, first, first + length));
+  }
+  return rows;
+}
+
+void RequireRowsInside(const Call& call, const std::vector<Index>& rows, const Shape& shape) {
+  for (const Index& row : rows) {
+    if (IsInside(row, Part(shape, 0, std::ssize(row)))) continue;
+    if (call.node.String("bad_indices_policy", "") == "IGNORE") throw UnspecifiedCall("ignored");
+    Require(false, "an index is out of range");
+  }
+}
+
+Shape ForEachSliceElement(const Call& call, const Array& indices, const Shape& shape,
+                          const std::function<void(const Index&, const Index&)>& visit) {
+  const std::vector<Index> rows = IndexRows(indices, shape);
+  RequireRowsInside(call, rows, shape);
+  const Shape outer = Part(indices.shape, 0, indices.rank() - 1);
+  Shape slices = Joined(outer, From(shape, indices.shape.back()));
+  ForEachIndex(slices, [&](const Index& index) {
+    visit(index, Joined(rows[OffsetOf(index, outer)], From(index, std::ssize(outer))));
+  });
+  return slices;
+}
+
+}  // namespace opcompat::judge
