@@ -63,8 +63,10 @@ bool IsEverSpecified(const std::string& op, const std::vector<inputs::Case>& cas
 std::vector<pb::AttrValue> ChoicesOf(const pb::AttrDef& attr) {
   if (attr.type() == "bool") return {BoolAttr(false), BoolAttr(true)};
   std::vector<pb::AttrValue> choices;
-  for (const std::string& value : attr.allowed_values().list().s())
-    choices.push_back(StringAttr(value));
+  for (const std::string& value : attr.allowed_values().list().s()) {
+    // Only GPU kernels take this layout.
+    if (value != "NCHW_VECT_C") choices.push_back(StringAttr(value));
+  }
   return attr.type() == "string" ? choices : std::vector<pb::AttrValue>();
 }
 

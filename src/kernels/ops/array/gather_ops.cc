@@ -194,6 +194,7 @@ void GatherCases(CaseSet& cases) {
   cases.Add({Data({3, 19}), Scalar(1)});
   cases.Add({Data({3, 2}), Vector({})});
   cases.Add({Data({3}), Vector({3})});
+  cases.RepeatWithEachFlagFlipped({"validate_indices"});
 }
 
 void GatherV2Cases(CaseSet& cases) {

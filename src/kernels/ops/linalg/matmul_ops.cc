@@ -152,6 +152,7 @@ Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) 
     cases.Add({matrices(2, 0), matrices(0, 2)});
     cases.Add({matrices(0, 2), matrices(2, 2)});
     cases.Add({matrices(2, 3), matrices(2, 3)});
+    cases.RepeatWithEachFlagFlipped({"grad_a", "grad_b", "grad_x", "grad_y"});
   };
 }
 

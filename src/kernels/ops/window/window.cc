@@ -1,4 +1,4 @@
-#include "kernels/ops/nn/window.h"
+#include "kernels/ops/window/window.h"
 
 #include <algorithm>
 #include <string>

@@ -7,7 +7,7 @@
 #include "kernels/inputs/slides.h"
 #include "kernels/judge/sliding.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/window.h"
+#include "kernels/ops/window/window.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -226,6 +226,7 @@ void ConvolutionCases(CaseSet& cases) {
   const Attrs plain = Slides()[0].attrs;
   cases.Add({Data({1, 2, 3, 19}), Data({1, 1, 19, 3})}, plain);
   cases.Add({Data({1, 4, 4, 3}), Data({3, 2, 2, 2})}, plain);
+  cases.RepeatWithEachFlagFlipped({"use_cudnn_on_gpu"});
 }
 
 void InputGradientCases(CaseSet& cases) {
@@ -237,6 +238,7 @@ void InputGradientCases(CaseSet& cases) {
       cases.Add({sizes, Data(FilterFor(slide), fill), Data(gradient, fill)}, slide.attrs);
     }
   }
+  cases.RepeatWithEachFlagFlipped({"use_cudnn_on_gpu"});
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include "kernels/inputs/slides.h"
 #include "kernels/judge/sliding.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/window.h"
+#include "kernels/ops/window/window.h"
 
 namespace opcompat::kernels {
 namespace {
