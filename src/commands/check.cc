@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
 #include "commands/check_kernels.h"
@@ -36,8 +37,12 @@ GateResult JudgeForHook(Workspace& workspace, const HookCall& hook) {
     return CheckCommits(sources, project, hook.from_ref, hook.to_ref);
   if (!hook.is_run_by_hand || IsAnythingStaged(project)) return CheckStaged(sources, project);
   // This is `pre-commit run --all-files`, which must fail on a break that is committed already.
-  return workspace.FindHistoryOf(workspace.Ops()) ? CheckToday(sources, project)
-                                                  : CheckSinceBase(sources, project, "HEAD~");
+  if (workspace.FindHistoryOf(workspace.Ops())) return CheckToday(sources, project);
+  const GitRepository repository(project.folder);
+  const bool is_first_commit =
+      !repository.FindCommit("HEAD~") && !Disk().Has(repository.GitPath("shallow"));
+  return is_first_commit ? CheckStaged(sources, project)
+                         : CheckSinceBase(sources, project, "HEAD~");
 }
 
 GateResult Judge(Workspace& workspace, const CheckRequest& request) {
@@ -52,6 +57,13 @@ GateResult Judge(Workspace& workspace, const CheckRequest& request) {
   if (!request.patch.empty()) return CheckPatch(sources, workspace.Project(), request.patch);
   if (!request.base.empty()) return CheckSinceBase(sources, workspace.Project(), request.base);
   return CheckToday(sources, workspace.Project());
+}
+
+// Files that were read from git's index are inputs too, although the disk's copy was not opened.
+void ProtectFilesOf(const ProjectState& today) {
+  for (const std::string& file : today.reading.files) MarkAsInput(file);
+  if (today.files.ops && Disk().KindOf(*today.files.ops) == FileTree::Kind::kFile)
+    MarkAsInput(*today.files.ops);
 }
 
 std::vector<Waiver> WaiversOf(const ProjectState& base) try {
@@ -96,6 +108,9 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
     workspace.Warn("--ops is named like a history and --history is not; are they swapped?");
   ReadingFindings& reading = workspace.CollectReadingFindings();
   GateResult gate = Judge(workspace, request);
+  ProtectFilesOf(gate.today);
+  if (gate.today.files.history && !gate.today.history)
+    workspace.Warn(fmt::format("there is no history at {}", *gate.today.files.history));
   const std::optional<ConfigFile>& config_file = gate.today.files.config;
   const Config config = config_file ? ParseConfigFile(*config_file) : Config();
 

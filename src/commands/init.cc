@@ -71,6 +71,8 @@ CommandResult RunInit(Workspace& workspace) {
   const Registry registry = sources.LoadRegistry(ops);
   const std::string history =
       workspace.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_folder, ops));
+  if (NormalPath(history) == NormalPath(config_path))
+    throw Error("the config and the history cannot both be {}", config_path);
   const std::string folder = ParentOf(config_path);
   const std::string config =
       StartingConfig(SpellingInConfig(ops, folder), SpellingInConfig(history, folder)) +

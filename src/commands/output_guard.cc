@@ -10,11 +10,26 @@
 #include "base/text.h"
 #include "extract/source_tree.h"
 #include "pbtxt/op_list_reader.h"
+#include "policy/config.h"
 #include "runtime/runtime.h"
 #include "source/project_files.h"
 
 namespace opcompat {
 namespace {
+
+constexpr std::string_view kIsHistory = "it is a history, which only 'opcompat update' changes";
+
+// The history that the nearest config above `path` names, or "". That may be another project's.
+std::string HistoryOfProjectAround(const std::string& path) try {
+  for (std::string folder = ParentOf(path); folder != "/"; folder = ParentOf(folder)) {
+    const std::string config = JoinPath(folder, kConfigFileName);
+    if (std::filesystem::is_regular_file(config))
+      return ParseConfig(PeekAtFile(config, kMaxConfigBytes), config, folder).history;
+  }
+  return "";
+} catch (const Error&) {
+  return "";
+}
 
 bool IsNamedLikeData(const std::string& path) {
   return IsOpListFile(path) || Lowercase(path).ends_with(".toml");
@@ -41,7 +56,7 @@ bool OutputGuard::IsHistory(const std::string& path) const {
   const auto holds_path = [&](const std::string& history) {
     return !history.empty() && IsWithin(path, RealPath(history));
   };
-  return std::ranges::any_of(histories_, holds_path) ||
+  return std::ranges::any_of(histories_, holds_path) || holds_path(HistoryOfProjectAround(path)) ||
          (IsOpListFile(path) && IsNamedLikeHistory(path)) || HasRepeatedOps(path);
 }
 
@@ -56,11 +71,16 @@ void OutputGuard::Check(const std::string& path, OutputKind kind) const {
     throw Error("will not write {}, since {}; name another file", path, reason);
   };
   if (IsInput(path)) refuse("that would change an input of this command");
+  const std::string real = RealPath(path);
+  // `export` may start a history, but nothing else may take its place or add a file to it.
+  for (const std::string& history : histories_) {
+    if (history.empty() || !IsWithin(real, RealPath(history))) continue;
+    if (kind != OutputKind::kOpList || real != RealPath(history)) refuse(kIsHistory);
+  }
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable) || std::filesystem::is_empty(path))
     return;
-  const std::string real = RealPath(path);
-  if (IsHistory(real)) refuse("it is a history, which only 'opcompat update' changes");
+  if (IsHistory(real)) refuse(kIsHistory);
   if (IsCppFile(real) || IsLibraryPath(real)) refuse("it is source code or a library");
   const bool writes_data = kind == OutputKind::kOpList || kind == OutputKind::kModel;
   if (IsNamedLikeData(real) && !(writes_data && IsOpListFile(real)))

@@ -71,7 +71,7 @@ class Comparison {
         findings_(result.findings) {}
 
   void Run() {
-    if (base_.history) {
+    if (base_.history && !(base_.history->ops().empty() && base_.ops)) {
       CompareWithBaseHistory();
     } else if (base_.ops) {
       CompareWithBaseOps();
@@ -164,8 +164,9 @@ class Comparison {
   // A change can point the config at a copy that nothing builds from, and break the original.
   void JudgeFormerOps() {
     const std::optional<std::string>& former = sides_.base_files.former_ops;
-    if (!base_.ops || !Disk().Has(*today_.files.ops)) return;
-    if (base_.files.ops && NormalPath(*base_.files.ops) != NormalPath(*today_.files.ops)) {
+    if (!base_.ops) return;
+    if (base_.files.ops && Disk().Has(*today_.files.ops) && !sides_.base_files.is_gathered &&
+        NormalPath(*base_.files.ops) != NormalPath(*today_.files.ops)) {
       result_.notes.push_back(
           fmt::format("The ops have moved: they were in {}.", base_.ops->label()));
     }
@@ -175,7 +176,8 @@ class Comparison {
       if (!finding.preexisting) known.insert(KeyOf(finding));
     }
     for (Finding& finding : DiffFormerOps(*former)) {
-      const bool has_moved = finding.rule == &kOpRemoved;
+      // C++ can move out of a folder that stays in use. A list that stays should keep its ops.
+      const bool has_moved = finding.rule == &kOpRemoved && !today_.reading.files.empty();
       if (finding.severity == Severity::kError && !finding.backward && !has_moved &&
           !known.contains(KeyOf(finding)))
         findings_.push_back(std::move(finding));

@@ -15,7 +15,7 @@ constexpr Rule kHistoryOutranked{
     .id = "history-outranked",
     .severity = Severity::kWarning,
     .why =
-        "Of several histories, opcompat uses the one with the highest version. That one lacks ops "
+        "Of several histories, the one with the highest version is used. That one lacks ops "
         "which an older one records, so it may have been cut short.",
     .example = "ops_history_v2/ has no file for Foo, and ops_history.v1.pbtxt has entries for it",
     .fix =

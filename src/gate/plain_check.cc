@@ -2,10 +2,30 @@
 
 #include "base/error.h"
 #include "compat/compare_registries.h"
+#include "compat/rules.h"
 #include "gate/outranked_history.h"
+#include "source/git/submodules.h"
 #include "source/git/work_tree.h"
 
 namespace opcompat {
+
+namespace {
+
+// The ops of a submodule that is not checked out would all seem to be removed.
+void RefuseMissingSubmodule(const FileTree& tree, const ProjectState& today) {
+  const std::optional<std::string> root = tree.Root();
+  if (!root || today.reading.files.empty() || !tree.Has(JoinPath(*root, ".gitmodules"))) return;
+  const std::string& ops = *today.files.ops;
+  const auto is_read = [&](const std::string& path) {
+    return IsWithin(path, tree.Resolve(ops)) &&
+           ExcludesMatching(today.files.cpp.excludes, tree, ops, path).empty();
+  };
+  const std::vector<UnseenSubmodule> missing =
+      FindUnseenSubmodules(GitRepository(*root), "", {GitSide::Kind::kIndex}, is_read);
+  if (!missing.empty()) throw Error("{}", missing.front().problem);
+}
+
+}  // namespace
 
 GateResult CheckToday(Sources& sources, const ProjectSpec& spec) {
   const std::shared_ptr<const FileTree> tree = FilesAround(spec.folder);
@@ -28,6 +48,8 @@ GateResult CheckToday(Sources& sources, const ProjectSpec& spec) {
                            history.label(), Describe(ops))
                      : fmt::format("Checked {} against {}.", Describe(ops), Describe(history));
   result.findings = CheckAgainstHistory(history, ops);
+  if (std::ranges::count(result.findings, &kOpRemoved, &Finding::rule) > 0)
+    RefuseMissingSubmodule(*tree, result.today);
   outranked.AddTo(result);
   return result;
 }

@@ -67,12 +67,14 @@ std::optional<ReadingFromGit> ReadFromGit(const Sources& sources, const FileTree
 // Reads the base's files that mention `op` one at a time, because another file may need a generated
 // header and so make the whole folder unreadable.
 std::optional<ReadingFromGit> ReadFilesThatName(const std::string& op, const Sources& sources,
-                                                const FileTree& tree, const ProjectState& base) {
+                                                const FileTree& tree, const Sides& sides) {
+  const ProjectState& base = sides.base;
   for (const std::string& file : FilesThatMayHoldOps(tree, tree.Resolve(*base.files.ops))) {
     if (!base.reading.files.contains(file) ||
         tree.Read({file}).front().find('"' + op + '"') == std::string::npos)
       continue;
-    std::optional<ReadingFromGit> reading = ReadFromGit(sources, tree, file, base.files.cpp);
+    std::optional<ReadingFromGit> reading =
+        ReadFromGit(sources, tree, file, sides.base_files.unborrowed_cpp);
     if (reading) reading->is_whole = false;
     if (reading && reading->Decides(op)) return reading;
   }
@@ -96,11 +98,12 @@ std::vector<ReadingFromGit> ReadingsFromGit(const Sources& sources, const FileTr
     if (auto reading = ReadFromGit(sources, tree, *base.files.ops, options))
       readings.push_back(std::move(*reading));
   };
-  if (base.files.cpp != sides.base_files.own_cpp) read_with(sides.base_files.own_cpp);
-  if (UsesOnlyFilesInGit(tree, base.reading)) {
+  const CppOptions& with_flags = sides.base_files.unborrowed_cpp;
+  if (with_flags != sides.base_files.own_cpp) read_with(sides.base_files.own_cpp);
+  if (base.files.cpp == with_flags && UsesOnlyFilesInGit(tree, base.reading)) {
     readings.push_back(MakeReading(*base.ops, base.reading));
   } else {
-    read_with(base.files.cpp);
+    read_with(with_flags);
   }
   return readings;
 }
@@ -125,7 +128,7 @@ Findings ConfirmFromGit(const Sources& sources, const FileTree& tree, const Side
   for (const ReadingFromGit& reading : ReadingsFromGit(sources, tree, sides)) confirm(reading);
   for (const Finding& suspect : suspects) {
     if (!by_op.contains(suspect.op) || suspect.rule == &kOpRemoved) continue;
-    if (auto reading = ReadFilesThatName(suspect.op, sources, tree, sides.base)) confirm(*reading);
+    if (auto reading = ReadFilesThatName(suspect.op, sources, tree, sides)) confirm(*reading);
   }
   return confirmed;
 }

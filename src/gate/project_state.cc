@@ -20,8 +20,9 @@ ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles file
     if (IsPathInTree(tree, *ops) && tree.Has(*ops)) {
       today.ops = sources.LoadRegistry(tree, *ops, today.files.cpp, today.reading);
     } else if (IsPathInTree(tree, *ops) && Disk().Has(*ops)) {
-      throw Error("cannot read {}: it is on disk, but the change deletes it or leaves it out",
-                  *ops);
+      throw Error(
+          "cannot read {}: it is on disk, but not in the change; if it is new, run 'git add'",
+          *ops);
     } else {
       today.ops = sources.LoadRegistry(*ops);
     }

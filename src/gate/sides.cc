@@ -18,13 +18,6 @@ ProjectSpec WithConfigAsFlags(ProjectSpec spec, const ConfigFile& config) {
   return spec;
 }
 
-std::optional<ConfigFile> TodaysConfig(const ProjectSpec& spec, const Change& change) {
-  if (std::optional<ConfigFile> config = ReadConfigFile(*change.after, spec.config_path))
-    return config;
-  // If neither side has the config that is on disk, it is not staged yet.
-  return change.before->Has(spec.config_path) ? std::nullopt : spec.config;
-}
-
 void Load(Sources& sources, const ProjectSpec& spec, const Change& change, const Sides* same_today,
           Sides& sides) {
   // Git does most of the base's work, in its own process, while today's files are parsed.
@@ -51,11 +44,15 @@ Sides LoadSides(Sources& sources, const ProjectSpec& named, const Change& change
   const bool is_config_unversioned =
       named.config && (std::filesystem::is_other(named.config_path) || named.config_path == "-" ||
                        change.after->IsUnversioned(named.config_path));
-  const ProjectSpec spec = is_config_unversioned ? WithConfigAsFlags(named, *named.config) : named;
+  // A config that is not staged yet says where the files are, but its waivers do not count.
+  const bool is_config_unstaged = named.config && !change.after->Has(named.config_path) &&
+                                  !change.before->Has(named.config_path);
+  const ProjectSpec spec =
+      is_config_unversioned || is_config_unstaged ? WithConfigAsFlags(named, *named.config) : named;
   std::optional<ConfigFile> config;
   std::optional<ConfigFile> base_config;
   if (!is_config_unversioned) {
-    config = TodaysConfig(spec, change);
+    config = ReadConfigFile(*change.after, spec.config_path);
     base_config = ReadConfigFile(*change.before, spec.config_path);
   }
   Sides sides{.today = {.files = LocateProject(spec, *change.after, config)}};

@@ -288,8 +288,9 @@ class DiffParser {
       new_name = new_name.substr(0, new_name.find(" is a "));
     }
     if (new_name.empty()) return;
+    const bool is_folder_on_one_side = line.find(" is a directory") != std::string_view::npos;
     AddNamedFile(ParseHeaderPath(old_name), ParseHeaderPath(new_name)).omission =
-        FilePatch::Omission::kDiffers;
+        is_folder_on_one_side ? FilePatch::Omission::kOnlyOnOneSide : FilePatch::Omission::kDiffers;
   }
 
   void ParseHunk(FilePatch& file) {

@@ -37,6 +37,9 @@ TEST_CASE("no output replaces an input or a history") {
            "show A -o ops.pbtxt",
            "verify --ops tf:2.19 --op Neg --emit-cases ops_history.v1.pbtxt",
            "check -o src/a.cc",
+           "check --ops src --staged -o src/a.inc",
+           "update --history new -o new",
+           "init --config new.toml --history new.toml",
            "check --ops src --format json=src/a.inc",
            "check --patch change.diff -o change.diff",
            "coverage --list list.txt -o list.txt",
@@ -81,6 +84,8 @@ TEST_CASE("a slip gets a message that names it") {
   const SlipProject project;
   const auto [status, command, words] = GENERATE(table<int, std::string, std::string>({
       {0, "opcompat check -o report.sarif", "add --format sarif"},
+      {2, "opcompat check --base HEAD~9", "no such ancestor"},
+      {1, "opcompat check --base HEAD --history psat.pbtxt", "there is no history at psat.pbtxt"},
       {2, "opcompat check main", "use --base main"},
       {2, "opcompat check --base main..HEAD", "range"},
       {2, "opcompat check --base main --staged", "not both"},

@@ -44,6 +44,34 @@ TEST_CASE("a config that points at other headers changes the ops") {
   CheckEveryWay(project, 1, "[dtype-removed]");
 }
 
+TEST_CASE("a header that moves to another include folder is compared with its old self") {
+  const TestRepository project;
+  project.Write("old/src/a.cc", kOpWithTypesFromHeader);
+  project.Write("old/include/types.h", TypesHeader("half, float"));
+  if (GENERATE(false, true)) project.Shell("opcompat update --ops old/src -I old/include");
+  project.CommitAll("base");
+  project.Git({"mv", "old", "new"});
+  CheckEveryWay(project, 0, "0 errors", "--ops new/src -I new/include");
+  project.Write("new/include/types.h", TypesHeader("float"));
+  CheckEveryWay(project, 1, "[dtype-removed]", "--ops new/src -I new/include");
+}
+
+TEST_CASE("today's config cannot prove that the base had a fault") {
+  const TestRepository project;
+  project.Write("src/a.cc", SampleCpp("Kept") + "#if WITH_B\n" + SampleCpp("B") + "#endif\n");
+  project.Shell("opcompat update --ops src -D WITH_B=1");
+  project.CommitAll("base");
+  project.Shell("opcompat init --ops src -D WITH_B=0");
+  CheckEveryWay(project, 1, "[op-removed]");
+}
+
+TEST_CASE("a config that points at a copy hides nothing that the original loses") {
+  const Project project(SampleOp("A") + SampleOp("B"), SampleOp("A") + SampleOp("B"));
+  project.Shell("cp ops.pbtxt copy.pbtxt; opcompat init --ops copy.pbtxt");
+  project.Write(kOps, SampleOp("A"));
+  CheckEveryWay(project, 1, "[op-removed]");
+}
+
 TEST_CASE("a fault that rests on a generated header is not pre-existing") {
   const TestRepository project;
   project.Write(".gitignore", "generated/\n");

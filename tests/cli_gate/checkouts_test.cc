@@ -29,8 +29,8 @@ TEST_CASE("a changed submodule that could hold ops must be checked out") {
   outer.Write("src/vendor/a.cc", SampleCpp("Inner", "float"));
   outer.Shell("git -C src/vendor commit -am narrow; git commit -am bump");
   outer.Shell("git submodule deinit --all");
-  for (const char* command :
-       {"opcompat check --base HEAD~", "git diff HEAD~ HEAD | opcompat check --patch -"})
+  for (const char* command : {"opcompat check", "opcompat check --base HEAD~",
+                              "git diff HEAD~ HEAD | opcompat check --patch -"})
     CHECK_CONTAINS(outer.Expect(2, command), "git submodule update --init");
   outer.Expect(1, "git submodule update --init; opcompat check --base HEAD~");
 }

@@ -15,6 +15,21 @@ TEST_CASE("ops that move to another folder and file are no first adoption") {
   CheckEveryWay(project, 1, "[dtype-removed]", "--ops csrc");
 }
 
+TEST_CASE("a list of ops is followed whatever its old name was") {
+  const TestRepository project;
+  project.Write("signatures.txt", SampleOp("A"));
+  project.CommitAll("base");
+  project.Shell("rm signatures.txt");
+  project.Write(kOps, SampleOp("A", "DT_FLOAT"));
+  CheckEveryWay(project, 1, "[dtype-removed]");
+}
+
+TEST_CASE("an empty history file at the base is like none") {
+  const Project project(SampleOp("A"), "\n");
+  project.Write(kOps, SampleOp("A", "DT_FLOAT"));
+  CheckEveryWay(project, 1, "[dtype-removed]");
+}
+
 TEST_CASE("a history folder that was cut short does not outrank the whole history") {
   const Project project(SampleOp("A") + SampleOp("Z"), SampleOp("A") + SampleOp("Z"));
   project.Write("ops_history_v2/A.pbtxt", SampleOp("A"));

@@ -13,8 +13,8 @@ TEST_CASE("the index is judged and not the work tree") {
 
 TEST_CASE("a waiver that is not staged excuses nothing") {
   const Project project(SampleOp("A"), SampleOp("A"));
-  project.Write("opcompat.toml", "");
-  project.CommitAll("config");
+  if (GENERATE(false, true)) project.Write("opcompat.toml", "");
+  project.CommitAll("with a config or without");
   project.Write(kOps, SampleOp("A", "DT_FLOAT"));
   project.Git({"add", kOps});
   project.Write("opcompat.toml", "[[waiver]]\nop = 'A'\nreason = 'unreleased'\n");

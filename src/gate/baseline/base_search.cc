@@ -29,6 +29,7 @@ class BaseSearch {
 
   void Run() {
     if (!base_.files.config) FollowConfig();
+    FollowIncludeFolders();
     if (!base_.history) FollowHistory();
     if (!today_.ops || !base_.ops_error.empty()) return;
     if (base_.ops) {
@@ -58,6 +59,39 @@ class BaseSearch {
       return change_.after->Has(path) || !change_.before->Has(path);
     });
     return paths;
+  }
+
+  // The folders in which the base had headers that today's ops find in an include folder.
+  std::set<std::string> FormerIncludeFolders() const {
+    std::set<std::string> folders;
+    for (const std::string& include : today_.files.cpp.include_folders) {
+      const std::string folder = change_.after->Resolve(include);
+      for (const std::string& header : today_.reading.files) {
+        if (!IsWithin(header, folder) || change_.after->IsUnversioned(header) ||
+            change_.before->Has(header))
+          continue;
+        const std::string_view name = std::string_view(header).substr(folder.size());
+        for (const std::string& deleted : DeletedPaths()) {
+          if (deleted.ends_with(name))
+            folders.insert(deleted.substr(0, deleted.size() - name.size()));
+        }
+      }
+    }
+    return folders;
+  }
+
+  // Flags and a first config name today's include folders, which the base may have had elsewhere.
+  void FollowIncludeFolders() {
+    if (base_.files.config && spec_.flags.cpp.include_folders.empty()) return;
+    const std::set<std::string> folders = FormerIncludeFolders();
+    if (folders.empty()) return;
+    for (CppOptions* options : {&files_.files.cpp, &files_.unborrowed_cpp,
+                                files_.fallback_cpp ? &*files_.fallback_cpp : nullptr}) {
+      if (options == nullptr) continue;
+      options->include_folders.insert(options->include_folders.begin(), folders.begin(),
+                                      folders.end());
+    }
+    base_ = LoadBase(sources_, change_, files_);
   }
 
   void FollowConfig() {
@@ -218,9 +252,21 @@ class BaseSearch {
     files_.is_gathered = true;
   }
 
+  // --ops accepts a list under any name, so any deleted file may have been today's list.
+  void FollowListOfAnyName() {
+    for (const std::string& deleted : DeletedPaths()) {
+      if (IsCppFile(deleted) || change_.before->KindOf(deleted) != FileTree::Kind::kFile) continue;
+      const FoundOps found = ReadOpsOfEachFile(sources_, *change_.before, {deleted}, {});
+      if (std::ranges::any_of(found.ops, [&](const auto& op) { return IsTodays(op.first); }))
+        return TakeAsBaseOps(found);
+    }
+  }
+
   void FollowAllOps() {
     if (files_.fallback_cpp) base_.files.cpp = *files_.fallback_cpp;
+    base_.files.cpp.versioned_only = true;
     TakeAsBaseOps(OpsThatLeftTheirFiles());
+    if (!base_.ops && base_.ops_error.empty()) FollowListOfAnyName();
   }
 
   // Today's ops may be a copy of files that are still there.

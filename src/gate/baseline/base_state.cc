@@ -108,9 +108,10 @@ class BaseLocator {
 
   void ChooseCppOptions() {
     CppOptions& options = base_.files.cpp;
+    base_.unborrowed_cpp = Combine(spec_.flags.cpp, settings_ ? settings_->cpp : CppOptions());
     if (settings_) {
       base_.own_cpp = settings_->cpp;
-      options = Combine(spec_.flags.cpp, settings_->cpp);
+      options = base_.unborrowed_cpp;
       return;
     }
     options = today_.cpp;

@@ -14,6 +14,8 @@ struct BaseFiles {
   ProjectFiles files{};
   // The options that the base's own config in git sets. `files.cpp` may have more.
   CppOptions own_cpp{};
+  // Those and the flags, with nothing from today's config.
+  CppOptions unborrowed_cpp{};
   // For a base that has no config: today's options, to use if it cannot be read without them.
   std::optional<CppOptions> fallback_cpp{};
   // The path of the ops that this command would have checked at the base, if it differs from

@@ -62,7 +62,7 @@ FoundOps ReadOpsOfEachFile(const Sources& sources, const FileTree& tree,
         found.ops.try_emplace(std::move(name), FoundOps::Op{std::move(entry), file});
       }
     } catch (const MissingGitData&) {
-      throw;
+      if (MayHoldOps(file)) throw;
     } catch (const Error& error) {
       // Any other text proto that fails to parse is assumed to be a model or a config.
       if (IsCppFile(file) || IsNamedLikeOpList(file)) found.errors.emplace(file, error.what());

@@ -217,7 +217,9 @@ class SideBuilder {
 
   void Hide(const Series& series, const std::string& problem) {
     const FilePatch& last = *series.back();
-    const bool may_be_folder = last.omission != FilePatch::Omission::kDiffers &&
+    const bool adds_a_file =
+        series.front()->old_path.empty() && Disk().KindOf(last.path()) == FileTree::Kind::kFile;
+    const bool may_be_folder = last.omission != FilePatch::Omission::kDiffers && !adds_a_file &&
                                !IsOpListFile(last.path()) && !IsCppFile(last.path());
     for (const std::string& path : std::set{series.front()->old_path, last.path()}) {
       if (path.empty()) continue;

@@ -35,13 +35,18 @@ std::vector<std::string> Lines(std::string_view output) {
   return {lines.begin(), lines.end()};
 }
 
-std::string FetchCommand(const std::string& revision) {
+// What to do about a revision that a clone with these remotes lacks.
+std::string AdviceOnUnknown(const std::string& revision, const std::vector<std::string>& remotes) {
+  if (revision.find(':') != std::string::npos) return "give a commit, without a path";
   const std::string name = revision.substr(0, revision.find_first_of("~^@"));
-  if (name.empty() || name == "HEAD") return "git fetch";
-  const bool is_remote = name.starts_with("origin/");
-  const std::string branch = is_remote ? name.substr(name.find('/') + 1) : name;
-  return "git fetch --tags origin " +
-         ShellQuote(branch + (is_remote ? ":refs/remotes/" : ":") + name);
+  if (name.empty() || name == "HEAD") return "HEAD has no such ancestor";
+  const std::string prefix = name.substr(0, name.find('/'));
+  const bool is_remote =
+      prefix != name && (prefix == "origin" || std::ranges::count(remotes, prefix) > 0);
+  const std::string branch = is_remote ? name.substr(prefix.size() + 1) : name;
+  return fmt::format("if it is on the remote, run: git fetch --tags {} {}",
+                     is_remote ? ShellQuote(prefix) : "origin",
+                     ShellQuote(branch + (is_remote ? ":refs/remotes/" : ":") + name));
 }
 
 // Reads `git cat-file --batch`: a line "ID TYPE SIZE" or "PROBLEM SIZE", then that many bytes and a
@@ -154,9 +159,12 @@ std::optional<std::string> GitRepository::FindCommit(const std::string& revision
 std::string GitRepository::ResolveCommit(const std::string& revision) const {
   RefuseRange(revision);
   if (std::optional<std::string> commit = FindCommit(revision)) return *commit;
-  throw Error("unknown revision '{}'; {}if it is spelt right, run: {}", revision,
-              IsShallow() ? fmt::format("{}; then, ", kUnshallowAdvice) : "",
-              FetchCommand(revision));
+  std::string advice = AdviceOnUnknown(revision, Lines(Run({"remote"})));
+  if (IsShallow()) {
+    advice = revision.starts_with("HEAD") ? std::string(kUnshallowAdvice)
+                                          : fmt::format("{}; then, {}", kUnshallowAdvice, advice);
+  }
+  throw Error("unknown revision '{}'; {}", revision, advice);
 }
 
 std::vector<std::string> GitRepository::FindMergeBases(
