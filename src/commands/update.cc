@@ -143,7 +143,7 @@ class Update {
     if (!excused.empty()) {
       Append(report.findings, excused);
       report.notes.emplace_back(
-          "Ops whose errors the config excuses were passed over; --accept-breaking records one.");
+          "Ops whose errors the config waives were skipped. To record one, use --accept-breaking.");
     }
     if (is_behind) report.notes.push_back("Run: " + CommandLineAccepting(request_.accepted));
     CommandResult result = ApplyConfig(workspace_, std::move(report));

@@ -26,12 +26,12 @@ constexpr Rule kHistoryConflict{
     .id = "history-conflict",
     .severity = Severity::kWarning,
     .why =
-        "The op does not suit one of its history's entries, so the graphs of that time do not "
+        "The op is incompatible with an entry of its history, so the graphs of that time do not "
         "load. TensorFlow's check is silent until the op next changes, and then refuses any "
         "change.",
     .example = "Foo's first entry has an attr that its last entry lacks",
     .fix =
-        "Make the op suit the entry again, or give the entry up with 'opcompat update "
+        "Make the op compatible with the entry again, or drop the entry with 'opcompat update "
         "--accept-breaking OP'.",
 };
 

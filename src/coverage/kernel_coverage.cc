@@ -115,11 +115,11 @@ class DeviceCoverage {
     }
     if (rows.size() == rows_before) rows.push_back({op_.name(), "", has_kernel_});
     for (const auto& [attr, named] : named_) {
-      findings.push_back(
-          MakeFinding(kKernelUndeclared, op_.name(), attr,
-                      fmt::format("a {} kernel has a constraint on {}, which is no attr of the op",
-                                  device_, attr),
-                      named.first->location));
+      findings.push_back(MakeFinding(
+          kKernelUndeclared, op_.name(), attr,
+          fmt::format("a {} kernel has a constraint on {}, which is not an attr of the op", device_,
+                      attr),
+          named.first->location));
       findings.back().fix = "Correct the attr's name, or remove the constraint.";
     }
   }
@@ -201,7 +201,7 @@ Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kerne
     if (!filter.SelectsOp(op)) continue;
     findings.push_back(
         MakeFinding(kKernelUndeclared, op, "",
-                    fmt::format("has a kernel, and is no op of {}{}", registry.label(),
+                    fmt::format("has a kernel, but is not an op in {}{}", registry.label(),
                                 findings.size() < kMostSuggestions ? DidYouMean(op, names) : ""),
                     entries[0].location));
     findings.back().fix =

@@ -8,7 +8,7 @@ inline constexpr Rule kRegistrationUndecided{
     .id = "registration-undecided",
     .severity = Severity::kWarning,
     .why =
-        "An #if on a macro that is not defined, or an #include that was not found, has a say in "
+        "An #if on a macro that is not defined, or an #include that was not found, affects "
         "a registration. Your build may see other ops or kernels than were checked.",
     .example =
         "A REGISTER_OP stands inside `#if HAVE_GPU`, and only the build system defines HAVE_GPU.",

@@ -52,10 +52,10 @@ OpEntry OpReader::Read(Tokens tokens) {
 
   line_ = location_.line;
   if (!type_constructor_.empty()) ApplyTypeConstructor(type_constructor_, constants_, op_);
-  for (const std::string& stranger : ApplyDoc(doc_, op_)) {
+  for (const std::string& unknown_name : ApplyDoc(doc_, op_)) {
     Finding finding = MakeFinding(
-        kInvalidOp, name(), stranger,
-        fmt::format("its Doc describes '{}', which is no input, output or attr", stranger),
+        kInvalidOp, name(), unknown_name,
+        fmt::format("its Doc describes '{}', which is not an input, output or attr", unknown_name),
         location_);
     finding.fix = "Correct the name, or indent the line: 'word:' at the start of one names a part.";
     findings_.push_back(std::move(finding));

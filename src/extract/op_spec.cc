@@ -290,15 +290,15 @@ std::vector<std::string> ApplyDoc(std::string_view text, pb::OpDef& op) {
   offer(*op.mutable_input_arg());
   offer(*op.mutable_output_arg());
   offer(*op.mutable_attr());
-  std::vector<std::string> strangers;
+  std::vector<std::string> unknown_names;
   for (const auto& [name, lines] : std::span(paragraphs).subspan(1)) {
     if (const auto found = descriptions.find(name); found != descriptions.end()) {
       *found->second = DocParagraph(lines);
     } else {
-      strangers.emplace_back(name);
+      unknown_names.emplace_back(name);
     }
   }
-  return strangers;
+  return unknown_names;
 }
 
 }  // namespace opcompat

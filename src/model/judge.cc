@@ -24,7 +24,7 @@ const Rule kOpUnchecked{
     .id = "op-unchecked",
     .severity = Severity::kInfo,
     .why =
-        "No op list at hand has the op, so its nodes were not checked. Lists leave out internal "
+        "None of the op lists has the op, so its nodes were not checked. Lists leave out internal "
         "ops, whose names start with an underscore.",
     .example = "An optimised graph has _FusedConv2D.",
     .fix = "Add a source that has the op, or try the model on the runtime itself.",

@@ -166,8 +166,9 @@ std::optional<ValueFault> FindTypeFault(const pb::AttrValue& value, std::string_
   }
   for (const pb::DataType dtype : DtypesOfValue(value)) {
     if (dtype > pb::DT_INVALID && !IsRefDtype(dtype)) continue;
-    return ValueFault{FaultKind::kDtypeNotAllowed,
-                      fmt::format("holds {}, which no attr may", DtypeName(dtype))};
+    return ValueFault{
+        FaultKind::kDtypeNotAllowed,
+        fmt::format("contains {}, which is not a valid dtype for an attr", DtypeName(dtype))};
   }
   return std::nullopt;
 }

@@ -13,9 +13,10 @@ const OpEntry* FindPredecessor(std::string_view name, const Registry& registry) 
   const VersionedName own = SplitVersion(name);
   if (own.version <= 1) return nullptr;
   auto below = registry.versions().lower_bound(own);
-  const bool is_kin = below != registry.versions().begin() && (--below)->first.stem == own.stem;
-  const OpEntry* versioned = is_kin ? &registry.ops()[below->second] : nullptr;
-  if (is_kin && below->first.version >= 1) return versioned;
+  const bool is_same_family =
+      below != registry.versions().begin() && (--below)->first.stem == own.stem;
+  const OpEntry* versioned = is_same_family ? &registry.ops()[below->second] : nullptr;
+  if (is_same_family && below->first.version >= 1) return versioned;
   const OpEntry* first = registry.Find(own.stem);
   return first != nullptr ? first : versioned;
 }
@@ -24,8 +25,8 @@ const OpEntry* FindNextVersion(std::string_view name, const Registry& registry) 
   const VersionedName own = SplitVersion(name);
   if (const OpEntry* first = own.version < 1 ? registry.Find(own.stem) : nullptr) return first;
   const auto above = registry.versions().upper_bound(own);
-  const bool is_kin = above != registry.versions().end() && above->first.stem == own.stem;
-  return is_kin ? &registry.ops()[above->second] : nullptr;
+  const bool is_same_family = above != registry.versions().end() && above->first.stem == own.stem;
+  return is_same_family ? &registry.ops()[above->second] : nullptr;
 }
 
 const OpEntry* FindNamedSuccessor(const OpEntry& op, const Registry& registry) {
@@ -40,8 +41,8 @@ const OpEntry* FindNamedSuccessor(const OpEntry& op, const Registry& registry) {
   for (const std::string_view word : Split(words, ' ')) {
     if (word.empty()) continue;
     const OpEntry* named = word == op.name() ? nullptr : registry.Find(word);
-    const bool is_kin = SplitVersion(word).stem == SplitVersion(op.name()).stem;
-    if (named != nullptr && (is_kin || pointers.contains(previous))) return named;
+    const bool is_same_family = SplitVersion(word).stem == SplitVersion(op.name()).stem;
+    if (named != nullptr && (is_same_family || pointers.contains(previous))) return named;
     if (word != "the") previous = Lowercase(word);
   }
   return nullptr;

@@ -24,7 +24,7 @@ std::string PathToLoad(const std::string& path) {
 }
 
 std::string DescribeMalformedReply(const wire::Malformed& fault) {
-  return fmt::format("the reply of the process was garbage ({})", fault.what());
+  return fmt::format("the worker's reply was malformed ({})", fault.what());
 }
 
 template <typename List>

@@ -115,7 +115,7 @@ class Reader {
 // The size of the body that follows `header`.
 inline std::size_t BodySize(std::string_view header) {
   Reader reader(header);
-  if (reader.Number() != kMagic) throw Malformed("it does not start as a message does");
+  if (reader.Number() != kMagic) throw Malformed("bad magic number");
   const auto size = static_cast<std::size_t>(reader.Number());
   if (size > kMaxBodyBytes) throw Malformed("it is past the limit on size");
   return size;

@@ -97,12 +97,13 @@ TEST_CASE("gaps in an attr that allows any dtype are only information") {
 }
 
 TEST_CASE("a kernel for an op or an attr that does not exist is undeclared") {
-  CHECK(Sentences(Measure(Kernel("Abs", "CPU", "U", "DT_FLOAT") +
-                          Kernel("Cpy", "CPU", "T", "DT_FLOAT") +
-                          Kernel("_Internal", "CPU", "T", "DT_FLOAT"))
-                      .findings) ==
-        "kernel-undeclared Abs: a CPU kernel has a constraint on U, which is no attr of the op\n"
-        "kernel-undeclared Cpy: has a kernel, and is no op of ops.pbtxt; did you mean 'Copy'?\n");
+  CHECK(
+      Sentences(Measure(Kernel("Abs", "CPU", "U", "DT_FLOAT") +
+                        Kernel("Cpy", "CPU", "T", "DT_FLOAT") +
+                        Kernel("_Internal", "CPU", "T", "DT_FLOAT"))
+                    .findings) ==
+      "kernel-undeclared Abs: a CPU kernel has a constraint on U, which is not an attr of the op\n"
+      "kernel-undeclared Cpy: has a kernel, but is not an op in ops.pbtxt; did you mean 'Copy'?\n");
 }
 
 TEST_CASE("a list is sorted by section and without regard to case") {

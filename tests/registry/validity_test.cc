@@ -48,7 +48,8 @@ TEST_CASE("each way for an attr to be invalid is named") {
   CHECK(attr("type: 'string' allowed_values { list { s: 'A' } } default_value { s: 'B' }") ==
         "attr 'a' has a default that is \"B\", which is not among [\"A\"]");
   CHECK(attr("type: 'type' allowed_values { list { type: DT_POSIT_REF } }") ==
-        "attr 'a' has a set of allowed values that holds DT_POSIT_REF, which no attr may");
+        "attr 'a' has a set of allowed values that contains DT_POSIT_REF, which is not a valid "
+        "dtype for an attr");
   CHECK(attr("type: 'type' allowed_values { list { type: DT_POSIT } } default_value { type: "
              "DT_POSIT }")
             .empty());

@@ -99,7 +99,7 @@ TEST_CASE("a garbage reply is a crash, and the next call gets a new worker") {
   Runtime runtime({.library = FakeLibrary()});
   const RunResult garbage = RunFake(runtime, "Garble");
   CHECK(garbage.kind == Kind::kCrashed);
-  CHECK_CONTAINS(garbage.message, "garbage");
+  CHECK_CONTAINS(garbage.message, "malformed");
   CHECK(Echoes(runtime));
 }
 

@@ -29,7 +29,7 @@ class VerifyCommand : public WorkspaceCommand {
     arguments.Option("--runtime", "LIB", request_.runtime,
                      "Run this TensorFlow library's kernels, not ours");
     arguments.Option("--baseline", "LIB", request_.baseline,
-                     "Excuse the faults that this library has too");
+                     "Do not fail on faults that this library has too");
     arguments.Repeated("--baseline-load", "LIB", request_.baseline_loads,
                        "Load these custom ops into the baseline");
     arguments.List("--cases", "FILE", request_.case_files, "Run these recorded cases instead");

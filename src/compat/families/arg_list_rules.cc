@@ -143,7 +143,7 @@ class ArgListComparison {
 
   void Report() {
     const std::optional<Matches> by_slots = MatchBySlots(before_, after_, side_);
-    const Matches matches = by_slots ? ExplainFit(*by_slots) : ExplainMisfit();
+    const Matches matches = by_slots ? ExplainMatchingSlots(*by_slots) : ExplainByName();
     std::unordered_set<const PlacedArg*> matched;
     for (const ArgMatch& match : by_slots.value_or(matches))
       matched.insert({match.before, match.after});
@@ -172,7 +172,7 @@ class ArgListComparison {
 
   // Handles the case where the old and new slots match. Reports swapped and merged args, and
   // returns the remaining matches.
-  Matches ExplainFit(const Matches& by_slots) {
+  Matches ExplainMatchingSlots(const Matches& by_slots) {
     Matches plain;
     const PlacedArg* first_swapped = nullptr;
     for (auto group = by_slots.begin(); group != by_slots.end();) {
@@ -207,7 +207,7 @@ class ArgListComparison {
 
   // Handles the case where the slots differ. Matches args by name. An unmatched arg is treated as
   // renamed if a new arg of the same type is in its position.
-  Matches ExplainMisfit() {
+  Matches ExplainByName() {
     Matches matches;
     std::vector<bool> is_taken(after_.size());
     std::size_t next = 0;
