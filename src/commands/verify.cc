@@ -41,11 +41,14 @@ class VerifyRun {
   VerifyRun(Workspace& workspace, const VerifyRequest& request)
       : workspace_(workspace),
         request_(request),
-        options_{.seed = request.seed, .is_strict = request.runtime.empty()} {
+        options_{.seed = request.seed,
+                 .is_strict = request.runtime.empty(),
+                 .is_thorough = request.is_thorough} {
     RefuseConflictingFlags(workspace, request);
     options_.progress = workspace.options().on_progress;
     if (!request.runtime.empty()) StartRuntimes();
     if (request.seed != 0) AddToReplay("--seed", std::to_string(request.seed));
+    if (request.is_thorough) options_.replay_arguments += " --thorough";
     LoadOps();
     request.filter.Validate(registry_);
     options_.selection = [&filter = request.filter](const OpEntry& op, const pb::AttrDef*,
@@ -55,6 +58,7 @@ class VerifyRun {
   }
 
   std::string Emit() const {
+    if (request_.is_thorough) workspace_.Warn("--thorough has no effect with --emit-cases");
     std::string text = EmitCases(registry_, options_);
     if (text.empty()) throw Error("there are no cases for the selected ops and dtypes");
     return text;
@@ -149,6 +153,7 @@ class VerifyRun {
 
   Report RunRecorded() {
     if (request_.seed != 0) workspace_.Warn("--seed has no effect with --cases");
+    if (request_.is_thorough) workspace_.Warn("--thorough has no effect with --cases");
     if (!workspace_.options().history.empty())
       workspace_.Warn("--history has no effect with --cases");
     std::vector<RecordedCase> cases;

@@ -13,6 +13,7 @@ namespace opcompat {
 struct VerifyRequest {
   OpFilter filter{};
   std::uint32_t seed = 0;
+  bool is_thorough = false;
   // A TensorFlow library whose kernels are run. Empty for the reference kernels.
   std::string runtime{};
   // Another library, with its custom ops. Faults that it also has are excused.

@@ -14,7 +14,7 @@ namespace opcompat {
 
 using Shape = std::vector<std::int64_t>;
 
-inline constexpr std::int64_t kMaxTensorElements = std::int64_t{1} << 24;
+inline constexpr std::int64_t kMaxTensorElements = std::int64_t{1} << 25;
 inline constexpr std::size_t kMaxTensorRank = 254;
 
 // Throws InvalidInput for a negative size or too many dimensions. If the product of the sizes other

@@ -9,7 +9,7 @@ inline constexpr Rule kKernelWrong{
     .severity = Severity::kError,
     .why =
         "A kernel computes a wrong result. In a runtime, one that is only a little past its error "
-        "bound is a warning.",
+        "bound is a warning, and so is one within the bound that depends on the tensor's length.",
     .example = "Round on int32 gives 0 for 7.",
     .fix = "Fix the kernel, or do not register it for that dtype.",
 };

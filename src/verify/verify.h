@@ -22,6 +22,8 @@ struct VerifyOptions {
   std::uint32_t seed = 0;
   // For kernels that must be flawless, as ours: every fault is an error, however slight.
   bool is_strict = false;
+  // Adds the checks that take minutes: sums that are long enough for float, and more lone values.
+  bool is_thorough = false;
   // Earlier signatures, whose nodes must still compute the same.
   const History* history = nullptr;
   // The ops before the change under check: a meaningless dtype that they lack is an error.

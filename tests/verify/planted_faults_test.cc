@@ -57,6 +57,50 @@ TEST_CASE("a cast to half that rounds ties up is caught") {
   CHECK_CONTAINS(TextOf(verification.findings[0]), "wrong in (float, half); ");
 }
 
+TEST_CASE("a result that depends on the tensor's length is a warning, even within its bound") {
+  PlantedBackend backend([](const OpCall& call, const auto& run) {
+    return call.inputs[0].size() == 1 ? Inaccurate(2).Run(call) : run(call);
+  });
+  const Verification verification = Verify(SomeOps({"Sin"}), backend, kFloatOnly);
+  REQUIRE(KeysOf(verification) == Keys{"warning kernel-wrong Sin"});
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "depend on the tensor's length in float");
+  CHECK_CONTAINS(TextOf(verification.findings[0]), " alone, and ");
+  CHECK(CellOf(verification, "Sin", pb::DT_FLOAT).status == CellStatus::kFail);
+}
+
+TEST_CASE("a maximum may leave NaN out, but must then be the largest of the other values") {
+  const auto with_nan_as = [](Real replacement) {
+    return PlantedBackend([=](OpCall call, const auto& run) {
+      for (std::int64_t n = 0; n < call.inputs[0].size(); ++n) {
+        if (std::isnan(judge::Load(call.inputs[0], n).real()))
+          judge::Store(call.inputs[0], n, replacement);
+      }
+      return run(call);
+    });
+  };
+  PlantedBackend leaves_out = with_nan_as(-1), invents = with_nan_as(5);
+  CHECK(KeysOf(Verify(SomeOps({"Relu"}), leaves_out, kFloatOnly)).empty());
+  CHECK(KeysOf(Verify(SomeOps({"Relu"}), invents, kFloatOnly)) == Keys{"error kernel-wrong Relu"});
+}
+
+TEST_CASE("a mean accumulated in float is caught only by a thorough run") {
+  PlantedBackend backend([](const OpCall& call, const auto& run) {
+    const Tensor& input = call.inputs[0];
+    if (input.size() < (1 << 24) || input.shape.back() != 2) return run(call);
+    float total = 0;
+    for (std::int64_t row = 0; row < input.shape[0]; ++row) total += input.Get<float>(2 * row);
+    const std::vector<float> means(2, total / static_cast<float>(input.shape[0]));
+    return Outcome{.outputs = {Tensor::Of(pb::DT_FLOAT, {2}, means)}};
+  });
+  VerifyOptions options = kFloatOnly;
+  CHECK(KeysOf(Verify(SomeOps({"Mean"}), backend, options)).empty());
+  options.is_thorough = true;
+  const Verification verification = Verify(SomeOps({"Mean"}), backend, options);
+  REQUIRE(KeysOf(verification) == Keys{"error kernel-wrong Mean"});
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "all 1.53 of shape [16777216,2]");
+  CHECK_CONTAINS(TextOf(verification.findings[0]), "; right 1.53;");
+}
+
 TEST_CASE("a sum accumulated in half is caught") {
   const PlantedBackend backend([](const OpCall& call, const auto& run) {
     Outcome outcome = run(call);

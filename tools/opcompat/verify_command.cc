@@ -26,6 +26,8 @@ class VerifyCommand : public WorkspaceCommand {
     arguments.Repeated("--dtype", "NAME", request_.filter.dtypes,
                        "Only this dtype, such as bfloat16");
     arguments.Option("--seed", "N", seed_, "Draw other inputs (default: 0)");
+    arguments.Flag("--thorough", request_.is_thorough,
+                   "Add slow checks, such as sums of 2^24 floats");
     arguments.Option("--runtime", "LIB", request_.runtime,
                      "Run this TensorFlow library's kernels, not ours");
     arguments.Option("--baseline", "LIB", request_.baseline,

@@ -35,7 +35,14 @@ std::optional<Tensor> Realize(const Input& input, pb::DataType dtype, Random& ra
   if (const auto* fill = std::get_if<Fill>(&input.content)) {
     return RandomTensor(dtype, input.shape, *fill, random);
   }
-  return TensorWith(dtype, input.shape, std::get<std::vector<judge::Number>>(input.content));
+  const auto& values = std::get<std::vector<judge::Number>>(input.content);
+  if (values.size() != 1) return TensorWith(dtype, input.shape, values);
+  const std::optional<Tensor> one = TensorWith(dtype, {}, values);
+  if (!one) return std::nullopt;
+  Tensor all = Tensor::Zeros(dtype, input.shape);
+  for (auto at = all.bytes.begin(); at != all.bytes.end();)
+    at = std::ranges::copy(one->bytes, at).out;
+  return all;
 }
 
 bool HasValidAttrs(const OpNode& node) {
@@ -87,10 +94,7 @@ Input Strings(Shape shape, std::vector<std::string> values) {
   return {shape, Tensor{.dtype = pb::DT_STRING, .shape = shape, .strings = std::move(values)}};
 }
 
-Input Constant(Shape shape, judge::Real value) {
-  std::vector<judge::Number> values(NumElements(shape), value);
-  return Values(std::move(shape), std::move(values));
-}
+Input Constant(Shape shape, judge::Real value) { return Values(std::move(shape), {value}); }
 
 CaseSet::CaseSet(std::string_view reference, const OpNode& node, std::uint32_t seed)
     : reference_(reference), node_(node), random_(seed, LabelOf(reference, node)) {}
@@ -159,7 +163,7 @@ void CaseSet::AddSweep() {
 }
 
 void CaseSet::AddLongSums(const LongSum& sample) {
-  long_sums_.push_back(sample);
+  if (on_long_sum_) on_long_sum_(sample);
   const auto add = [&](std::int64_t count, judge::Real term) {
     const Sample made = sample(count, term);
     Add(made.inputs, made.attrs);

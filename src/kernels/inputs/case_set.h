@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -16,6 +17,7 @@ namespace opcompat::inputs {
 // An input whose dtype is yet to be read from the OpDef.
 struct Input {
   Shape shape{};
+  // A single number stands for every element.
   std::variant<Fill, std::vector<judge::Number>, Tensor> content{};
 };
 
@@ -66,7 +68,7 @@ class CaseSet {
   // For a unary op: every value of a dtype of one or two bytes.
   void AddSweep();
   // For an op that adds: sums that are long enough to stall or overflow a narrow accumulator. Call
-  // it once for each direction in which the op adds. Keep the rest of the inputs tiny.
+  // it once for each direction in which the op adds. Keep the other sizes at 1 or 2.
   void AddLongSums(const LongSum& sample);
 
   // Repeats the first few cases with the other value of each of these bool attrs. An attr that
@@ -81,7 +83,7 @@ class CaseSet {
   pb::DataType dtype() const;
   Random& random() { return random_; }
   std::vector<Case> Take() { return std::move(cases_); }
-  const std::vector<LongSum>& long_sums() const { return long_sums_; }
+  void OnLongSum(std::function<void(const LongSum&)> visit) { on_long_sum_ = std::move(visit); }
   const std::vector<std::string>& misfits() const { return misfits_; }
 
  private:
@@ -91,11 +93,19 @@ class CaseSet {
   const OpNode& node_;
   Random random_;
   std::vector<Case> cases_;
-  std::vector<LongSum> long_sums_;
+  std::function<void(const LongSum&)> on_long_sum_;
   std::vector<std::string> misfits_;
 };
 
 // Adds the cases of one op.
 using Recipe = std::function<void(CaseSet&)>;
+
+// Visits what the op's recipe passes to AddLongSums.
+void ForEachLongSum(std::string_view reference, const OpNode& node,
+                    std::function<void(const LongSum&)> visit);
+
+// Absent if `node` cannot express the call, or if a tensor is past the size limit.
+std::optional<OpCall> MakeLongSum(const OpNode& node, const LongSum& sum, std::int64_t count,
+                                  judge::Real term);
 
 }  // namespace opcompat::inputs

@@ -11,13 +11,6 @@ using UnsignedInteger = unsigned __int128;
 // Up to here a float, in which narrower dtypes should be added, holds every integer.
 constexpr Real kFloatIntegers = 0x1p24L;
 
-// The textbook bound grows with the count of terms until it allows any result. A long sum must not
-// lose more than about 3%, for which a narrow dtype needs a wider accumulator.
-Real MostRoundings(const FloatFormat& format) {
-  constexpr Real kFew = 32;
-  return std::max(kFew, 1 / (kFew * format.epsilon()));
-}
-
 // A kernel may pass NaN on, or leave it out and choose among the other values.
 Element Chosen(const Element& a, const Element& b, bool takes_larger) {
   const auto without_nan = [](const Element& element) {
@@ -31,6 +24,11 @@ Element Chosen(const Element& a, const Element& b, bool takes_larger) {
 }
 
 }  // namespace
+
+Real MostRoundings(const FloatFormat& format) {
+  constexpr Real kFew = 32;
+  return std::max(kFew, 1 / (kFew * format.epsilon()));
+}
 
 Integer Times(Integer a, Integer b) {
   return static_cast<Integer>(static_cast<UnsignedInteger>(a) * static_cast<UnsignedInteger>(b));

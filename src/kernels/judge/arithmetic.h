@@ -19,6 +19,10 @@ Real Wrapped(Integer value, pb::DataType dtype);
 // Unsigned arithmetic wraps; signed overflow is open.
 Element IntegerResult(Integer value, pb::DataType dtype);
 
+// The textbook bound of a sum grows with the count of terms until it allows any result, so it is
+// capped at this many roundings. A long sum may then lose about 3%, or 25% in bfloat16.
+Real MostRoundings(const FloatFormat& format);
+
 // A sum whose terms may be added in any order.
 class Summation {
  public:

@@ -13,7 +13,15 @@
 namespace opcompat {
 namespace {
 
-constexpr std::size_t kMostElementsShown = 12;
+constexpr std::int64_t kMostElementsShown = 12;
+
+// The tensor must not be empty.
+bool HasOneValue(const Tensor& tensor) {
+  if (tensor.dtype == pb::DT_STRING)
+    return std::ranges::count(tensor.strings, tensor.strings[0]) == tensor.size();
+  const auto second = tensor.bytes.begin() + std::ssize(tensor.bytes) / tensor.size();
+  return std::equal(second, tensor.bytes.end(), tensor.bytes.begin());
+}
 
 std::string DescribeReal(judge::Real value, const judge::FloatFormat& format) {
   const auto rounded = static_cast<double>(format.Round(value));
@@ -39,20 +47,19 @@ std::string DescribeElement(const judge::Element& element, pb::DataType dtype) {
 }
 
 std::string DescribeTensor(const Tensor& tensor) {
-  std::vector<std::string> values;
-  for (const judge::Element& element : judge::ArrayOf(tensor).elements) {
-    values.push_back(DescribeElement(element, tensor.dtype));
-  }
-  if (tensor.rank() == 0) return values[0];
+  const auto element = [&](std::int64_t offset) {
+    return tensor.dtype == pb::DT_STRING
+               ? Quoted(tensor.strings[offset])
+               : DescribeElement({judge::Load(tensor, offset)}, tensor.dtype);
+  };
+  if (tensor.rank() == 0) return element(0);
   const std::string shape = " of shape " + DescribeShape(tensor.shape);
-  if (values.size() > 3 && std::ranges::count(values, values[0]) == std::ssize(values)) {
-    return "all " + values[0] + shape;
-  }
-  const bool is_cut = values.size() > kMostElementsShown;
-  if (is_cut) {
-    values.resize(kMostElementsShown);
-    values.emplace_back("...");
-  }
+  if (tensor.size() > 3 && HasOneValue(tensor)) return "all " + element(0) + shape;
+  std::vector<std::string> values;
+  for (std::int64_t offset = 0; offset < std::min(tensor.size(), kMostElementsShown); ++offset)
+    values.push_back(element(offset));
+  const bool is_cut = tensor.size() > kMostElementsShown;
+  if (is_cut) values.emplace_back("...");
   return fmt::format("[{}]{}", Join(values, ", "), is_cut || tensor.rank() > 1 ? shape : "");
 }
 

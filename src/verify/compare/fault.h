@@ -21,6 +21,7 @@ struct Fault {
     kOldGraphDiffers,
     kSuccessorDiffers,
     kAcceptsInvalid,
+    kDependsOnLength,
     kRefusal,
     kChangedResult,  // no fault in itself
   };
@@ -37,7 +38,10 @@ struct Fault {
   std::string subject{};
   // The same as `what`, as labelled facts for a finding.
   std::vector<Detail> details{};
+  // If the inputs were too large to keep, `call` lacks them and this describes them.
+  std::string described_call{};
 
+  bool StoppedTheBackend() const { return kind == Kind::kCrash || kind == Kind::kHang; }
   // Whether it makes the better example of the two.
   bool IsWorseThan(const Fault& other) const;
 };

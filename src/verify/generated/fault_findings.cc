@@ -46,6 +46,7 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kOldGraphDiffers: return {&kOldGraphDiffers, "changes what old graphs compute in"};
     case FaultKind::kSuccessorDiffers: return {&kSuccessorDiffers, "differs from its predecessor in"};
     case FaultKind::kAcceptsInvalid: return {&kKernelAcceptsInvalid, "accepts invalid input in"};
+    case FaultKind::kDependsOnLength: return {&kKernelWrong, "results depend on the tensor's length in"};
     case FaultKind::kRefusal: return {&kKernelRefuses, "refuses valid input in"};
     case FaultKind::kChangedResult: break;
   }
@@ -99,7 +100,7 @@ class FaultReporter {
 
  private:
   Fault Smallest(const Fault& fault) const {
-    if (plan_.reference.empty()) return fault;
+    if (plan_.reference.empty() || !fault.described_call.empty()) return fault;
     const auto retry = [&](const OpCall& call) {
       CaseRun run = RunCase(plan_.reference, call, backend_, options_.baseline);
       return fault.kind == FaultKind::kChangedResult ? std::move(run.change) : std::move(run.fault);
@@ -119,7 +120,9 @@ class FaultReporter {
     const std::string gross = ListJobs(faults, true), slight = ListJobs(faults, false);
     const std::string_view lead = is_partial ? "refuses some valid input in" : wording.lead;
     if (!gross.empty()) parts.push_back(fmt::format("{} {}", lead, gross));
-    if (!slight.empty()) parts.push_back("inaccurate in " + slight);
+    const bool is_length = fault.kind == FaultKind::kDependsOnLength;
+    if (!slight.empty())
+      parts.push_back(fmt::format("{} {}", is_length ? lead : "inaccurate in", slight));
     const std::string message =
         (fault.subject.empty() ? "" : fault.subject + " ") + Join(parts, "; ");
 
@@ -130,10 +133,12 @@ class FaultReporter {
     if (gross.empty()) finding.severity = Severity::kWarning;
     if (is_partial) finding.severity = Severity::kInfo;
     if (options_.is_strict) finding.severity = Severity::kError;
+    if (is_length) finding.cause = "results depend on the tensor's length, within their bound";
     finding.preexisting = fault.is_preexisting;
     finding.backward = fault.kind != FaultKind::kOldGraphDiffers;
     if (faults.size() > 1) finding.details.push_back({"dtype", example.job->label});
-    finding.details.push_back({"input", DescribeCall(fault.call)});
+    finding.details.push_back(
+        {"input", fault.described_call.empty() ? DescribeCall(fault.call) : fault.described_call});
     finding.details.insert(finding.details.end(), fault.details.begin(), fault.details.end());
     finding.details.push_back(
         {"replay",

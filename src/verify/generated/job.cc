@@ -9,13 +9,14 @@
 #include "registry/op_def.h"
 #include "verify/compare/case_run.h"
 #include "verify/generated/consistency.h"
+#include "verify/generated/huge_sums.h"
+#include "verify/generated/lone_values.h"
 
 namespace opcompat {
 namespace {
 
-bool StoppedTheBackend(const std::optional<Fault>& fault) {
-  return fault && (fault->kind == Fault::Kind::kCrash || fault->kind == Fault::Kind::kHang);
-}
+// How many places of an elementwise op are also run alone, without and with `--thorough`.
+constexpr int kLoneValues = 64, kThoroughLoneValues = 2048;
 
 std::string FindUntestedValue(const pb::OpDef& op, const Registry* before,
                               const std::vector<inputs::Case>& cases) {
@@ -35,6 +36,26 @@ std::string FindUntestedValue(const pb::OpDef& op, const Registry* before,
     }
   }
   return "";
+}
+
+void KeepFaultsOfLoneValues(JobResult& result, const OpUnderTest& tested,
+                            std::span<const inputs::Case> cases, const VerifyOptions& options) {
+  const auto is_wrong = [](const Fault& fault) { return fault.kind == Fault::Kind::kWrongResult; };
+  // A result that is wrong in the vector differs from a right one, which is no news.
+  if (std::ranges::any_of(result.faults, is_wrong)) return;
+  const int count = options.is_thorough ? kThoroughLoneValues : kLoneValues;
+  std::vector<Fault> faults = FindFaultsOfLoneValues(tested, cases, count);
+  std::vector<Fault> before;
+  if (options.baseline != nullptr && !faults.empty()) {
+    before = FindFaultsOfLoneValues({tested.reference, tested.node, *options.baseline, tested.seed},
+                                    cases, count);
+  }
+  for (Fault& fault : faults) {
+    fault.is_preexisting = std::ranges::any_of(before, [&](const Fault& old) {
+      return old.kind == fault.kind && old.call.inputs == fault.call.inputs;
+    });
+    KeepWorst(result, std::move(fault));
+  }
 }
 
 }  // namespace
@@ -64,13 +85,16 @@ JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Bac
     result.deviations.merge(run.comparison.deviations);
     if (!result.no_kernel) result.no_kernel = std::move(run.no_kernel);
     // Each further crash would cost a restart, and say no more.
-    const bool gives_up = StoppedTheBackend(run.fault);
+    const bool gives_up = run.fault && run.fault->StoppedTheBackend();
     KeepWorst(result, std::move(run.fault));
     KeepWorst(result, std::move(run.change));
     if (gives_up) return result;
   }
   if (!result.Works()) return result;
   const OpUnderTest tested{plan.reference, job.node, backend, options.seed};
+  KeepFaultsOfLoneValues(result, tested, cases, options);
+  if (options.is_thorough && !job.is_secondary)
+    KeepWorst(result, FindHugeSumFault(tested, options.baseline));
   KeepWorst(result, FindFalseClaim(tested, cases));
   KeepWorst(result, FindSuccessorFault(tested, registry));
   if (options.history != nullptr) {

@@ -258,6 +258,8 @@ Recipe ReductionCases(Fill fill) {
     cases.Add({Data({kManyOnes}, Fill::kOnes), Vector({0})});
     cases.Add({Data({kManyOnes, 2}, Fill::kOnes), Vector({0})});
     cases.Add({Data({2, 3}), Vector({2})});
+    if (fill == Fill::kOrdinary)
+      cases.AddLongSums([](auto n, auto t) { return Sample{{Constant({n, 2}, t), Vector({0})}}; });
   };
 }
 

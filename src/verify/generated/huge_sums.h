@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "verify/generated/consistency.h"
+
+namespace opcompat {
+
+// Runs the op's long sums with 2^24 terms, which is where a float accumulator stalls. Only
+// outputs of dtype float are checked.
+//
+// The judge cannot hold so many elements. It judges the same sum at a few small lengths instead,
+// and the first and last element of each output are extrapolated from those.
+std::optional<Fault> FindHugeSumFault(const OpUnderTest& tested, Backend* baseline);
+
+}  // namespace opcompat
