@@ -44,12 +44,12 @@ std::filesystem::path FollowLinks(std::filesystem::path path) {
 std::string DisplayPath(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
 std::string ReadFile(const std::string& path, std::size_t max_bytes) {
-  std::string bytes = PeekAtFile(path, max_bytes);
+  std::string bytes = ReadFileUntracked(path, max_bytes);
   MarkAsInput(path == "-" ? "/dev/stdin" : path);
   return bytes;
 }
 
-std::string PeekAtFile(const std::string& path, std::size_t max_bytes) {
+std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};

@@ -13,7 +13,7 @@ namespace opcompat {
 // is marked as an input (see inputs.h), so that no output of this run can overwrite it.
 std::string ReadFile(const std::string& path, std::size_t max_bytes = kMaxTextBytes);
 // Like ReadFile, but does not mark the file as an input.
-std::string PeekAtFile(const std::string& path, std::size_t max_bytes = kMaxTextBytes);
+std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes = kMaxTextBytes);
 
 // Returns the name to show for `path` in messages: "<stdin>" for "-", otherwise the path itself.
 std::string DisplayPath(const std::string& path);

@@ -32,7 +32,7 @@ std::string CountKernels(const std::vector<KernelEntry>& kernels) {
 
 void KeepCpuKernels(const std::string& release, std::vector<KernelEntry>& kernels, Report& report) {
   std::erase_if(kernels,
-                [](const KernelEntry& kernel) { return !KernelServes(kernel.def, "CPU"); });
+                [](const KernelEntry& kernel) { return !IsKernelForDevice(kernel.def, "CPU"); });
   report.notes.push_back(
       fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
 }

@@ -25,7 +25,7 @@ pb::OpList RunExport(Workspace& workspace, const ExportRequest& request) {
   pb::OpList list;
   for (const auto& [name, entries] : all) {
     for (const OpEntry& entry : entries)
-      *list.add_op() = request.drops_prose ? WithoutProse(*entry.def) : *entry.def;
+      *list.add_op() = request.drops_prose ? WithoutDocs(*entry.def) : *entry.def;
   }
   return list;
 }

@@ -24,7 +24,7 @@ std::string HistoryOfProjectAround(const std::string& path) try {
   for (std::string folder = ParentOf(path); folder != "/"; folder = ParentOf(folder)) {
     const std::string config = JoinPath(folder, kConfigFileName);
     if (std::filesystem::is_regular_file(config))
-      return ParseConfig(PeekAtFile(config, kMaxConfigBytes), config, folder).history;
+      return ParseConfig(ReadFileUntracked(config, kMaxConfigBytes), config, folder).history;
   }
   return "";
 } catch (const Error&) {
@@ -46,7 +46,7 @@ void RefuseMissingFolder(const std::string& path) {
 
 bool HasRepeatedOps(const std::string& path) try {
   std::set<std::string> names;
-  return std::ranges::any_of(OpListReader().Read(PeekAtFile(path), path),
+  return std::ranges::any_of(OpListReader().Read(ReadFileUntracked(path), path),
                              [&](const OpEntry& op) { return !names.insert(op.name()).second; });
 } catch (const Error&) {
   return false;

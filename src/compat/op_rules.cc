@@ -141,7 +141,7 @@ class Predecessors {
 
 // Returns a key that is equal for ops that differ only in their name and documentation.
 std::string RenameKey(const pb::OpDef& op) {
-  pb::OpDef nameless = WithoutProse(op);
+  pb::OpDef nameless = WithoutDocs(op);
   nameless.clear_name();
   return ComparableBytes(nameless);
 }
@@ -187,8 +187,8 @@ Finding ReportDuplicate(const OpEntry& duplicate, const Registry& registry) {
 }
 
 Finding ReportOtherChange(const OpEntry& before, const OpEntry& after) {
-  const std::string old_text = OneLineText(WithoutProse(*before.def));
-  const std::string new_text = OneLineText(WithoutProse(*after.def));
+  const std::string old_text = OneLineText(WithoutDocs(*before.def));
+  const std::string new_text = OneLineText(WithoutDocs(*after.def));
   const std::size_t differs_at = std::ranges::mismatch(old_text, new_text).in1 - old_text.begin();
   const std::size_t from = differs_at - std::min<std::size_t>(differs_at, 20);
   return MakeChange(kOpChanged, Breaks::kBoth, after.name(), "",

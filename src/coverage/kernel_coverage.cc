@@ -83,7 +83,7 @@ class DeviceCoverage {
                  const OpFilter& filter)
       : op_(op), device_(device), kernels_(kernels), filter_(filter) {
     for (const KernelEntry& kernel : kernels.Find(op.name())) {
-      if (!KernelServes(kernel.def, device)) continue;
+      if (!IsKernelForDevice(kernel.def, device)) continue;
       has_kernel_ = true;
       for (const auto& constraint : kernel.def.constraint()) {
         auto& named = named_[constraint.name()];

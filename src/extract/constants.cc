@@ -177,7 +177,7 @@ std::vector<const Definition*> Constants::Find(const QualifiedName& name, std::s
   std::vector<const Definition*> found = definitions_->Find(name, scope);
   if (!found.empty() || name.empty()) return found;
   const auto [places, is_new] = unexpanded_by_name_.try_emplace(name.back());
-  for (const SourceFile* header : is_new ? sources_.Reach(unit_) : SourceFiles()) {
+  for (const SourceFile* header : is_new ? sources_.FilesIncludedBy(unit_) : SourceFiles()) {
     if (header->lexed.text.find(name.back()) == std::string_view::npos) continue;
     for (const SourceFile* file :
          {header->gives_only_macros ? header : nullptr, sources_.ImplementationOf(*header)}) {

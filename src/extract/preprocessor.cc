@@ -132,7 +132,7 @@ bool TakeErrors(std::string_view log, const SourceSet& sources, std::vector<Unre
 Preprocessor::Preprocessor(const SourceSet& sources, const SourceFiles& units) : sources_(sources) {
   std::set<const SourceFile*> needed;
   for (const SourceFile* unit : units) {
-    for (const SourceFile* file : sources.Reach(*unit)) needed.insert(file);
+    for (const SourceFile* file : sources.FilesIncludedBy(*unit)) needed.insert(file);
   }
   const SourceFiles files(needed.begin(), needed.end());
   ParallelFor(files.size(), [&](std::size_t index) {

@@ -18,7 +18,7 @@ SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
   files_.push_back(std::make_unique<SourceFile>(prelude));
   files_[0]->label = "<command line>";
   files_[0]->gives_only_macros = true;
-  for (const Path& path : paths) Enlist(path);
+  for (const Path& path : paths) QueueFile(path);
   const std::size_t given_end = paths_.size();
 
   // Maps the including folder and the header's name to a file number, or to 0 if it was not found.
@@ -30,7 +30,7 @@ SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
     for (const auto& [name, unused] : files_[next]->headers) {
       const auto [entry, is_new] = found.try_emplace({folder, name});
       const std::optional<Path> path = is_new ? FindHeader(folder, name) : std::nullopt;
-      if (path) entry->second = Enlist(*path);
+      if (path) entry->second = QueueFile(*path);
       if (path && IsTensorFlowHeader(name)) tensorflow_headers.insert(entry->second);
     }
   }
@@ -46,7 +46,7 @@ SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
   given_.assign(all_.begin() + 1, all_.begin() + static_cast<std::ptrdiff_t>(given_end));
 }
 
-int SourceSet::Enlist(const Path& path) {
+int SourceSet::QueueFile(const Path& path) {
   const auto [entry, is_new] = numbers_.try_emplace(path, paths_.size());
   if (is_new) paths_.push_back(path);
   return entry->second;
@@ -94,7 +94,7 @@ std::unique_ptr<SourceFile> SourceSet::ReadOne(const Path& path) const {
   return file;
 }
 
-SourceFiles SourceSet::Reach(const SourceFile& unit) const {
+SourceFiles SourceSet::FilesIncludedBy(const SourceFile& unit) const {
   SourceFiles reach{all_[0], &unit};
   std::unordered_set<const SourceFile*> seen{&unit, nullptr};
   for (std::size_t next = 1; next < reach.size(); ++next) {

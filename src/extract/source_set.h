@@ -44,14 +44,14 @@ class SourceSet {
 
   // Returns the prelude, `unit`, and every file that it includes transitively, in any branch of an
   // #if.
-  SourceFiles Reach(const SourceFile& unit) const;
+  SourceFiles FilesIncludedBy(const SourceFile& unit) const;
 
   // Returns the source file next to a header, such as a.cc for a.h, or null. Thread-safe.
   const SourceFile* ImplementationOf(const SourceFile& header) const;
 
  private:
   // The number of the file, which is queued for reading if it is new.
-  int Enlist(const Path& path);
+  int QueueFile(const Path& path);
   std::optional<Path> FindHeader(const Path& folder, const std::string& name) const;
   void ReadQueued();
   std::unique_ptr<SourceFile> ReadOne(const Path& path) const;

@@ -102,7 +102,7 @@ SourceFiles UnitScan::ChooseUnits() {
   for (const bool is_part : {false, true}) {
     for (const SourceFile* file : sources_.given()) {
       if (parts.contains(file) != is_part || (is_part && covered.contains(file))) continue;
-      const SourceFiles reach = sources_.Reach(*file);
+      const SourceFiles reach = sources_.FilesIncludedBy(*file);
       covered.insert(reach.begin(), reach.end());
       const auto registers_any = [&](const SourceFile* part) {
         return registers[part->number] != 0;
@@ -114,7 +114,7 @@ SourceFiles UnitScan::ChooseUnits() {
 }
 
 void UnitScan::Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const {
-  const SourceFiles reach = sources_.Reach(*units_[unit]);
+  const SourceFiles reach = sources_.FilesIncludedBy(*units_[unit]);
   const RegisteringNames names(reach, kind_);
   const Expansion expansion = preprocessor_.Expand(*units_[unit]);
   notes.unreadable = expansion.errors;

@@ -24,7 +24,7 @@ std::vector<pb::OpList> AssignToGaps(const FileUpdate& update) {
   for (const OpEntry* op : update.appended) {
     const auto next = gap_after_op.upper_bound(op->name());
     const std::size_t gap = next == gap_after_op.begin() ? 0 : std::prev(next)->second;
-    *gaps[gap].add_op() = WithoutProse(*op->def);
+    *gaps[gap].add_op() = WithoutDocs(*op->def);
   }
   return gaps;
 }

@@ -20,7 +20,8 @@ constexpr std::string_view kRewrittenOp = "AccumulateNV2";
 std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
                                             const KernelIndex& kernels) {
   const auto takes_all = [&](const KernelEntry& kernel) {
-    return KernelServes(kernel.def, kCpu) && std::ranges::all_of(dtypes, [&](const auto& choice) {
+    return IsKernelForDevice(kernel.def, kCpu) &&
+           std::ranges::all_of(dtypes, [&](const auto& choice) {
              return KernelTakes(kernel.def, choice.first, choice.second);
            });
   };

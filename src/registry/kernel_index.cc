@@ -14,7 +14,7 @@ std::vector<KernelEntry> KernelEntriesOf(pb::KernelList list, const std::string&
   return entries;
 }
 
-bool KernelServes(const pb::KernelDef& kernel, std::string_view device) {
+bool IsKernelForDevice(const pb::KernelDef& kernel, std::string_view device) {
   if (!kernel.label().empty()) return false;
   const bool is_compiler = device.starts_with("XLA_") && device.ends_with("_JIT");
   return kernel.device_type() == device || (kernel.device_type() == kDefaultDevice && !is_compiler);
@@ -39,13 +39,13 @@ std::span<const KernelEntry> KernelIndex::Find(std::string_view op) const {
 
 bool KernelIndex::HasKernel(std::string_view op, std::string_view device) const {
   return std::ranges::any_of(
-      Find(op), [&](const KernelEntry& kernel) { return KernelServes(kernel.def, device); });
+      Find(op), [&](const KernelEntry& kernel) { return IsKernelForDevice(kernel.def, device); });
 }
 
 bool KernelIndex::HasKernel(std::string_view op, std::string_view device, std::string_view attr,
                             pb::DataType dtype) const {
   return std::ranges::any_of(Find(op), [&](const KernelEntry& kernel) {
-    return KernelServes(kernel.def, device) && KernelTakes(kernel.def, attr, dtype);
+    return IsKernelForDevice(kernel.def, device) && KernelTakes(kernel.def, attr, dtype);
   });
 }
 

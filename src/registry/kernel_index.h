@@ -25,7 +25,7 @@ std::vector<KernelEntry> KernelEntriesOf(pb::KernelList list, const std::string&
 
 // Returns true if TensorFlow can select this kernel for an ordinary node placed on `device`. That
 // excludes labelled kernels, which a node must request explicitly.
-bool KernelServes(const pb::KernelDef& kernel, std::string_view device);
+bool IsKernelForDevice(const pb::KernelDef& kernel, std::string_view device);
 
 // Returns true if every constraint that the kernel has on `attr` allows `dtype`. A kernel with no
 // such constraint accepts any dtype.

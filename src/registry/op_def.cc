@@ -63,7 +63,7 @@ std::vector<pb::DataType> AllowedDtypes(const pb::AttrDef& attr) {
   return dtypes;
 }
 
-pb::OpDef WithoutProse(pb::OpDef op) {
+pb::OpDef WithoutDocs(pb::OpDef op) {
   op.clear_summary();
   op.clear_description();
   for (pb::ArgDef& arg : *op.mutable_input_arg()) arg.clear_description();
@@ -76,7 +76,7 @@ pb::OpDef WithoutProse(pb::OpDef op) {
 bool SameSignature(const pb::OpDef& a, const pb::OpDef& b) {
   if (&a == &b) return true;
   return a.attr_size() == b.attr_size() && a.name() == b.name() &&
-         ComparableBytes(WithoutProse(a)) == ComparableBytes(WithoutProse(b));
+         ComparableBytes(WithoutDocs(a)) == ComparableBytes(WithoutDocs(b));
 }
 
 std::string DescribeArgType(const pb::ArgDef& arg) {

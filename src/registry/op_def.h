@@ -38,9 +38,9 @@ bool IsTypeAttr(const pb::AttrDef& attr);
 std::vector<pb::DataType> AllowedDtypes(const pb::AttrDef& attr);
 
 // `op` without summaries, descriptions and its deprecation's explanation.
-pb::OpDef WithoutProse(pb::OpDef op);
+pb::OpDef WithoutDocs(pb::OpDef op);
 
-// Returns true if the ops are equal apart from the documentation that WithoutProse removes.
+// Returns true if the ops are equal apart from the documentation that WithoutDocs removes.
 bool SameSignature(const pb::OpDef& a, const pb::OpDef& b);
 
 // Formats the arg's type in REGISTER_OP syntax, such as "Ref(N * T)".

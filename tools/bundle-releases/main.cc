@@ -56,7 +56,7 @@ pb::ReleaseBundle Pack(const std::string& folder) {
     const Registry registry =
         sources.LoadRegistry(fmt::format("{}/ops/{}.pbtxt", folder, release.version()));
     for (const OpEntry& op : registry.ops()) {
-      release.add_op(ops.PositionOf(WithoutProse(*op.def)));
+      release.add_op(ops.PositionOf(WithoutDocs(*op.def)));
       if (const OpEntry* successor = FindNamedSuccessor(op, registry)) {
         (*release.mutable_successor())[op.name()] = successor->name();
       }

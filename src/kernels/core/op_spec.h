@@ -95,13 +95,10 @@ struct OpSpec {
 
   // Completes a record that a helper such as Unary has made, which may come with its own cases.
   OpSpec CheckedBy(Check own_check, inputs::Recipe own_cases = {}) const {
-    return {name,
-            args,
-            domain,
-            infer,
-            run,
-            own_cases ? std::move(own_cases) : cases,
-            std::move(own_check)};
+    OpSpec checked = *this;
+    checked.check = std::move(own_check);
+    if (own_cases) checked.cases = std::move(own_cases);
+    return checked;
   }
 };
 

@@ -55,15 +55,38 @@ std::vector<OpResults> ResultsByOp(const std::vector<Cell>& cells) {
   return ops;
 }
 
+std::string TooltipOf(const Cell& cell) {
+  std::vector<std::string> parts;
+  if (cell.max_ulp) parts.push_back(fmt::format("at most {:.3g} ULP", *cell.max_ulp));
+  if (!cell.reason.empty()) parts.push_back(cell.reason);
+  if (cell.basis != CellBasis::kNone)
+    parts.push_back(fmt::format("basis: {}", CellBasisName(cell.basis)));
+  return Join(parts, "; ");
+}
+
+// Comparing an op with itself in other dtypes misses a fault that they all share.
+std::optional<SectionLine> WeakPassesLine(const std::vector<Cell>& cells) {
+  std::size_t count = 0;
+  std::set<std::string_view> ops;
+  for (const Cell& cell : cells) {
+    if (cell.status != CellStatus::kPass || cell.basis != CellBasis::kCrossDtype) continue;
+    ++count;
+    ops.insert(cell.op);
+  }
+  if (count == 0) return std::nullopt;
+  return SectionLine{
+      .text = fmt::format("{} of the passes, in {}, had no reference: the op's dtypes were only "
+                          "compared with each other.",
+                          count, Count(ops.size(), "op"))};
+}
+
 DtypeGrid GridOfResults(const std::vector<OpResults>& ops) {
   DtypeGrid grid;
   for (const OpResults& op : ops) {
     for (const Cell* cell : op.cells) {
       if (cell->dtype == pb::DT_INVALID) continue;
-      std::string detail = cell->max_ulp ? fmt::format("at most {:.3g} ULP", *cell->max_ulp) : "";
-      if (!cell->reason.empty()) detail += (detail.empty() ? "" : "; ") + cell->reason;
       grid.Set(op.attrs.size() > 1 ? cell->op + "." + cell->attr : cell->op, DtypeName(cell->dtype),
-               StateOfVerified(cell->status), detail);
+               StateOfVerified(cell->status), TooltipOf(*cell));
     }
   }
   return grid;
@@ -106,6 +129,7 @@ class VerifySection : public Section {
                          std::ranges::count_if(ops, &OpResults::has_run), Count(ops.size(), "op"),
                          count(CellStatus::kPass), count(CellStatus::kFail),
                          count(CellStatus::kNoKernel), count(CellStatus::kUntested))});
+    if (auto line = WeakPassesLine(cells_)) content.answer.push_back(*std::move(line));
     if (cases_) {
       content.answer.push_back(
           {.text = fmt::format("Recorded cases: {} passed, {} failed, {} untested.", cases_->passed,

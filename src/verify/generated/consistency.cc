@@ -90,6 +90,12 @@ OpCall Stripped(OpCall call) {
 std::optional<Tensor> AsInput(const pb::AttrValue* value, pb::DataType dtype) {
   if (value == nullptr || !IsStorable(dtype)) return std::nullopt;
   if (value->value_case() == pb::AttrValue::kF) return inputs::TensorWith(dtype, {}, {value->f()});
+  if (const auto& list = value->list().i(); !list.empty()) {
+    std::vector<judge::Number> numbers(list.size());
+    std::ranges::transform(list, numbers.begin(),
+                           [](auto i) { return static_cast<judge::Real>(i); });
+    return inputs::TensorWith(dtype, {list.size()}, numbers);
+  }
   if (value->value_case() != pb::AttrValue::kI) return std::nullopt;
   return inputs::TensorWith(dtype, {}, {static_cast<judge::Real>(value->i())});
 }
