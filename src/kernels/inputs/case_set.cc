@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "kernels/inputs/common_cases.h"
 #include "kernels/judge/judge.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
@@ -155,6 +156,23 @@ void CaseSet::AddSweep() {
   for (Tensor& values : AllValues(dtype())) {
     if (TryAdd({{.content = std::move(values)}}, {})) cases_.back().is_sweep = true;
   }
+}
+
+void CaseSet::AddLongSums(const LongSum& sample) {
+  long_sums_.push_back(sample);
+  const auto add = [&](std::int64_t count, judge::Real term) {
+    const Sample made = sample(count, term);
+    Add(made.inputs, made.attrs);
+  };
+  const auto has_dtype = [&](pb::DataType wanted) {
+    return std::ranges::any_of(node_.attrs,
+                               [&](const auto& attr) { return attr.second.type() == wanted; });
+  };
+  // In a wide dtype, a sum of this length only shows whether every block of terms is added.
+  const bool is_narrow = has_dtype(pb::DT_HALF) || has_dtype(pb::DT_BFLOAT16);
+  add(is_narrow ? kManyOnes : kLong, 1);
+  if (is_narrow) add(kManyOnes, kInexactTerm);
+  if (has_dtype(pb::DT_HALF)) add(kBeyondHalf, kInexactTerm);
 }
 
 void CaseSet::AddNeighboursOf(const std::vector<judge::Real>& points) {

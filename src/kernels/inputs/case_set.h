@@ -42,6 +42,14 @@ struct Attr {
 };
 using Attrs = std::vector<Attr>;
 
+struct Sample {
+  std::vector<Input> inputs;
+  Attrs attrs{};
+};
+
+// Gives a call in which the op adds up `count` copies of `term`.
+using LongSum = std::function<Sample(std::int64_t count, judge::Real term)>;
+
 class CaseSet {
  public:
   CaseSet(std::string_view reference, const OpNode& node, std::uint32_t seed);
@@ -57,6 +65,9 @@ class CaseSet {
   void AddNeighboursOf(const std::vector<judge::Real>& points);
   // For a unary op: every value of a dtype of one or two bytes.
   void AddSweep();
+  // For an op that adds: sums that are long enough to stall or overflow a narrow accumulator. Call
+  // it once for each direction in which the op adds. Keep the rest of the inputs tiny.
+  void AddLongSums(const LongSum& sample);
 
   // Repeats the first few cases with the other value of each of these bool attrs. An attr that
   // this version of the op lacks is skipped.
@@ -70,6 +81,7 @@ class CaseSet {
   pb::DataType dtype() const;
   Random& random() { return random_; }
   std::vector<Case> Take() { return std::move(cases_); }
+  const std::vector<LongSum>& long_sums() const { return long_sums_; }
   const std::vector<std::string>& misfits() const { return misfits_; }
 
  private:
@@ -79,6 +91,7 @@ class CaseSet {
   const OpNode& node_;
   Random random_;
   std::vector<Case> cases_;
+  std::vector<LongSum> long_sums_;
   std::vector<std::string> misfits_;
 };
 

@@ -18,11 +18,16 @@ Real MostRoundings(const FloatFormat& format) {
   return std::max(kFew, 1 / (kFew * format.epsilon()));
 }
 
-Element Chosen(const Element& a, const Element& b, bool takes_first) {
-  if (std::isnan(a.real()) || std::isnan(b.real())) {
-    return {.value = kNan, .bound = Bound::kExact, .tolerated = ToleratedDeviation::kNanConvention};
-  }
-  return Exactly(takes_first ? a.value : b.value);
+// A kernel may pass NaN on, or leave it out and choose among the other values.
+Element Chosen(const Element& a, const Element& b, bool takes_larger) {
+  const auto without_nan = [](const Element& element) {
+    const bool has_choice = std::isnan(element.real()) && element.other_choice;
+    return has_choice ? element.other_choice->real() : element.real();
+  };
+  const Real x = without_nan(a), y = without_nan(b);
+  Element chosen = Exactly(takes_larger ? std::fmax(x, y) : std::fmin(x, y));
+  if (!std::isnan(a.real()) && !std::isnan(b.real())) return chosen;
+  return Either(Exactly(kNan), std::move(chosen), ToleratedDeviation::kNanConvention);
 }
 
 }  // namespace
@@ -100,8 +105,8 @@ Element Summation::Mean() const {
   return mean;
 }
 
-Element Larger(const Element& a, const Element& b) { return Chosen(a, b, a.real() >= b.real()); }
+Element Larger(const Element& a, const Element& b) { return Chosen(a, b, true); }
 
-Element Smaller(const Element& a, const Element& b) { return Chosen(a, b, a.real() <= b.real()); }
+Element Smaller(const Element& a, const Element& b) { return Chosen(a, b, false); }
 
 }  // namespace opcompat::judge

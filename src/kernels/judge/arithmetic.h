@@ -42,7 +42,7 @@ class Summation {
   bool are_whole_ = true, has_subnormal_ = false;
 };
 
-// The larger or the smaller of two; NaN if either is, by a convention that not every kernel keeps.
+// The larger or the smaller of two. If one is NaN, both NaN and the other are right.
 Element Larger(const Element& a, const Element& b);
 Element Smaller(const Element& a, const Element& b);
 

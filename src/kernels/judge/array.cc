@@ -26,6 +26,13 @@ const Element& Array::BroadcastAt(const Index& index) const {
   return elements.at(offset);
 }
 
+Element Either(Element usual, Element other, ToleratedDeviation deviation) {
+  if (usual.other_choice) other = Either(*usual.other_choice, std::move(other));
+  if (deviation != ToleratedDeviation::kNone) usual.tolerated = deviation;
+  usual.other_choice = std::make_shared<const Element>(std::move(other));
+  return usual;
+}
+
 Array ArrayOf(const Tensor& tensor) {
   Array array{tensor.dtype, tensor.shape, std::vector<Element>(tensor.size())};
   std::int64_t offset = 0;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ struct Element {
   // True if the value is a sum and `size` is the size of its own terms.
   bool is_sum = false;
   ToleratedDeviation tolerated = ToleratedDeviation::kNone;
+  // Another result that is right too. If there is one, `tolerated` allows no result but that.
+  std::shared_ptr<const Element> other_choice{};
   // In place of `value`, in an array of strings.
   std::string text{};
 
@@ -48,6 +51,10 @@ struct Element {
 inline Element Exactly(Number value) { return {.value = value, .bound = Bound::kExact}; }
 inline Element Boolean(bool value) { return Exactly(value ? 1 : 0); }
 inline Element Unspecified() { return {.bound = Bound::kUnspecified}; }
+
+// Either result is right. A kernel that gives `other` gets the remark of `deviation`, if any.
+Element Either(Element usual, Element other,
+               ToleratedDeviation deviation = ToleratedDeviation::kNone);
 
 using Index = std::vector<std::int64_t>;
 

@@ -94,7 +94,8 @@ class FloatComparator {
       comparison_.deviations.insert(ToleratedDeviation::kSubnormal);
       return std::nullopt;
     }
-    if (is_finite && (error <= allowed || want.tolerated == ToleratedDeviation::kNone)) {
+    const bool may_be_tolerated = want.tolerated != ToleratedDeviation::kNone || want.other_choice;
+    if (is_finite && (error <= allowed || !may_be_tolerated)) {
       comparison_.max_ulp = std::max(comparison_.max_ulp, Saturated(error / ulp));
     }
     if (error <= allowed) return std::nullopt;
@@ -140,6 +141,15 @@ std::optional<WrongElement> CompareElement(const Tensor& got, std::int64_t offse
   return is_right ? std::nullopt : std::optional(WrongElement{.is_gross = true});
 }
 
+// Whether a result that is not the usual one is allowed all the same.
+bool IsTolerated(const Tensor& got, std::int64_t offset, const Element& want) {
+  if (!want.other_choice) return want.tolerated != ToleratedDeviation::kNone;
+  const Element& other = *want.other_choice;
+  Comparison unused;
+  return !other.IsSpecified() || !CompareElement(got, offset, other, unused) ||
+         IsTolerated(got, offset, other);
+}
+
 }  // namespace
 
 bool WrongElement::IsWorseThan(const WrongElement& other) const {
@@ -155,8 +165,9 @@ Comparison CompareOutputs(const std::vector<Tensor>& got, const std::vector<judg
       ++comparison.compared;
       std::optional<WrongElement> wrong = CompareElement(got[output], offset, element, comparison);
       if (!wrong) continue;
-      if (element.tolerated != ToleratedDeviation::kNone) {
-        comparison.deviations.insert(element.tolerated);
+      if (IsTolerated(got[output], offset, element)) {
+        if (element.tolerated != ToleratedDeviation::kNone)
+          comparison.deviations.insert(element.tolerated);
         continue;
       }
       wrong->output = output;
