@@ -1,143 +1,120 @@
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-
-#include "kernels/core/matrix_product.h"
-#include "kernels/core/take.h"
-#include "kernels/inputs/slides.h"
-#include "kernels/judge/sliding.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/window/window.h"
+#include "kernels/ops/window/convolution.h"
+#include "kernels/ops/window/convolution_cases.h"
+#include "kernels/ops/window/sliding.h"
+#include "registry/attr_value.h"
 
 namespace opcompat::kernels {
 namespace {
 
-enum FilterAxis { kFilterHeight, kFilterWidth, kFilterInputs, kFilterOutputs };
+// The shape of the filter of the grouped convolution that does the same.
+Shape GroupedFilterShape(ConvolutionKind kind, const Shape& filter) {
+  return kind.is_depthwise ? Chain(Head(filter, 2), {1, ProductOf(Tail(filter, 2))}) : filter;
+}
 
-// `image` is NHWC.
-Window FilterWindow(const OpNode& node, const Shape& image, const Shape& filter) {
-  const Window window =
-      PlanWindow(node, image, {1, filter[kFilterHeight], filter[kFilterWidth], 1});
-  if (window[kDepth].stride != 1 || window[kDepth].dilation != 1) {
-    throw InvalidInput("the stride and dilation along the depth must be 1");
+Shape ShapeOfResult(ConvolutionKind kind, const WindowLayout& layout, const Shape& images,
+                    Shape filter) {
+  if (kind.is_depthwise) {
+    filter[2] = MergeSizes(images.back(), filter[2], "the depths of the input and of the filter");
   }
-  return window;
+  return ConvolvedShape(layout, images, GroupedFilterShape(kind, filter));
 }
 
-// An image deeper than the filter is convolved in groups of channels.
-std::int64_t GroupCount(const Shape& image, const Shape& filter) {
-  if (filter[kFilterInputs] == 0 || image[kDepth] == 0) {
-    throw InvalidInput("the depths of the input and of the filter must be positive");
-  }
-  const std::int64_t groups = DivideSize(image[kDepth], filter[kFilterInputs], "the input's depth");
-  DivideSize(filter[kFilterOutputs], groups, "the output's depth");
-  return groups;
+template <const ConvolutionKind& kKind>
+Shapes ShapeOfConvolution(const ShapeContext& context) {
+  const WindowLayout layout(context.node(), kKind.spatial_axes);
+  return {layout.FromChannelsLast(ShapeOfResult(kKind, layout, layout.ImagesAt(context, 0),
+                                                context.WithRank(1, kKind.spatial_axes + 2)))};
 }
 
-Shape ConvolvedShape(const OpNode& node, const Shape& image, const Shape& filter) {
-  GroupCount(image, filter);
-  return Chain(Head(OutputSizes(FilterWindow(node, image, filter)), 3), {filter[kFilterOutputs]});
+template <const ConvolutionKind& kKind>
+Shapes ShapeOfImagesGradient(const ShapeContext& context) {
+  const WindowLayout layout(context.node(), kKind.spatial_axes);
+  const Shape filter = context.WithRank(1, kKind.spatial_axes + 2);
+  // For a plain 2-D convolution, the height and width are enough.
+  const Shape sizes = context.ShapeConstant(0).value_or(Shape{});
+  Shape images = &kKind == &kPlanarConvolution && sizes.size() == 2
+                     ? Shape{kUnknownSize, sizes[0], sizes[1], filter[2]}
+                     : layout.SizesAt(context, 0);
+  images[0] = MergeWithGradient(ShapeOfResult(kKind, layout, images, filter),
+                                layout.ImagesAt(context, 2))[0];
+  return {layout.FromChannelsLast(images)};
 }
 
-Shapes ShapeOfConv2D(const ShapeContext& context) {
-  const ImageLayout layout(context.node());
-  const Shape image = layout.ToNhwc(context.WithRank(0, layout.rank()));
-  return {layout.FromNhwc(ConvolvedShape(context.node(), image, context.WithRank(1, 4)))};
+template <const ConvolutionKind& kKind>
+Shapes ShapeOfFilterGradient(const ShapeContext& context) {
+  const WindowLayout layout(context.node(), kKind.spatial_axes);
+  const Shape filter = *MergeShapes(context.ShapeConstant(1), UnknownDims(kKind.spatial_axes + 2),
+                                    "the given and the expected shape of the filter");
+  MergeWithGradient(ShapeOfResult(kKind, layout, layout.ImagesAt(context, 0), filter),
+                    layout.ImagesAt(context, 2));
+  return {filter};
 }
 
-Shapes ShapeOfDepthwise(const ShapeContext& context) {
-  const ImageLayout layout(context.node());
-  const Shape image = layout.ToNhwc(context.WithRank(0, layout.rank()));
-  const Shape filter = context.WithRank(1, 4);
-  const std::int64_t depth =
-      MergeSizes(image[kDepth], filter[kFilterInputs], "the depths of the input and of the filter");
-  Shape output = OutputSizes(FilterWindow(context.node(), image, filter));
-  output[kDepth] = MultiplySizes(depth, filter[kFilterOutputs]);
-  return {layout.FromNhwc(output)};
-}
-
-Shapes ShapeOfBackpropInput(const ShapeContext& context) {
-  const ImageLayout layout(context.node());
-  const Shape filter = context.WithRank(1, 4);
-  const Shape gradient = layout.ToNhwc(context.WithRank(2, layout.rank()));
-  const Shape sizes = context.ShapeConstant(0).value_or(*UnknownDims(layout.rank()));
-  if (sizes.size() != 2 && RankOf(sizes) != layout.rank()) {
-    throw InvalidInput("{} must hold 2 or {} sizes, not {}", context.Name(0), layout.rank(),
-                       sizes.size());
-  }
-  Shape image = sizes.size() == 2 ? Shape{kUnknownSize, sizes[0], sizes[1], filter[kFilterInputs]}
-                                  : layout.ToNhwc(sizes);
-  image[kBatch] = MergeShapes(ConvolvedShape(context.node(), image, filter), gradient,
-                              "the NHWC shapes of the convolution and of its gradient")
-                      ->front();
-  return {layout.FromNhwc(image)};
-}
-
-struct Taps {
-  // For each position of the result and each tap, the position in the image.
-  Indices positions;
-  std::int64_t count;
-};
-
-// `weights` is [groups, taps * channels in, channels out], where channels are those of a group.
-Tensor ApplyFilter(const Tensor& image, const Taps& down, const Taps& across,
-                   const Tensor& weights) {
-  const std::int64_t batch = image.shape[kBatch];
-  const std::int64_t height = std::ssize(down.positions) / down.count;
-  const std::int64_t width = std::ssize(across.positions) / across.count;
-  const std::int64_t groups = weights.shape[0];
-  const Tensor windows = Reshaped(
-      TakeGrid(image,
-               {Sequence(batch), down.positions, across.positions, Sequence(image.shape[kDepth])}),
-      {batch, height, down.count, width, across.count, groups, image.shape[kDepth] / groups});
-  const Tensor rows = Reshaped(Transposed(windows, {5, 0, 1, 3, 2, 4, 6}),
-                               {groups, batch * height * width, weights.shape[1]});
-  return Reshaped(Transposed(MatrixProducts(rows, weights, image.dtype), {1, 0, 2}),
-                  {batch, height, width, groups * weights.shape[2]});
-}
-
-// As [taps, channels in, groups, channels out].
-Tensor GroupedFilter(const Tensor& filter, std::int64_t groups) {
-  return Reshaped(filter, {ProductOf(Head(filter.shape, 2)), filter.shape[kFilterInputs], groups,
-                           filter.shape[kFilterOutputs] / groups});
-}
-
-// `order` puts the groups first, then the taps and the channels that are summed over.
-Tensor WeightMatrices(const Tensor& grouped, const Indices& order) {
-  const Shape shape = Permuted(grouped.shape, order);
-  return Reshaped(Transposed(grouped, order), {shape[0], shape[1] * shape[2], shape[3]});
-}
-
-Tensors Convolve(const KernelContext& context, const Tensor& filter) {
-  if (NumElements(context.shape()) == 0) return {Tensor::Zeros(context.dtype(), context.shape())};
-  const ImageLayout layout(context.node);
-  const Tensor image = layout.ToNhwc(context.inputs[0]);
-  const Window window = FilterWindow(context.node, image.shape, filter.shape);
-  const Tensor grouped = GroupedFilter(filter, GroupCount(image.shape, filter.shape));
-  return {layout.FromNhwc(ApplyFilter(image, {window[kHeight].InputsRead(), window[kHeight].taps},
-                                      {window[kWidth].InputsRead(), window[kWidth].taps},
-                                      WeightMatrices(grouped, {2, 0, 1, 3})))};
-}
-
-Tensors RunConv2D(const KernelContext& context) { return Convolve(context, context.inputs[1]); }
-
-// Each channel is a group of its own.
-Tensors RunDepthwise(const KernelContext& context) {
+template <const ConvolutionKind& kKind>
+Tensors RunConvolution(const KernelContext& context) {
+  const WindowLayout layout(context.node, kKind.spatial_axes);
   const Tensor& filter = context.inputs[1];
-  const Shape shape = Chain(Head(filter.shape, 2), {1, ProductOf(Tail(filter.shape, 2))});
-  return Convolve(context, Reshaped(filter, shape));
+  return {layout.FromChannelsLast(
+      Convolve(layout, layout.ToChannelsLast(context.inputs[0]),
+               Reshaped(filter, GroupedFilterShape(kKind, filter.shape)), context.dtype()))};
 }
 
-Tensors RunBackpropInput(const KernelContext& context) {
-  const ImageLayout layout(context.node);
+template <const ConvolutionKind& kKind>
+Tensors RunImagesGradient(const KernelContext& context) {
+  const WindowLayout layout(context.node, kKind.spatial_axes);
   const Tensor& filter = context.inputs[1];
-  const Shape image = layout.ToNhwc(context.shape());
-  const Window window = FilterWindow(context.node, image, filter.shape);
-  const Tensor grouped = GroupedFilter(filter, GroupCount(image, filter.shape));
-  return {layout.FromNhwc(ApplyFilter(layout.ToNhwc(context.inputs[2]),
-                                      {window[kHeight].OutputsReading(), window[kHeight].taps},
-                                      {window[kWidth].OutputsReading(), window[kWidth].taps},
-                                      WeightMatrices(grouped, {2, 0, 3, 1})))};
+  return {layout.FromChannelsLast(
+      ConvolutionImagesGradient(layout, layout.ToChannelsLast(context.shape()),
+                                Reshaped(filter, GroupedFilterShape(kKind, filter.shape)),
+                                layout.ToChannelsLast(context.inputs[2])))};
+}
+
+template <const ConvolutionKind& kKind>
+Tensors RunFilterGradient(const KernelContext& context) {
+  const WindowLayout layout(context.node, kKind.spatial_axes);
+  return {Reshaped(ConvolutionFilterGradient(layout, layout.ToChannelsLast(context.inputs[0]),
+                                             GroupedFilterShape(kKind, context.shape()),
+                                             layout.ToChannelsLast(context.inputs[2])),
+                   context.shape())};
+}
+
+// Conv's dilations may be empty, since no default would suit every rank.
+OpNode WithDilations(OpNode node) {
+  if (node.Ints("dilations").empty()) {
+    node.attrs["dilations"] = IntListAttr(Indices(node.Ints("strides").size(), 1));
+  }
+  return node;
+}
+
+Shape WithOneBatchAxis(const Shape& shape, Int batch_axes) {
+  return Chain({ProductOf(Head(shape, batch_axes))}, Tail(shape, batch_axes));
+}
+
+Shapes ShapeOfConv(const ShapeContext& context) {
+  const OpNode node = WithDilations(context.node());
+  const int rank = RankOf(node.Ints("strides"));
+  if (rank < 3 || rank > 5) throw InvalidInput("'strides' must have 3 to 5 values, not {}", rank);
+  const Int batch_axes = AtLeast(node.Int("batch_dims"), 1, "attr 'batch_dims'");
+  const Shape own = context.WithRank(0, RankOf(*UnknownDims(AddSizes(batch_axes, rank - 1))));
+  const WindowLayout layout(node, rank - 2);
+  const Shape images = layout.ToChannelsLast(WithOneBatchAxis(own, batch_axes));
+  const Shape filter = context.WithRank(1, rank);
+  const Int groups = AtLeast(node.Int("groups"), 1, "attr 'groups'");
+  MergeSizes(DivideSize(images.back(), groups, "the input's depth"), filter[rank - 2],
+             "the depths of a group and of the filter");
+  const Shape result = layout.FromChannelsLast(ConvolvedShape(layout, images, filter));
+  return {Chain(Head(own, batch_axes), Tail(result, 1))};
+}
+
+Tensors RunConv(const KernelContext& context) {
+  const OpNode node = WithDilations(context.node);
+  const Tensor& own = context.inputs[0];
+  const Tensor images = Reshaped(own, WithOneBatchAxis(own.shape, node.Int("batch_dims")));
+  const WindowLayout layout(node, images.shape);
+  const Tensor result =
+      Convolve(layout, layout.ToChannelsLast(images), context.inputs[1], context.dtype());
+  return {Reshaped(layout.FromChannelsLast(result), context.shape())};
 }
 
 }  // namespace
@@ -146,118 +123,131 @@ Tensors RunBackpropInput(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-Shape WindowOf(const Array& filter, const Shape& image) {
-  Require(filter.rank() == 4, "the filter must have rank 4");
-  if (filter.elements.empty()) throw UnspecifiedCall("an empty filter");
-  Require(image[3] % filter.shape[2] == 0, "the filter has the wrong depth");
-  if (image[3] != filter.shape[2]) throw UnspecifiedCall("a grouped convolution");
-  return Part(filter.shape, 0, 2);
-}
+// The computed one of the three comes without elements, and a computed result without a shape.
+Array SumsOfProducts(const OpNode& node, ConvolutionKind kind, ConvolutionPart computed,
+                     const Array& images, const Array& filter, const Array& result) {
+  const std::int64_t axes = kind.spatial_axes, depth = images.shape.back();
+  Require(filter.rank() == axes + 2, "the filter has the wrong rank");
+  if (NumElements(filter.shape) == 0 || depth <= 0) throw UnspecifiedCall("there are no channels");
+  const std::int64_t rows = filter.shape[axes], columns = filter.shape[axes + 1];
+  Require(kind.is_depthwise ? depth == rows : depth % rows == 0, "the filter has the wrong depth");
+  const std::int64_t channels = kind.is_depthwise ? depth * columns : columns;
+  const std::int64_t groups = kind.is_depthwise ? depth : depth / rows;
+  Require(channels % groups == 0, "the groups do not divide the result's depth");
 
-Array Convolution(const Call& call) {
-  const Array input = ChannelsLast(call.node, call[0]), &filter = call[1];
-  const Sliding sliding(call.node, input.shape, WindowOf(filter, input.shape));
-  const auto element = [&](const Index& place) {
-    Summation total(input.dtype);
-    for (std::int64_t channel = 0; channel < input.shape[3]; ++channel) {
-      sliding.ForEachTap(place, channel, [&](const Index& pixel, const Index& tap) {
-        total.AddProduct(input.At(pixel).value,
-                         filter.At({tap[0], tap[1], channel, place[3]}).value);
-      });
-    }
-    return total.Sum();
-  };
-  return InLayoutOf(call.node, Build(input.dtype, sliding.OutputShape(filter.shape[3]), element));
-}
-
-Array DepthwiseConvolution(const Call& call) {
-  const Array input = ChannelsLast(call.node, call[0]), &filter = call[1];
-  const Sliding sliding(call.node, input.shape, WindowOf(filter, input.shape));
-  const std::int64_t multiplier = filter.shape[3];
-  const auto element = [&](const Index& place) {
-    Summation total(input.dtype);
-    sliding.ForEachTap(place, place[3] / multiplier, [&](const Index& pixel, const Index& tap) {
-      total.AddProduct(input.At(pixel).value,
-                       filter.At({tap[0], tap[1], pixel[3], place[3] % multiplier}).value);
-    });
-    return total.Sum();
-  };
-  const Shape shape = sliding.OutputShape(input.shape[3] * multiplier);
-  return InLayoutOf(call.node, Build(input.dtype, shape, element));
-}
-
-Array ConvolutionInputGradient(const Call& call) {
-  const Array &filter = call[1], gradient = ChannelsLast(call.node, call[2]);
-  Shape image = IntegerVector(call[0]);
-  if (image.size() == 2) throw UnspecifiedCall("only rows and columns are given");
-  Require(image.size() == 4, "the input must have rank 4");
-  if (Sliding::IsChannelsFirst(call.node)) image = {image[0], image[2], image[3], image[1]};
-  std::vector<Summation> totals(NumElements(image), Summation(filter.dtype));
-  const Sliding sliding(call.node, image, WindowOf(filter, image));
-  Require(gradient.shape == sliding.OutputShape(filter.shape[3]), "the gradient's shape is wrong");
-  ForEachIndex(gradient.shape, [&](const Index& place) {
-    for (std::int64_t channel = 0; channel < image[3]; ++channel) {
-      sliding.ForEachTap(place, channel, [&](const Index& pixel, const Index& tap) {
-        totals[OffsetOf(pixel, image)].AddProduct(
-            gradient.At(place).value, filter.At({tap[0], tap[1], channel, place[3]}).value);
-      });
+  const Sliding pixels(node, Replaced(images.shape, axes + 1, 1), Part(filter.shape, 0, axes));
+  const Shape result_shape = Replaced(pixels.places(), axes + 1, channels);
+  Require(computed == ConvolutionPart::kResult || result.shape == result_shape,
+          "the gradient has the wrong shape");
+  Array sums{images.dtype, computed == ConvolutionPart::kResult   ? result_shape
+                           : computed == ConvolutionPart::kImages ? images.shape
+                                                                  : filter.shape};
+  std::vector<Summation> totals(NumElements(sums.shape), Summation(sums.dtype));
+  const std::int64_t inputs = depth / groups, outputs = channels / groups;
+  pixels.ForEachTap([&](const WindowTap& tap) {
+    for (std::int64_t from = 0; from < depth; ++from) {
+      for (std::int64_t to = from / inputs * outputs; to < (from / inputs + 1) * outputs; ++to) {
+        const std::int64_t x = tap.element * depth + from, y = tap.place * channels + to;
+        const std::int64_t w = (tap.tap * rows + from % rows) * columns + to % columns;
+        if (computed == ConvolutionPart::kResult) {
+          totals[y].AddProduct(images.elements[x].value, filter.elements[w].value);
+        } else if (computed == ConvolutionPart::kImages) {
+          totals[x].AddProduct(filter.elements[w].value, result.elements[y].value);
+        } else {
+          totals[w].AddProduct(images.elements[x].value, result.elements[y].value);
+        }
+      }
     }
   });
-  const auto element = [&](const Index& pixel) { return totals[OffsetOf(pixel, image)].Sum(); };
-  return InLayoutOf(call.node, Build(filter.dtype, image, element));
+  sums.elements.reserve(totals.size());
+  for (const Summation& total : totals) sums.elements.push_back(total.Sum());
+  return sums;
+}
+
+Definition Convolution(ConvolutionKind kind, ConvolutionPart computed) {
+  return Single([=](const Call& call) {
+    const OpNode& node = call.node;
+    const std::int64_t rank = kind.spatial_axes + 2;
+    const Array gradient =
+        computed == ConvolutionPart::kResult ? Array{} : ChannelsLast(node, call[2], rank);
+    if (computed == ConvolutionPart::kImages) {
+      const Index sizes = IntegerVector(call[0]);
+      const bool is_short = sizes.size() == 2 && call[1].rank() == 4 && !kind.is_depthwise;
+      const Array images{gradient.dtype,
+                         is_short ? Shape{gradient.shape[0], sizes[0], sizes[1], call[1].shape[2]}
+                                  : ChannelsLast(node, sizes, rank)};
+      return InLayoutOf(node, SumsOfProducts(node, kind, computed, images, call[1], gradient));
+    }
+    const Array images = ChannelsLast(node, call[0], rank);
+    if (computed == ConvolutionPart::kResult)
+      return InLayoutOf(node, SumsOfProducts(node, kind, computed, images, call[1], {}));
+    const Array filter{images.dtype, IntegerVector(call[1])};
+    return SumsOfProducts(node, kind, computed, images, filter, gradient);
+  });
+}
+
+Array ConvolutionOfAnyRank(const Call& call) {
+  const Array& filter = call[1];
+  const std::int64_t batch_axes = call.node.Int("batch_dims"), groups = call.node.Int("groups");
+  Require(filter.rank() >= 3 && filter.rank() <= 5, "there must be 1 to 3 spatial axes");
+  Require(batch_axes > 0 && groups > 0, "batch_dims and groups must be positive");
+  const Shape batch = Part(call[0].shape, 0, batch_axes);
+  Array images = call[0];
+  images.shape = Joined({NumElements(batch)}, From(images.shape, batch_axes));
+  if (images.rank() != filter.rank()) throw InvalidInput("the input has the wrong rank");
+  images = ChannelsLast(call.node, images, filter.rank());
+  const ConvolutionKind kind{static_cast<int>(filter.rank() - 2), false};
+  Array result = InLayoutOf(
+      call.node, SumsOfProducts(call.node, kind, ConvolutionPart::kResult, images, filter, {}));
+  Require(images.shape.back() % groups == 0 && filter.shape.back() % groups == 0,
+          "the groups do not divide the channels");
+  if (images.shape.back() / groups != filter.shape[kind.spatial_axes])
+    throw UnspecifiedCall("the attr groups and the filter's depth disagree");
+  result.shape = Joined(batch, From(result.shape, 1));
+  return result;
 }
 
 }  // namespace
 }  // namespace opcompat::judge
 
-namespace opcompat::inputs {
+namespace opcompat::kernels {
 namespace {
 
-Shape FilterFor(const Slide& slide) {
-  return {3, 2, slide.image[slide.is_channels_first ? 1 : 3], 2};
-}
-
-void ConvolutionCases(CaseSet& cases) {
-  for (const Slide& slide : Slides()) {
-    for (const Fill fill : {Fill::kOrdinary, Fill::kWhole}) {
-      cases.Add({Data(slide.image, fill), Data(FilterFor(slide), fill)}, slide.attrs);
-    }
+// The records of a convolution, and of its gradients by the images and by the filter.
+template <const ConvolutionKind& kKind>
+OpSpecs ConvolutionTrio(std::string_view result, std::string_view images, std::string_view filter) {
+  // On complex numbers a gradient would need a convention for conjugating.
+  constexpr Domain kDifferentiable{kReals, kCompact | kComplexes, "numbers"};
+  OpSpecs specs{{result, Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfConvolution<kKind>,
+                 RunConvolution<kKind>},
+                {images, Takes(kIndices, kData, kData).Gives(kData), kDifferentiable,
+                 ShapeOfImagesGradient<kKind>, RunImagesGradient<kKind>},
+                {filter, Takes(kData, kIndices, kData).Gives(kData), kDifferentiable,
+                 ShapeOfFilterGradient<kKind>, RunFilterGradient<kKind>}};
+  for (const ConvolutionPart computed :
+       {ConvolutionPart::kResult, ConvolutionPart::kImages, ConvolutionPart::kFilter}) {
+    OpSpec& spec = specs[static_cast<std::size_t>(computed)];
+    spec.cases = inputs::ConvolutionCases(kKind, computed);
+    spec.check = Judged(judge::Convolution(kKind, computed));
   }
-  const Attrs plain = Slides()[0].attrs;
-  cases.Add({Data({1, 2, 3, 19}), Data({1, 1, 19, 3})}, plain);
-  cases.Add({Data({1, 4, 4, 3}), Data({3, 2, 2, 2})}, plain);
-  cases.RepeatWithEachFlagFlipped({"use_cudnn_on_gpu"});
-}
-
-void InputGradientCases(CaseSet& cases) {
-  for (const Slide& slide : Slides()) {
-    const Shape gradient = judge::Inserted(judge::Inserted(slide.places, 0, slide.image[0]),
-                                           slide.is_channels_first ? 1 : 3, 2);
-    const Input sizes = Values({4}, {slide.image.begin(), slide.image.end()});
-    for (const Fill fill : {Fill::kOrdinary, Fill::kWhole}) {
-      cases.Add({sizes, Data(FilterFor(slide), fill), Data(gradient, fill)}, slide.attrs);
-    }
-  }
-  cases.RepeatWithEachFlagFlipped({"use_cudnn_on_gpu"});
+  return specs;
 }
 
 }  // namespace
-}  // namespace opcompat::inputs
-
-namespace opcompat::kernels {
 
 OpSpecs ConvolutionOps() {
-  // On complex numbers the gradient would need a convention for conjugating the filter.
-  constexpr Domain kDifferentiable{kReals, kCompact | kComplexes, "numbers"};
-  return {
-      {"Conv2D", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfConv2D, RunConv2D,
-       inputs::ConvolutionCases, Judged(judge::Convolution)},
-      {"DepthwiseConv2dNative", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfDepthwise,
-       RunDepthwise, inputs::ConvolutionCases, Judged(judge::DepthwiseConvolution)},
-      {"Conv2DBackpropInput", Takes(kIndices, kData, kData).Gives(kData), kDifferentiable,
-       ShapeOfBackpropInput, RunBackpropInput, inputs::InputGradientCases,
-       Judged(judge::ConvolutionInputGradient)},
-  };
+  OpSpecs specs{{"Conv", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfConv, RunConv,
+                 inputs::ConvCases, Judged(judge::ConvolutionOfAnyRank)}};
+  for (const OpSpecs& trio : {ConvolutionTrio<kPlanarConvolution>("Conv2D", "Conv2DBackpropInput",
+                                                                  "Conv2DBackpropFilter"),
+                              ConvolutionTrio<kDepthwiseConvolution>(
+                                  "DepthwiseConv2dNative", "DepthwiseConv2dNativeBackpropInput",
+                                  "DepthwiseConv2dNativeBackpropFilter"),
+                              ConvolutionTrio<kVolumeConvolution>("Conv3D", "Conv3DBackpropInputV2",
+                                                                  "Conv3DBackpropFilterV2")}) {
+    specs.insert(specs.end(), trio.begin(), trio.end());
+  }
+  return specs;
 }
 
 }  // namespace opcompat::kernels
