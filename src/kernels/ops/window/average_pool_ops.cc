@@ -158,7 +158,9 @@ Recipe AverageGradientCases(int spatial_axes) {
       return SlideSample(cases, slide, {SizesInput(slide.Images()), gradient});
     });
     AddOverlapSum(cases, spatial_axes, add);
-    add(plain, Data(plain.Result(plain.depth + 1)));
+    // With a channel too many, a kernel that does not check would write past its output and spoil
+    // the calls that follow.
+    add(plain, Data(plain.Result(plain.depth - 1)));
     add(plain, Data(judge::From(plain.Result(), 1)));
   };
 }

@@ -8,30 +8,32 @@
 namespace opcompat::inputs {
 namespace {
 
+using OperandMaker = std::function<Input(const Shape&)>;
+
+OperandMaker FilledWith(Fill fill) {
+  return [fill](const Shape& shape) { return Data(shape, fill); };
+}
+
 // Makes the calls of one convolution op.
 struct ConvolutionCalls {
   ConvolutionKind kind;
   ConvolutionPart computed;
 
-  // `data` makes the images, or the gradient where those are computed. The op's other operand is
-  // filled with `weights`. `outputs` is the last size of the filter.
-  std::vector<Input> Inputs(const Slide& slide, std::int64_t outputs,
-                            const std::function<Input(Shape)>& data, Fill weights,
-                            std::int64_t groups = 1) const {
+  // `data` makes the images, or the gradient where those are computed, and `weights` the op's other
+  // operand. `outputs` is the last size of the filter.
+  std::vector<Input> Inputs(const Slide& slide, std::int64_t outputs, const OperandMaker& data,
+                            const OperandMaker& weights, std::int64_t groups = 1) const {
     const Shape filter = judge::Joined(slide.window, {slide.depth / groups, outputs});
     const Shape result = slide.Result(kind.is_depthwise ? slide.depth * outputs : outputs);
-    if (computed == ConvolutionPart::kResult) return {data(slide.Images()), Data(filter, weights)};
+    if (computed == ConvolutionPart::kResult) return {data(slide.Images()), weights(filter)};
     if (computed == ConvolutionPart::kImages)
-      return {SizesInput(slide.Images()), Data(filter, weights), data(result)};
-    return {data(slide.Images()), SizesInput(filter), Data(result, weights)};
+      return {SizesInput(slide.Images()), weights(filter), data(result)};
+    return {data(slide.Images()), SizesInput(filter), weights(result)};
   }
 
-  std::vector<Input> Inputs(const Slide& slide, std::int64_t outputs, Fill fill = Fill::kOrdinary,
+  std::vector<Input> Inputs(const Slide& slide, std::int64_t outputs,
                             std::int64_t groups = 1) const {
-    // An infinite weight would meet the padding, which a kernel may skip or multiply as zeros.
-    return Inputs(
-        slide, outputs, [&](Shape shape) { return Data(std::move(shape), fill); },
-        fill == Fill::kEdges ? Fill::kOrdinary : fill, groups);
+    return Inputs(slide, outputs, FilledWith(Fill::kOrdinary), FilledWith(Fill::kOrdinary), groups);
   }
 
   Slide OnePixel(std::int64_t batch, std::int64_t depth) const {
@@ -41,12 +43,21 @@ struct ConvolutionCalls {
 
   void AddShortSums(CaseSet& cases) const {
     const std::vector<Slide> slides = SlidesFor(cases, kind.spatial_axes);
+    // The sums of these are exact, and a missing term always shows.
+    const OperandMaker counts = [&](const Shape& shape) {
+      std::vector<judge::Number> values(NumElements(shape));
+      for (judge::Number& value : values)
+        value = static_cast<judge::Real>(cases.random().Whole(1, 4));
+      return Values(shape, std::move(values));
+    };
     for (const Slide& slide : slides) {
       AddSlide(cases, slide, Inputs(slide, 2));
-      AddSlide(cases, slide, Inputs(slide, 1, Fill::kWhole));
+      AddSlide(cases, slide, Inputs(slide, 1, counts, counts));
     }
-    for (const Fill fill : {Fill::kWide, Fill::kEdges})
-      AddSlide(cases, slides[0], Inputs(slides[0], 1, fill));
+    const Slide& plain = slides[0];
+    AddSlide(cases, plain, Inputs(plain, 1, FilledWith(Fill::kWide), FilledWith(Fill::kWide)));
+    // The weights stay finite, since a kernel may skip the padding or multiply them by its zeros.
+    AddSlide(cases, plain, Inputs(plain, 1, FilledWith(Fill::kEdges), FilledWith(Fill::kOrdinary)));
     const Slide pair = OneWindowOver(2, kind.spatial_axes);
     AddSlide(cases, pair, Inputs(pair, 19));
   }
@@ -56,8 +67,9 @@ struct ConvolutionCalls {
     const auto add = [&](const std::function<std::pair<Slide, std::int64_t>(std::int64_t)>& plan) {
       cases.AddLongSums([&cases, plan, calls = *this](std::int64_t count, judge::Real term) {
         const auto [slide, outputs] = plan(count);
-        const auto terms = [&](Shape shape) { return Constant(std::move(shape), term); };
-        return SlideSample(cases, slide, calls.Inputs(slide, outputs, terms, Fill::kOnes));
+        const auto terms = [&](const Shape& shape) { return Constant(shape, term); };
+        return SlideSample(cases, slide,
+                           calls.Inputs(slide, outputs, terms, FilledWith(Fill::kOnes)));
       });
     };
     if (computed == ConvolutionPart::kResult) {
@@ -67,7 +79,7 @@ struct ConvolutionCalls {
       add([*this](auto count) { return std::pair(OnePixel(1, 1), count); });
       AddOverlapSum(cases, kind.spatial_axes, [&](const Slide& slide, const Input& gradient) {
         const auto terms = [&](const Shape&) { return gradient; };
-        AddSlide(cases, slide, Inputs(slide, 1, terms, Fill::kOnes));
+        AddSlide(cases, slide, Inputs(slide, 1, terms, FilledWith(Fill::kOnes)));
       });
     } else {
       add([*this](auto count) { return std::pair(OnePixel(count, 1), 1); });
@@ -107,7 +119,7 @@ Recipe ConvolutionCases(ConvolutionKind kind, ConvolutionPart computed) {
     cases.RepeatWithEachFlagFlipped({"use_cudnn_on_gpu"});
     if (kind.spatial_axes == 2 && !kind.is_depthwise) {
       const Slide slide = DeepSlide(cases, 2);
-      AddSlide(cases, slide, calls.Inputs(slide, 6, Fill::kOrdinary, 2));
+      AddSlide(cases, slide, calls.Inputs(slide, 6, 2));
       if (computed == ConvolutionPart::kImages) {
         std::vector<Input> inputs = calls.Inputs(slide, 2);
         inputs[0] = SizesInput(slide.size);
@@ -124,7 +136,7 @@ void ConvCases(CaseSet& cases) {
     const ConvolutionCalls calls{{axes, false}, ConvolutionPart::kResult};
     calls.AddShortSums(cases);
     Slide slide = DeepSlide(cases, axes);
-    AddSlide(cases, slide, calls.Inputs(slide, 6, Fill::kOrdinary, 2), {{"groups", 2}});
+    AddSlide(cases, slide, calls.Inputs(slide, 6, 2), {{"groups", 2}});
     slide.depth = 1;
     std::vector<Input> inputs = calls.Inputs(slide, 2);
     inputs[0].shape = judge::Joined({2, 3}, judge::From(inputs[0].shape, 1));

@@ -12,10 +12,11 @@ Shape GroupedFilterShape(ConvolutionKind kind, const Shape& filter) {
   return kind.is_depthwise ? Chain(Head(filter, 2), {1, ProductOf(Tail(filter, 2))}) : filter;
 }
 
-Shape ShapeOfResult(ConvolutionKind kind, const WindowLayout& layout, const Shape& images,
-                    Shape filter) {
+Shape ShapeOfResult(ConvolutionKind kind, const WindowLayout& layout, Shape images, Shape filter) {
   if (kind.is_depthwise) {
     filter[2] = MergeSizes(images.back(), filter[2], "the depths of the input and of the filter");
+    // Any depth will do, even none.
+    images.back() = 1;
   }
   return ConvolvedShape(layout, images, GroupedFilterShape(kind, filter));
 }
@@ -53,6 +54,7 @@ Shapes ShapeOfFilterGradient(const ShapeContext& context) {
 
 template <const ConvolutionKind& kKind>
 Tensors RunConvolution(const KernelContext& context) {
+  if (NumElements(context.shape()) == 0) return {Tensor::Zeros(context.dtype(), context.shape())};
   const WindowLayout layout(context.node, kKind.spatial_axes);
   const Tensor& filter = context.inputs[1];
   return {layout.FromChannelsLast(
@@ -93,6 +95,7 @@ Shape WithOneBatchAxis(const Shape& shape, Int batch_axes) {
 
 Shapes ShapeOfConv(const ShapeContext& context) {
   const OpNode node = WithDilations(context.node());
+  Choice(node, "data_format", {"CHANNELS_LAST", "CHANNELS_FIRST"});
   const int rank = RankOf(node.Ints("strides"));
   if (rank < 3 || rank > 5) throw InvalidInput("'strides' must have 3 to 5 values, not {}", rank);
   const Int batch_axes = AtLeast(node.Int("batch_dims"), 1, "attr 'batch_dims'");
@@ -191,10 +194,10 @@ Array ConvolutionOfAnyRank(const Call& call) {
   const std::int64_t batch_axes = call.node.Int("batch_dims"), groups = call.node.Int("groups");
   Require(filter.rank() >= 3 && filter.rank() <= 5, "there must be 1 to 3 spatial axes");
   Require(batch_axes > 0 && groups > 0, "batch_dims and groups must be positive");
+  Require(call[0].rank() == batch_axes + filter.rank() - 1, "the input has the wrong rank");
   const Shape batch = Part(call[0].shape, 0, batch_axes);
   Array images = call[0];
   images.shape = Joined({NumElements(batch)}, From(images.shape, batch_axes));
-  if (images.rank() != filter.rank()) throw InvalidInput("the input has the wrong rank");
   images = ChannelsLast(call.node, images, filter.rank());
   const ConvolutionKind kind{static_cast<int>(filter.rank() - 2), false};
   Array result = InLayoutOf(

@@ -141,7 +141,7 @@ namespace {
 Shape DilationFilter(const Slide& slide) { return judge::Joined(slide.window, {slide.depth}); }
 
 void DilationCases(CaseSet& cases) {
-  const std::vector<Slide> slides = SlidesFor(cases, 2);
+  const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
   for (const Slide& slide : slides)
     AddSlide(cases, slide, {Data(slide.Images()), Data(DilationFilter(slide))});
   ForEachCloseContest(cases, 2, [&](const Slide& slide, const Input& images) {
@@ -168,7 +168,7 @@ Recipe DilationGradientCases(void (*add_long_sums)(CaseSet&)) {
                {Data(slide.Images(), Fill::kDistinct), Data(DilationFilter(slide), Fill::kWhole),
                 gradient});
     };
-    const std::vector<Slide> slides = SlidesFor(cases, 2);
+    const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
     for (const Slide& slide : slides) add(slide, Data(slide.Result()));
     ForEachCloseContest(cases, 2, [&](const Slide& slide, const Input& images) {
       const Sample sample = FlatDilation(cases, slide, images, Data(slide.Result()));

@@ -85,19 +85,25 @@ Array ConvolutionOfMirrored(const Call& call, const Array& images, const Array& 
 
 Array PadAndConvolve(const Call& call) { return ConvolutionOfMirrored(call, call[0], call[2]); }
 
-// The positions of resized pixels may be found in float, whatever the dtype. This is the error that
-// a pixel gets from that, relative to the largest pixel of the images.
-Real PositionError(const Call& call, bool aligns_corners) {
-  const FloatFormat& single = *FloatFormatOf(pb::DT_FLOAT);
+// Whether the positions of the resized pixels are exact in float, in which a kernel may find them
+// whatever the dtype.
+bool HasExactPositions(const Call& call, bool aligns_corners) {
   const Index size = IntegerVector(call[1]);
-  Real error = 0;
-  for (const int axis : {0, 1}) {
-    const Real inset = aligns_corners && size[axis] > 1 ? 1 : 0;
-    const auto source = static_cast<Real>(call[0].shape[axis + 1]);
-    const Real scale = (source - inset) / (static_cast<Real>(size[axis]) - inset);
-    if (single.Round(scale) != scale) error += 2 * source * single.epsilon();
-  }
-  return error;
+  return std::ranges::all_of(Index{0, 1}, [&](std::int64_t axis) {
+    const std::int64_t inset = aligns_corners && size[axis] > 1 ? 1 : 0;
+    const Real scale =
+        static_cast<Real>(call[0].shape[axis + 1] - inset) / static_cast<Real>(size[axis] - inset);
+    return FloatFormatOf(pb::DT_FLOAT)->Round(scale) == scale;
+  });
+}
+
+// For each result, the sum over its pixels of `amount` times the magnitude of the pixel's weight.
+Array WeightedAmounts(const Call& call, Array pixels, Real (*amount)(const Element&)) {
+  Array filter = call[3];
+  pixels.dtype = filter.dtype = pb::DT_DOUBLE;
+  for (Element& pixel : pixels.elements) pixel = {.value = amount(pixel)};
+  for (Element& weight : filter.elements) weight.value = std::abs(weight.real());
+  return ConvolutionOfMirrored(call, pixels, filter);
 }
 
 Array ResizePadAndConvolve(const Call& call) {
@@ -108,21 +114,25 @@ Array ResizePadAndConvolve(const Call& call) {
     throw UnspecifiedCall("a resized pixel is not specified");
   resized.dtype = call[0].dtype;
   Array result = ConvolutionOfMirrored(call, resized, call[3]);
+  if (resized.shape == call[0].shape) return result;
 
-  // Interpolation can cancel, so a term is as large as its weight times the largest pixel.
-  Real largest = 0;
-  for (const Element& pixel : call[0].elements) largest = std::max(largest, std::abs(pixel.real()));
-  std::vector<Real> weights(result.shape[3]);
-  for (std::size_t n = 0; n < call[3].elements.size(); ++n)
-    weights[n % weights.size()] += std::abs(call[3].elements[n].real());
+  // Interpolation can cancel, so a pixel counts as the largest of those that it is made from.
+  const Array sizes = WeightedAmounts(call, resized, [](const Element& pixel) {
+    return std::max(pixel.size, std::abs(pixel.real()));
+  });
+  const Array shifts = WeightedAmounts(
+      call, resized, [](const Element& pixel) { return pixel.roundings * pixel.size; });
   constexpr Real kInterpolationRoundings = 4;
-  const Real pixel_roundings = kInterpolationRoundings + PositionError(call, aligns_corners) /
-                                                             FloatFormatOf(result.dtype)->epsilon();
+  const Real shift_roundings =
+      HasExactPositions(call, aligns_corners)
+          ? 0
+          : FloatFormatOf(pb::DT_FLOAT)->epsilon() / FloatFormatOf(result.dtype)->epsilon();
   for (std::size_t n = 0; n < result.elements.size(); ++n) {
     Element& sum = result.elements[n];
-    const Real size = largest * weights[n % weights.size()];
+    const Real size = sizes.elements[n].real();
     if (size == 0) continue;
-    sum.roundings = sum.roundings * sum.size / size + pixel_roundings;
+    sum.roundings = kInterpolationRoundings +
+                    (sum.roundings * sum.size + shift_roundings * shifts.elements[n].real()) / size;
     sum.size = size;
   }
   return result;
@@ -158,7 +168,7 @@ struct FusedCalls {
   }
 
   void operator()(CaseSet& cases) const {
-    const std::vector<Slide> slides = SlidesFor(cases, 2);
+    const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
     const Slide& plain = slides[0];
     for (const char* mode : {"REFLECT", "SYMMETRIC"}) {
       for (const Slide& slide : slides) Add(cases, slide, Data(slide.Images()), {1, 0, 1, 1}, mode);
@@ -169,7 +179,7 @@ struct FusedCalls {
       Add(cases, plain, Data(plain.Images()), {0, rows, columns, 0}, mode);
       if (!resizes) continue;
       for (const Shape& source : std::vector<Shape>{{2, 3}, {7, 6}, {1, 9}}) {
-        const Input images = Data({2, source[0], source[1], plain.depth});
+        const Input images = Data({1, source[0], source[1], plain.depth});
         Add(cases, plain, images, {1, 2, 2, 1}, mode);
         Add(cases, plain, images, {1, 2, 2, 1}, mode, {{"resize_align_corners", true}});
       }

@@ -103,11 +103,14 @@ Recipe SecondMaxGradientCases(int spatial_axes) {
 }
 
 void PoolWithArgmaxCases(CaseSet& cases) {
-  ForEachPoolInput(
-      cases, 2, [&](const Slide& slide, const Input& images) { AddSlide(cases, slide, {images}); });
+  const auto add = [&](const Slide& slide, const Input& images) {
+    AddSlide(cases, slide, {images});
+  };
+  const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
+  for (const Slide& slide : slides) add(slide, Data(slide.Images(), Fill::kDistinct));
   cases.RepeatWithEachFlagFlipped({"include_batch_in_index"});
-  const Slide plain = SlidesFor(cases, 2)[0];
-  AddSlide(cases, plain, {Data(judge::From(plain.Images(), 1))});
+  ForEachCloseContest(cases, 2, add);
+  add(slides[0], Data(judge::From(slides[0].Images(), 1)));
 }
 
 void ArgmaxGradientCases(CaseSet& cases) {
@@ -118,7 +121,7 @@ void ArgmaxGradientCases(CaseSet& cases) {
     AddSlide(cases, slide, {pooled[0], gradient, pooled[2]},
              includes_batch ? Attrs{{"include_batch_in_index", true}} : Attrs{});
   };
-  const std::vector<Slide> slides = SlidesFor(cases, 2);
+  const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
   for (const Slide& slide : slides) {
     add(slide, Data(slide.Result()), false);
     if (slide.batch > 1) add(slide, Data(slide.Result()), true);

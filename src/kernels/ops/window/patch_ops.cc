@@ -67,7 +67,7 @@ namespace {
 
 Recipe PatchCases(int spatial_axes) {
   return [=](CaseSet& cases) {
-    const std::vector<Slide> slides = SlidesFor(cases, spatial_axes);
+    const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, spatial_axes);
     for (const Slide& slide : slides) AddSlide(cases, slide, {Data(slide.Images())});
     const Slide& plain = slides[0];
     AddSlide(cases, plain, {EdgeData(plain.Images())});

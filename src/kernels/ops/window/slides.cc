@@ -112,6 +112,12 @@ std::vector<Slide> SlidesFor(const CaseSet& cases, int spatial_axes) {
   return slides;
 }
 
+std::vector<Slide> ChannelsLastSlidesFor(const CaseSet& cases, int spatial_axes) {
+  std::vector<Slide> slides = SlidesFor(cases, spatial_axes);
+  std::erase_if(slides, [](const Slide& slide) { return slide.is_channels_first; });
+  return slides;
+}
+
 Slide OneWindowOver(std::int64_t count, int spatial_axes) {
   // As near to a square or a cube as the factors of `count` allow.
   Shape size;

@@ -39,6 +39,8 @@ struct Slide {
 // The slides that the op's attrs can express. The first is a plain one. No image has more elements
 // than an int8 has values.
 std::vector<Slide> SlidesFor(const CaseSet& cases, int spatial_axes);
+// The same, for an op whose reference knows no other layout.
+std::vector<Slide> ChannelsLastSlidesFor(const CaseSet& cases, int spatial_axes);
 
 // One window that covers an image of `count` pixels.
 Slide OneWindowOver(std::int64_t count, int spatial_axes);

@@ -62,12 +62,13 @@ WindowLayout::WindowLayout(const OpNode& node, int spatial_axes)
              {"NHWC", "NDHWC", "CHANNELS_LAST", "NCHW", "NCDHW", "CHANNELS_FIRST", "NCHW_VECT_C"});
   is_channels_first_ = format.starts_with("NC") || format == "CHANNELS_FIRST";
   if (format != "NCHW_VECT_C") return;
+  if (spatial_axes != 2) throw NoKernel("NCHW_VECT_C is known only with two spatial axes");
   vectored_.emplace(node);
-  axes_ = 4;
 }
 
 WindowLayout::WindowLayout(const OpNode& node, const Shape& images)
-    : WindowLayout(node, RankOf(images) - 2) {}
+    : WindowLayout(node,
+                   RankOf(images) - (node.String("data_format", "") == "NCHW_VECT_C" ? 3 : 2)) {}
 
 Shape WindowLayout::ToChannelsLast(const Shape& shape) const {
   if (vectored_) return vectored_->ToNhwc(shape);
