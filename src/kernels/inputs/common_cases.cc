@@ -1,10 +1,43 @@
 #include "kernels/inputs/common_cases.h"
 
+#include <utility>
+
 #include "registry/dtype.h"
 
 namespace opcompat::inputs {
 
 using judge::Number;
+
+namespace {
+
+// So that no value is only in the tail of a vector loop.
+Input Twice(const std::vector<Number>& values) {
+  std::vector<Number> twice = values;
+  twice.insert(twice.end(), values.begin(), values.end());
+  return VectorOf(twice);
+}
+
+// Each extreme value with those that bring a sum, a product or a quotient back into range, and with
+// ordinary ones.
+void AddExtremePairs(CaseSet& cases) {
+  const std::vector<Number> extremes = ExtremeValues(cases.dtype());
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  if (format == nullptr) return AddAllPairs(cases, extremes, extremes);
+  std::vector<Number> firsts, seconds;
+  for (const Number x : extremes) {
+    const Number inverse = 1.0L / x;
+    for (const Number y : {x, -x, x * (1 - format->epsilon()), std::conj(x) * 0.6L, inverse * 0.7L,
+                           inverse * inverse * 0.7L, Number(0), Number(0.3L), Number(-1.25L),
+                           Number(3), cases.random().Pick(extremes)}) {
+      if (!(judge::Magnitude(y) <= 2 * format->max())) continue;
+      firsts.insert(firsts.end(), {x, y});
+      seconds.insert(seconds.end(), {y, x});
+    }
+  }
+  cases.AddElementwise({VectorOf(firsts), VectorOf(seconds)});
+}
+
+}  // namespace
 
 Input VectorOf(const std::vector<Number>& values) { return Values({std::ssize(values)}, values); }
 
@@ -16,14 +49,33 @@ void UnaryCases(CaseSet& cases) {
   cases.AddElementwise({Data({kLong}, Fill::kWide)});
   const std::vector<Number> edges = EdgeValues(cases.dtype());
   for (const Number edge : edges) cases.AddElementwise({VectorOf({edge})});
-  // Twice, so that none is only in the tail.
-  std::vector<Number> twice = edges;
-  twice.insert(twice.end(), edges.begin(), edges.end());
-  cases.AddElementwise({VectorOf(twice)});
+  cases.AddElementwise({Twice(edges)});
+  cases.AddElementwise({Twice(ExtremeValues(cases.dtype()))});
   if (KindOf(cases.dtype()) == DtypeKind::kFloat && ElementSize(cases.dtype()) == 2) {
     cases.AddSweep();
   }
   cases.Add({Scalar(0)});
+}
+
+Recipe UnaryCasesAround(std::vector<Number> points) {
+  return [points = std::move(points)](CaseSet& cases) {
+    UnaryCases(cases);
+    std::vector<Number> values;
+    for (const Number point : points) {
+      for (const Number value : ValuesAround(point, cases.dtype())) values.push_back(value);
+    }
+    cases.AddElementwise({Twice(values)});
+  };
+}
+
+void AddAllPairs(CaseSet& cases, const std::vector<Number>& firsts,
+                 const std::vector<Number>& seconds) {
+  std::vector<Number> xs, ys;
+  for (const Number first : firsts) {
+    xs.insert(xs.end(), seconds.size(), first);
+    ys.insert(ys.end(), seconds.begin(), seconds.end());
+  }
+  cases.AddElementwise({VectorOf(xs), VectorOf(ys)});
 }
 
 void SameShapeCases(CaseSet& cases) {
@@ -40,14 +92,10 @@ void SameShapeCases(CaseSet& cases) {
   }
   cases.AddElementwise({Data({kLong}, kWide), Data({kLong}, kWide)});
   const std::vector<Number> edges = EdgeValues(cases.dtype());
-  std::vector<Number> firsts, seconds;
-  for (const Number edge : edges) {
-    firsts.insert(firsts.end(), edges.size(), edge);
-    seconds.insert(seconds.end(), edges.begin(), edges.end());
-  }
-  cases.AddElementwise({VectorOf(firsts), VectorOf(seconds)});
+  AddAllPairs(cases, edges, edges);
   for (int count = 0; count < 8; ++count)
     cases.AddElementwise({Data({3}, kEdges), Data({3}, kEdges)});
+  AddExtremePairs(cases);
   cases.Add({Data({2}), Data({3}, kPositive)});
 }
 

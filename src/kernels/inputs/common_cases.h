@@ -12,6 +12,13 @@ Input VectorOf(const std::vector<judge::Number>& values);
 
 void UnaryCases(CaseSet& cases);
 
+// UnaryCases, and the numbers around each edge, pole, root and branch point of the op's function.
+Recipe UnaryCasesAround(std::vector<judge::Number> points);
+
+// For a binary elementwise op: each of `firsts` with each of `seconds`.
+void AddAllPairs(CaseSet& cases, const std::vector<judge::Number>& firsts,
+                 const std::vector<judge::Number>& seconds);
+
 void SameShapeCases(CaseSet& cases);
 
 void BinaryCases(CaseSet& cases);

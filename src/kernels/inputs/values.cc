@@ -58,6 +58,74 @@ std::vector<Real> IntegerEdges(judge::IntegerRange range) {
   return edges;
 }
 
+// Sizes whose square, cube, double or reciprocal is out of range, or only just within it.
+std::vector<Real> ExtremeSizes(const FloatFormat& format) {
+  const Real tiny = format.min_normal(), huge = format.max();
+  return {tiny * 0.375L,
+          tiny * 3,
+          std::pow(tiny, 0.75L) / 3,
+          std::sqrt(tiny) / 1.7L,
+          std::cbrt(tiny) / 1.7L,
+          std::cbrt(huge) * 1.7L,
+          std::sqrt(huge) * 0.85L,
+          std::sqrt(huge) * 1.7L,
+          std::pow(huge, 0.75L) * 3,
+          huge * 0.3L,
+          huge * 0.7L};
+}
+
+// Numbers whose exponential, or the square of that, is just out of range.
+std::vector<Real> ExtremeExponents(const FloatFormat& format) {
+  const Real limit = std::log(format.max());
+  return {limit / 2 + 1, -std::log(format.min_normal()) - 0.25L, limit + 0.125L, limit + 0.625L,
+          limit + 2.5L};
+}
+
+std::vector<Number> RealExtremes(const FloatFormat& format) {
+  std::vector<Real> sizes = ExtremeSizes(format);
+  for (const Real size : ExtremeExponents(format)) sizes.push_back(size);
+  // The last number with a fraction, and the first ones that int32 and int64 lack.
+  sizes.insert(sizes.end(), {1 / format.epsilon() - 0.5L, 0x1p31L, 0x1p63L});
+  std::vector<Number> values;
+  for (const Real size : sizes) {
+    if (size <= format.max())
+      values.insert(values.end(), {format.Round(size), -format.Round(size)});
+  }
+  return values;
+}
+
+std::vector<Number> ComplexExtremes(const FloatFormat& format) {
+  std::vector<Number> values;
+  const auto add = [&](Real real, Real imag) {
+    values.emplace_back(format.Round(real), format.Round(imag));
+  };
+  for (const Real size : ExtremeSizes(format)) {
+    add(size, 0);
+    add(0, -size);
+    add(size * 0.8L, size);
+    add(-size, size * 0.6L);
+    add(-1, size);
+  }
+  for (const Real size : ExtremeExponents(format)) {
+    for (const Real sign : {1, -1}) {
+      add(sign * size, 0.75L);
+      add(0.75L, sign * size);
+    }
+  }
+  return values;
+}
+
+std::vector<Number> IntegerExtremes(judge::IntegerRange range) {
+  const Real root = std::floor(std::sqrt(range.highest));
+  std::vector<Number> values;
+  for (const Real size : {root, root + 1, 64.0L, 0x1p8L, 0x1p16L, 0x1p31L, 0x1p32L}) {
+    for (const Real value : {size, 0 - size}) {
+      if (range.Holds(value)) values.emplace_back(value);
+    }
+  }
+  return values;
+}
+
 Real RandomSign(Random& random) { return random.Whole(0, 1) == 0 ? 1 : -1; }
 
 Real RandomSize(Random& random, int max_exponent) {
@@ -164,6 +232,34 @@ std::vector<Number> EdgeValues(pb::DataType dtype) {
     for (const Real imag : {0.0L, 1e-6L, 1.0L, -3.0L}) edges.emplace_back(real, imag);
   }
   return edges;
+}
+
+std::vector<Number> ExtremeValues(pb::DataType dtype) {
+  const FloatFormat* format = judge::FloatFormatOf(dtype);
+  if (format == nullptr) return IntegerExtremes(judge::IntegerRangeOf(dtype));
+  return judge::IsComplex(dtype) ? ComplexExtremes(*format) : RealExtremes(*format);
+}
+
+std::vector<Number> ValuesAround(Number point, pb::DataType dtype) {
+  const FloatFormat* format = judge::FloatFormatOf(dtype);
+  if (format == nullptr || (point.imag() != 0 && !judge::IsComplex(dtype))) return {};
+  std::vector<Number> directions{1, -1};
+  if (judge::IsComplex(dtype))
+    directions.insert(directions.end(), {{0, 1}, {0, -1}, {-0.6L, 0.8L}, {0.8L, -0.6L}});
+  // Values lie twice as close just below a power of two.
+  const Real size = point == Number(0) ? 1 : std::abs(point), step = format->Ulp(size) / 2;
+  const Real root = std::sqrt(format->epsilon());
+  std::vector<Number> values;
+  const auto add = [&](Number value) {
+    const Number rounded(format->Round(value.real()), format->Round(value.imag()));
+    if (std::ranges::count(values, rounded) == 0) values.push_back(rounded);
+  };
+  add(point);
+  for (const Real distance :
+       {step, 2 * step, 4 * step, 70 * step, root / 3, std::sqrt(root) / 3, 0.03L}) {
+    for (const Number direction : directions) add(point + distance * direction);
+  }
+  return values;
 }
 
 std::vector<Tensor> AllValues(pb::DataType dtype) {

@@ -29,6 +29,14 @@ std::optional<Tensor> TensorWith(pb::DataType dtype, const Shape& shape,
 // Where kernels tend to go wrong: zeros, ties, powers of ten, limits, infinities, NaN.
 std::vector<judge::Number> EdgeValues(pb::DataType dtype);
 
+// Where an inner step of a formula, such as a square, a sum or an exponential, overflows or
+// underflows although the result may not. For integers, where a narrower type would.
+std::vector<judge::Number> ExtremeValues(pb::DataType dtype);
+
+// `point` and the numbers around it, from the nearest ones to those a few percent away. A real
+// dtype has none around a point that is not real, and an integer dtype has none at all.
+std::vector<judge::Number> ValuesAround(judge::Number point, pb::DataType dtype);
+
 // Every value of a dtype of one or two bytes, in vectors of a few thousand.
 std::vector<Tensor> AllValues(pb::DataType dtype);
 

@@ -16,24 +16,38 @@ struct Operands {
   // Null for integers and bools.
   const FloatFormat* format;
   bool is_complex;
+  // The third input, for MapTernary.
+  Number z{};
 
   bool IsInteger() const { return format == nullptr; }
 };
 
 using Formula = std::function<Element(const Operands&)>;
 
-// Applies `formula` to one input, or to two with broadcasting. Results that depend on a subnormal
-// operand or on the sign of a zero are marked as tolerated. The output has the dtype of the inputs
-// unless `output` is given.
+// Applies `formula` to one input, or to two with broadcasting. A subnormal operand may also count
+// as zero, and a negative zero as a positive one. The output has the dtype of the inputs unless
+// `output` is given.
 Array Map(const Call& call, const Formula& formula, std::optional<pb::DataType> output = {});
 Definition Elementwise(Formula formula, std::optional<pb::DataType> output = {});
+// The same for three inputs.
+Array MapTernary(const Call& call, const Formula& formula);
 
 // Whether every one of these steps of a computation neither overflows nor underflows.
 bool AreInRange(std::initializer_list<Number> steps, const FloatFormat& format);
 
-// A result of complex arithmetic. Kernels may square magnitudes on the way, and infinite parts
-// follow no one convention, so it is open outside the range where neither matters.
+// The result at a pole: either infinity, or NaN.
+Element InfinityOrNan();
+
+// A result of complex arithmetic. If its modulus overflows, any number with an infinite or NaN part
+// is right too. It is unspecified if an operand is not finite, for which there is no one
+// convention.
 Element ComplexResult(const Operands& in, Number value);
+
+// Adds the absolute `error` to what the `roundings` and `size` of `result` allow.
+Element WithExtraError(Element result, Real error, const FloatFormat& format);
+
+// The relative error of rounding an operand a few times, in the precision that kernels compute in.
+Real OperandError(const FloatFormat& format);
 
 // Widens the bound of `result` to what rounding the operands a few times would do to `function`,
 // which matters only where the problem is ill-conditioned.
