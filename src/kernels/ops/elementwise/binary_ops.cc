@@ -4,6 +4,7 @@
 
 #include "kernels/core/elementwise.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/elementwise/complex_functions.h"
 #include "kernels/ops/elementwise/division.h"
 
 namespace opcompat::kernels {
@@ -57,12 +58,8 @@ Tensors RunWholeQuotient(const KernelContext& context) {
 
 template <typename ToWhole, typename OfIntegers>
 OpSpec WholeQuotient(std::string_view name, ToWhole /*to_whole*/, OfIntegers /*of_integers*/) {
-  return {name,
-          Takes(kData, kData).Gives(kData),
-          kRealArithmetic,
-          ShapeOfBroadcastInputs,
-          RunWholeQuotient<PerElement<ToWhole>, PerElement<OfIntegers>>,
-          inputs::BinaryCases};
+  return {name, Takes(kData, kData).Gives(kData), kRealArithmetic, ShapeOfBroadcastInputs,
+          RunWholeQuotient<PerElement<ToWhole>, PerElement<OfIntegers>>};
 }
 
 // The gradient of an op from its output `y` and the gradient `dy` that comes back to it.
@@ -93,16 +90,22 @@ Element Quotient(const Operands& in) {
 // Kernels differ on whether the quotient is rounded to the dtype before `to_whole` takes it.
 Element WholeQuotient(const Operands& in, Real (*to_whole)(Real)) {
   const Real quotient = in.x.real() / in.y.real();
-  if (in.is_complex || std::isinf(in.x.real()) || std::isinf(in.y.real())) return Unspecified();
+  if (in.is_complex) return Unspecified();
+  // A kernel that starts from the remainder gives NaN for an infinite dividend, and takes a finite
+  // number over an infinite one for a fraction.
+  if (std::isinf(in.x.real())) return Either(Exactly(quotient), Exactly(kNan));
+  if (std::isinf(in.y.real()) && quotient == 0 && in.x.real() != 0) {
+    return Either(Exactly(quotient), Exactly(to_whole(std::copysign(0.5L, quotient))));
+  }
   if (!(std::abs(quotient) * in.format->epsilon() < 2)) {
     return {.value = quotient,
             .bound = Bound::kCorrectlyRounded,
             .roundings = 1,
             .size = std::abs(quotient)};
   }
-  const bool is_unambiguous = !in.format->IsSubnormal(quotient) &&
-                              to_whole(quotient) == to_whole(in.format->Round(quotient));
-  return is_unambiguous ? Exactly(to_whole(quotient)) : Unspecified();
+  const Real whole = to_whole(quotient), rounded = to_whole(in.format->Round(quotient));
+  if (in.format->IsSubnormal(quotient) && whole != 0) return Either(Exactly(whole), Exactly(-0.0L));
+  return whole == rounded ? Exactly(whole) : Either(Exactly(rounded), Exactly(whole));
 }
 
 Element TruncatedQuotient(const Operands& in) {
@@ -125,13 +128,11 @@ Element TruncatedRemainder(const Operands& in) {
 Element FlooredRemainder(const Operands& in) {
   Element remainder = TruncatedRemainder(in);
   const Real y = in.y.real();
-  if (std::isinf(y)) return Unspecified();
   if (remainder.real() == 0 || (remainder.real() < 0) == (y < 0)) return remainder;
+  Element moved{remainder.real() + y, Bound::kCorrectlyRounded};
+  if (in.IsInteger() || !in.format->IsSubnormal(remainder.real())) return moved;
   // A flushed remainder is not moved to the divisor's side.
-  const bool is_tiny = !in.IsInteger() && in.format->IsSubnormal(remainder.real());
-  return {.value = remainder.real() + y,
-          .bound = Bound::kCorrectlyRounded,
-          .tolerated = is_tiny ? ToleratedDeviation::kSubnormal : ToleratedDeviation::kNone};
+  return Either(moved, remainder, ToleratedDeviation::kSubnormal);
 }
 
 Element IntegerPower(const Operands& in) {
@@ -146,12 +147,27 @@ Element IntegerPower(const Operands& in) {
   return power;
 }
 
+Element PowerOfComplexZero(const Operands& in) {
+  if (in.y == Number(0)) return Either(Exactly(1), ComplexResult(in, kNan));
+  return ComplexResult(in, in.y.real() > 0 ? 0 : kInfinity);
+}
+
+// The exponential magnifies the rounding errors of y log x, until neither its angle nor its modulus
+// has a right digit.
+Element ComplexPower(const Operands& in, Number x) {
+  const Number logarithm = std::log(x), exponent = in.y * logarithm;
+  const Real error = OperandError(*in.format) * std::abs(in.y) * (1 + std::abs(logarithm));
+  const Real least = std::exp(exponent.real() - error), most = std::exp(exponent.real() + error);
+  if (least > in.format->max()) return ComplexResult(in, std::exp(exponent));
+  if (error > 1 && most > in.format->max()) return Unspecified();
+  return WithExtraError(ComplexResult(in, std::exp(exponent)), (most - least) / 2, *in.format);
+}
+
 Element Power(const Operands& in) {
   if (in.IsInteger()) return IntegerPower(in);
   if (!in.is_complex) return {std::pow(in.x.real(), in.y.real()), Bound::kApproximate};
-  if (in.x.imag() == 0 && in.x.real() <= 0) return Unspecified();
-  const auto power = [](Number x, Number y) { return std::exp(y * std::log(x)); };
-  return WithConditioning(ComplexResult(in, power(in.x, in.y)), in, power);
+  if (in.x == Number(0)) return PowerOfComplexZero(in);
+  return OnEitherSideOfCut(in.x, [&](Number x) { return ComplexPower(in, x); });
 }
 
 Element SquaredDistance(const Operands& in) {
@@ -162,18 +178,30 @@ Element SquaredDistance(const Operands& in) {
   return IntegerResult(Times(IntegerOf(difference.value), IntegerOf(difference.value)), in.dtype);
 }
 
-// `function` takes the forward op's output and the incoming gradient. Its factors may be multiplied
-// in any order. `cancels` says that it subtracts y * y from one.
-Definition Gradient(Number (*function)(Number y, Number dy), bool cancels = false) {
+// The gradient of an op is `dy` times a slope, which is a function of the op's output `y`.
+enum class Slope {
+  kPower,    // A multiple of a power of y.
+  kSigmoid,  // y - y * y.
+  kTanh,     // 1 - y * y, which may be computed so, and then cancels.
+};
+
+Definition Gradient(Number (*complex)(Number y), Real (*real)(Real y), Slope slope) {
   const auto formula = [=](const Operands& in) {
     if (in.IsInteger()) return Unspecified();
-    const Number y = in.x, dy = in.y, value = function(y, dy);
-    if (!AreInRange({y * y * y, dy / 2.0L, dy * y / 2.0L, dy * y * y, value}, *in.format)) {
-      return Unspecified();
+    const Number y = in.x, dy = in.y;
+    Element result = in.is_complex ? ComplexResult(in, dy * complex(y))
+                                   : Element{dy.real() * real(y.real()), Bound::kApproximate};
+    if (!result.IsSpecified()) return result;
+    if (slope == Slope::kTanh && IsFinite(result.value)) {
+      const Real terms = std::abs(dy) * (1 + std::norm(y));
+      result = WithExtraError(result, 2 * in.format->epsilon() * terms, *in.format);
     }
-    Element result = in.is_complex ? ComplexResult(in, value) : Element{value, Bound::kApproximate};
-    result.roundings = cancels ? 2 : 0;
-    result.size = cancels ? std::abs(dy) * (1 + std::norm(y)) : 0;
+    // A kernel may let a zero gradient cancel an infinite slope.
+    if (dy == Number(0) && !IsFinite(result.value)) return Either(result, Exactly(0));
+    // No sigmoid or tanh is so large that its square overflows.
+    if (slope != Slope::kPower && std::norm(y) > in.format->max()) {
+      return Either(result, in.is_complex ? ComplexResult(in, kNan) : InfinityOrNan());
+    }
     return result;
   };
   return Single([=](const Call& call) {
@@ -184,6 +212,14 @@ Definition Gradient(Number (*function)(Number y, Number dy), bool cancels = fals
     return Map(call, formula);
   });
 }
+
+template <typename Function>
+Definition Gradient(Function function, Slope slope = Slope::kPower) {
+  return Gradient(function, function, slope);
+}
+
+Real Conjugate(Real x) { return x; }
+Number Conjugate(Number z) { return std::conj(z); }
 
 Element SubOf(const Operands& in) { return BasicArithmetic(in, std::minus()); }
 
@@ -199,6 +235,47 @@ Element Atan2Of(const Operands& in) {
 }  // namespace
 }  // namespace opcompat::judge
 
+namespace opcompat::inputs {
+namespace {
+
+using judge::Number;
+
+// Dividends at and around the multiples of a divisor, where the whole quotient steps.
+void WholeDivisionCases(CaseSet& cases) {
+  BinaryCases(cases);
+  for (const judge::Real divisor : {0.1L, -3.0L}) {
+    std::vector<Number> dividends;
+    for (const judge::Real multiple : {1, -1, 7, -30, 1000}) {
+      for (const Number value : ValuesAround(multiple * divisor, cases.dtype()))
+        dividends.push_back(value);
+    }
+    AddAllPairs(cases, dividends, {divisor});
+  }
+}
+
+// Bases near the unit circle with large exponents, and negative bases with almost whole exponents.
+void PowerCases(CaseSet& cases) {
+  BinaryCases(cases);
+  AddAllPairs(cases, {0, 1, 2, 3}, {0, 5, 6, 30, 31, 32, 62, 63, 64, 65, 127});
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  if (format == nullptr) return AddAllPairs(cases, {-1, -2, -3}, {0, 5, 6, 7, 15, 31, 63, 64, 65});
+  const judge::Real large = 1 / format->epsilon();
+  for (const judge::Real base : {1, -1}) {
+    AddAllPairs(cases, ValuesAround(base, cases.dtype()), {0.5L, -101, large + 1, -8 * large});
+  }
+  AddAllPairs(cases, {-2, 0, 10}, ValuesAround(3, cases.dtype()));
+}
+
+// Outputs around those at which the slope is zero or infinite.
+void OutputGradientCases(CaseSet& cases) {
+  SameShapeCases(cases);
+  for (const judge::Real y : {0, 1, -1})
+    AddAllPairs(cases, ValuesAround(y, cases.dtype()), {1, -300});
+}
+
+}  // namespace
+}  // namespace opcompat::inputs
+
 namespace opcompat::kernels {
 
 OpSpecs BinaryOps() {
@@ -209,6 +286,8 @@ OpSpecs BinaryOps() {
   const PerElement divide([](auto x, auto y) { return Quotient(x, y); });
   const PerElement remainder([](auto x, auto y) { return Remainder(x, y); });
   const auto reciprocal_gradient = [](auto y, auto dy) { return -dy * conj(y * y); };
+  const Check reciprocal_check =
+      Judged(judge::Gradient([](auto y) { return -judge::Conjugate(y * y); }));
   return {
       {"Add", Takes(kData, kData).Gives(kData), kAddable, ShapeOfBroadcastInputs, RunAdd,
        inputs::BinaryCases, Judged(judge::Addition)},
@@ -228,21 +307,21 @@ OpSpecs BinaryOps() {
       WholeQuotient(
           "TruncateDiv", [](double q) { return std::trunc(q); },
           [](auto x, auto y) { return Quotient(x, y); })
-          .CheckedBy(Judged(judge::TruncatedQuotient)),
+          .CheckedBy(Judged(judge::TruncatedQuotient), inputs::WholeDivisionCases),
       WholeQuotient(
           "FloorDiv", [](double q) { return std::floor(q); },
           [](auto x, auto y) { return FlooredQuotient(x, y); })
-          .CheckedBy(Judged(judge::FlooredQuotient)),
+          .CheckedBy(Judged(judge::FlooredQuotient), inputs::WholeDivisionCases),
       Binary<OrderedTypes>("Mod", kRealArithmetic, remainder)
-          .CheckedBy(Judged(judge::TruncatedRemainder)),
+          .CheckedBy(Judged(judge::TruncatedRemainder), inputs::WholeDivisionCases),
       Binary<OrderedTypes>("TruncateMod", kRealArithmetic, remainder)
-          .CheckedBy(Judged(judge::TruncatedRemainder)),
+          .CheckedBy(Judged(judge::TruncatedRemainder), inputs::WholeDivisionCases),
       Binary<OrderedTypes>("FloorMod", kRealArithmetic,
                            PerElement([](auto x, auto y) { return FlooredRemainder(x, y); }))
-          .CheckedBy(Judged(judge::FlooredRemainder)),
+          .CheckedBy(Judged(judge::FlooredRemainder), inputs::WholeDivisionCases),
 
       Binary<Divisible>("Pow", kArithmetic, PerElement([](auto x, auto y) { return Power(x, y); }))
-          .CheckedBy(Judged(judge::Power)),
+          .CheckedBy(Judged(judge::Power), inputs::PowerCases),
       Binary<Types<double>>("Atan2", kRealFloat,
                             PerElement([](double y, double x) { return std::atan2(y, x); }))
           .CheckedBy(Judged(judge::Atan2Of)),
@@ -256,32 +335,24 @@ OpSpecs BinaryOps() {
           .CheckedBy(Judged(judge::MinimumOf)),
 
       Gradient("InvGrad", reciprocal_gradient)
-          .CheckedBy(Judged(judge::Gradient(
-                         [](judge::Number y, judge::Number dy) { return -dy * std::conj(y * y); })),
-                     inputs::SameShapeCases),
+          .CheckedBy(reciprocal_check, inputs::OutputGradientCases),
       Gradient("ReciprocalGrad", reciprocal_gradient)
-          .CheckedBy(Judged(judge::Gradient(
-                         [](judge::Number y, judge::Number dy) { return -dy * std::conj(y * y); })),
-                     inputs::SameShapeCases),
+          .CheckedBy(reciprocal_check, inputs::OutputGradientCases),
       Gradient("SqrtGrad", [](auto y, auto dy) { return 0.5L * dy / conj(y); })
-          .CheckedBy(Judged(judge::Gradient([](judge::Number y, judge::Number dy) {
-                       return dy / (2.0L * std::conj(y));
-                     })),
-                     inputs::SameShapeCases),
+          .CheckedBy(Judged(judge::Gradient([](auto y) { return 0.5L / judge::Conjugate(y); })),
+                     inputs::OutputGradientCases),
       Gradient("RsqrtGrad", [](auto y, auto dy) { return -0.5L * dy * conj(y * y * y); })
-          .CheckedBy(Judged(judge::Gradient([](judge::Number y, judge::Number dy) {
-                       return -dy * std::conj(y * y * y) / 2.0L;
-                     })),
-                     inputs::SameShapeCases),
+          .CheckedBy(
+              Judged(judge::Gradient([](auto y) { return judge::Conjugate(y * y * y) / -2.0L; })),
+              inputs::OutputGradientCases),
       Gradient("SigmoidGrad", [](auto y, auto dy) { return dy * y * (1.0L - y); })
-          .CheckedBy(Judged(judge::Gradient(
-                         [](judge::Number y, judge::Number dy) { return dy * y * (1.0L - y); })),
-                     inputs::SameShapeCases),
+          .CheckedBy(Judged(judge::Gradient([](auto y) { return y * (1.0L - y); },
+                                            judge::Slope::kSigmoid)),
+                     inputs::OutputGradientCases),
       Gradient("TanhGrad", [](auto y, auto dy) { return dy * ((1.0L - y) * (1.0L + y)); })
           .CheckedBy(
-              Judged(judge::Gradient(
-                  [](judge::Number y, judge::Number dy) { return dy * (1.0L - y * y); }, true)),
-              inputs::SameShapeCases),
+              Judged(judge::Gradient([](auto y) { return 1.0L - y * y; }, judge::Slope::kTanh)),
+              inputs::OutputGradientCases),
   };
 }
 

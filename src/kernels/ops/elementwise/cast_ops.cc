@@ -74,31 +74,49 @@ Element ToInteger(const Operands& in, pb::DataType to) {
   return wraps ? Exactly(Wrapped(IntegerOf(whole), to)) : Unspecified();
 }
 
-Element ToFloat(const Operands& in, pb::DataType to) {
+// A float8 may saturate instead of overflowing, and one without infinities overflows to NaN.
+Element Rounded(Real x, pb::DataType to) {
   const FloatFormat& format = *FloatFormatOf(to);
-  const Real x = in.x.real(), nearest = format.Round(x);
-  if (IsComplex(to)) return Exactly({nearest, format.Round(in.x.imag())});
-  // A float8 may saturate instead.
-  if (std::isinf(nearest) && KindOf(to) == DtypeKind::kFloat8) return Unspecified();
-  // A narrow dtype may be reached by way of float, which rounds twice.
-  const bool is_narrow = ElementSize(to) <= 2;
-  if (is_narrow && std::isfinite(x) &&
-      format.Round(FloatFormatOf(pb::DT_FLOAT)->Round(x)) != nearest) {
-    return {.value = x, .bound = Bound::kCorrectlyRounded, .roundings = 1, .size = std::abs(x)};
-  }
-  return Exactly(nearest);
+  const Real nearest = format.Round(x);
+  if (!std::isinf(nearest) || KindOf(to) != DtypeKind::kFloat8) return Exactly(nearest);
+  return Either(Exactly(format.has_infinity() ? nearest : kNan),
+                Exactly(std::copysign(format.max(), x)));
 }
 
-// Truncate is not documented. These are the casts for which it is known to drop the low bits.
+Element ToFloat(const Operands& in, pb::DataType to) {
+  const FloatFormat& format = *FloatFormatOf(to);
+  const Real x = in.x.real();
+  if (IsComplex(to)) return Exactly({format.Round(x), format.Round(in.x.imag())});
+  // A narrow dtype may be reached by way of float, which rounds twice.
+  const Real as_float = FloatFormatOf(pb::DT_FLOAT)->Round(x);
+  const bool may_differ =
+      ElementSize(to) <= 2 && std::isfinite(x) && format.Round(as_float) != format.Round(x);
+  return may_differ ? Either(Rounded(x, to), Rounded(as_float, to)) : Rounded(x, to);
+}
+
+// Drops the bits that the significand has no room for, whatever the exponent.
+Real WithoutLowBits(Real x, const FloatFormat& format) {
+  if (x == 0 || !std::isfinite(x)) return x;
+  return x - std::fmod(x, std::ldexp(format.epsilon(), std::ilogb(x)));
+}
+
+Real TowardsZero(Real x, const FloatFormat& format) {
+  if (!std::isfinite(x)) return x;
+  return std::clamp(x - std::fmod(x, format.Ulp(std::abs(x))), -format.max(), format.max());
+}
+
+// Truncate drops the low bits of a float. A result that is then out of range may be rounded either
+// way, and so may an integer.
 Element ToTruncatedFloat(const Operands& in, pb::DataType to) {
   const FloatFormat& format = *FloatFormatOf(to);
-  const bool is_known =
-      (in.dtype == pb::DT_FLOAT && (to == pb::DT_HALF || to == pb::DT_BFLOAT16)) ||
-      (in.dtype == pb::DT_DOUBLE && (to == pb::DT_HALF || to == pb::DT_FLOAT));
-  const Real x = in.x.real();
-  if (!is_known || !format.IsInRange(x)) return Unspecified();
-  const Real ulp = format.Ulp(std::abs(x));
-  return Exactly(std::trunc(x / ulp) * ulp);
+  const Real imag = IsComplex(to) ? in.x.imag() : 0;
+  Operands shortened = in;
+  if (!in.IsInteger())
+    shortened.x = {WithoutLowBits(in.x.real(), format), WithoutLowBits(imag, format)};
+  Element result = ToFloat(shortened, to);
+  const Number inwards(TowardsZero(in.x.real(), format), TowardsZero(imag, format));
+  if (!IsFinite(inwards) || inwards == result.value) return result;
+  return Either(std::move(result), Exactly(inwards));
 }
 
 Array Cast(const Call& call) {
@@ -139,21 +157,72 @@ namespace {
 
 using judge::Number;
 
+// The numbers around the limits of the dtype `to`, as far as the dtype `from` has them.
+std::vector<Number> AroundLimitsOf(pb::DataType to, pb::DataType from) {
+  const judge::FloatFormat* format = judge::FloatFormatOf(to);
+  const judge::IntegerRange range = judge::IntegerRangeOf(to);
+  std::vector<judge::Real> limits{range.lowest - 1, range.lowest, range.highest, range.highest + 1};
+  if (format != nullptr) {
+    const judge::Real overflow = format->max() + format->Ulp(format->max()) / 2;
+    limits = {-format->max(), overflow, format->min_normal(),
+              format->min_normal() * format->epsilon() / 2};
+  }
+  std::vector<Number> values;
+  for (const judge::Real limit : limits) {
+    if (const judge::FloatFormat* source = judge::FloatFormatOf(from)) {
+      const judge::Real step = source->Ulp(std::abs(limit));
+      for (const judge::Real steps : {-1.0L, -0.5L, 0.0L, 1.0L})
+        values.emplace_back(limit + steps * step);
+    } else if (limit == std::floor(limit) && judge::IntegerRangeOf(from).Holds(limit)) {
+      values.emplace_back(limit);
+    }
+  }
+  return values;
+}
+
+// Numbers that lie halfway between two values of `format`, and their neighbours in the dtype
+// `from`.
+std::vector<Number> AroundTiesOf(const judge::FloatFormat& format, pb::DataType from) {
+  const judge::FloatFormat* source = judge::FloatFormatOf(from);
+  const judge::Real base =
+      source != nullptr ? 1 : std::ceil(judge::IntegerRangeOf(from).highest / 2);
+  const judge::Real step = source != nullptr ? source->epsilon() : 1;
+  std::vector<Number> values;
+  for (int odd = 1; odd < 8 && odd * format.epsilon() < 2; odd += 2) {
+    const judge::Real tie = base * (1 + odd * format.epsilon() / 2);
+    if (source == nullptr && (tie != std::floor(tie) || tie + 1 >= 2 * base)) continue;
+    values.insert(values.end(), {{tie, -tie}, tie - step, tie + step});
+  }
+  return values;
+}
+
+// NaNs with only their lowest bit set, which a cast that drops that bit turns into infinities.
+Input SmallestNans(pb::DataType dtype) {
+  Tensor nans = TensorWith(dtype, {kShort}, std::vector<Number>(kShort, judge::kInfinity)).value();
+  for (std::size_t byte = 0; byte < nans.bytes.size(); byte += ElementSize(dtype))
+    nans.bytes[byte] |= 1;
+  return {nans.shape, nans};
+}
+
 void CastCases(CaseSet& cases) {
   for (const Shape& shape : std::vector<Shape>{{0, 3}, {2, 3}})
     cases.Add({Data(shape, Fill::kOnes)});
   cases.AddElementwise({Data({1}, Fill::kPositive)});
-  cases.AddElementwise({Data({kShort}, Fill::kWide)});
-  cases.AddElementwise({VectorOf(EdgeValues(cases.dtype()))});
   const pb::AttrValue* to = cases.node().Find("DstT");
-  const judge::FloatFormat* format = to != nullptr ? judge::FloatFormatOf(to->type()) : nullptr;
-  if (format == nullptr || judge::FloatFormatOf(cases.dtype()) == nullptr) return;
-  cases.AddElementwise({Data({kShort})}, {{"Truncate", true}});
-  // Each lies halfway between two values of the new dtype.
-  std::vector<Number> ties;
-  for (int odd = 1; odd < 16; odd += 2) ties.emplace_back(1 + odd * format->epsilon() / 2);
-  cases.AddElementwise({VectorOf(ties)});
-  const std::size_t size = ElementSize(cases.dtype());
+  if (to == nullptr) return;
+  const pb::DataType from = cases.dtype();
+  const judge::FloatFormat* format = judge::FloatFormatOf(to->type());
+  std::vector<Number> edges = EdgeValues(from);
+  for (const Number value : AroundLimitsOf(to->type(), from)) edges.push_back(value);
+  std::vector<Input> inputs{Data({kShort}, Fill::kWide), VectorOf(edges)};
+  if (format != nullptr) inputs.push_back(VectorOf(AroundTiesOf(*format, from)));
+  if (format != nullptr && KindOf(from) == DtypeKind::kFloat) inputs.push_back(SmallestNans(from));
+  for (const Input& input : inputs) cases.AddElementwise({input});
+  if (const Attr truncate{"Truncate", true}; cases.Allows(truncate)) {
+    for (const Input& input : inputs) cases.AddElementwise({input}, {truncate});
+  }
+  if (format == nullptr || judge::FloatFormatOf(from) == nullptr) return;
+  const std::size_t size = ElementSize(from);
   if (size == 1 || (size == 2 && KindOf(to->type()) == DtypeKind::kFloat)) cases.AddSweep();
 }
 

@@ -47,6 +47,13 @@ Tensors RunEquality(const KernelContext& context) {
   return RunComparison<SumTypes, Relation>(context);
 }
 
+Tensors RunApproximateEqual(const KernelContext& context) {
+  const Array<Wide> distance =
+      (Load<WideComplex>(context.inputs[0]) - Load<WideComplex>(context.inputs[1])).abs();
+  const Wide tolerance = context.node.Float("tolerance");
+  return {Store(distance < tolerance, pb::DT_BOOL, context.shape())};
+}
+
 template <typename Relation>
 OpSpec Ordering(std::string_view name) {
   return {name,
@@ -85,6 +92,24 @@ Definition Equality(bool when_equal) {
   });
 }
 
+Array ApproximateEquality(const Call& call) {
+  Require(call[0].shape == call[1].shape, "the shapes differ");
+  const Real tolerance = call.node.Float("tolerance");
+  const auto formula = [=](const Operands& in) {
+    const Real distance = std::hypot(in.x.real() - in.y.real(), in.x.imag() - in.y.imag());
+    const bool is_close = distance < tolerance;
+    if (in.IsInteger()) return Boolean(is_close);
+    // The distance and the tolerance may both be rounded to the dtype, and a modulus more than
+    // once.
+    const FloatFormat& format = *in.format;
+    const bool is_near_step =
+        in.is_complex ? std::abs(distance - tolerance) < 4 * format.epsilon() * tolerance
+                      : (format.Round(distance) < format.Round(tolerance)) != is_close;
+    return is_near_step ? Either(Boolean(is_close), Boolean(!is_close)) : Boolean(is_close);
+  };
+  return Map(call, formula, pb::DT_BOOL);
+}
+
 }  // namespace
 }  // namespace opcompat::judge
 
@@ -94,6 +119,16 @@ namespace {
 void EqualCases(CaseSet& cases) {
   BinaryCases(cases);
   cases.Add({Data({2}), Data({3})}, {{"incompatible_shape_error", false}});
+}
+
+void ApproximateEqualCases(CaseSet& cases) {
+  SameShapeCases(cases);
+  for (const float tolerance : {1e-5F, 0.0F, 0.5F, 2.0F, 2.5F}) {
+    const Attrs attrs{{"tolerance", tolerance}};
+    cases.AddElementwise({Data({kShort}, Fill::kWhole), Data({kShort}, Fill::kWhole)}, attrs);
+    const Input distances = VectorOf(ValuesAround(tolerance, cases.dtype()));
+    cases.AddElementwise({distances, Constant(distances.shape, 0)}, attrs);
+  }
 }
 
 }  // namespace
@@ -107,6 +142,8 @@ OpSpecs CompareOps() {
        RunEquality<std::equal_to<>>, inputs::EqualCases, Judged(judge::Equality(true))},
       {"NotEqual", Takes(kData, kData).Gives(kBoolean), kAnyValue, ShapeOfEquality,
        RunEquality<std::not_equal_to<>>, inputs::EqualCases, Judged(judge::Equality(false))},
+      {"ApproximateEqual", Takes(kData, kData).Gives(kBoolean), kAnyNumber, ShapeOfEqualInputs,
+       RunApproximateEqual, inputs::ApproximateEqualCases, Judged(judge::ApproximateEquality)},
       Ordering<std::greater<>>("Greater").CheckedBy(
           Judged(judge::Relation([](judge::Real x, judge::Real y) { return x > y; }))),
       Ordering<std::greater_equal<>>("GreaterEqual")

@@ -1,9 +1,11 @@
 #include <cmath>
 #include <complex>
+#include <numbers>
 #include <type_traits>
 
 #include "kernels/core/elementwise.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/elementwise/complex_functions.h"
 #include "kernels/ops/elementwise/division.h"
 
 namespace opcompat::kernels {
@@ -49,15 +51,6 @@ T Logistic(T x) {
   return power / (T(1) + power);
 }
 
-double LogOfOnePlus(double x) { return Eigen::numext::log1p(x); }
-
-WideComplex LogOfOnePlus(WideComplex z) {
-  const Wide x = z.real();
-  const Wide y = z.imag();
-  if (!(std::abs(z) < 0.5L)) return std::log(WideComplex(1 + x, y));
-  return {std::log1p(x * (2 + x) + y * y) / 2, std::atan2(y, 1 + x)};
-}
-
 double ExpMinusOne(double x) { return Eigen::numext::expm1(x); }
 
 WideComplex ExpMinusOne(WideComplex z) {
@@ -85,20 +78,17 @@ auto UnlessInteger(Formula /*formula*/) {
 namespace opcompat::judge {
 namespace {
 
-// A function that jumps when a zero part changes its sign is on a branch cut.
-bool IsOnBranchCut(Number (*function)(Number), Number z) {
-  return (z.imag() == 0 && function(std::conj(z)) != function(z)) ||
-         (z.real() == 0 && function(-std::conj(z)) != function(z));
-}
-
 Definition Analytic(Real (*real)(Real), Number (*complex)(Number)) {
   return Elementwise([=](const Operands& in) -> Element {
     if (!in.is_complex) {
       return in.IsInteger() ? Unspecified() : Element{real(in.x.real()), Bound::kApproximate};
     }
-    if (IsOnBranchCut(complex, in.x)) return Unspecified();
-    return WithConditioning(ComplexResult(in, complex(in.x)), in,
-                            [=](Number z, Number) { return complex(z); });
+    return OnEitherSideOfCut(in.x, [&](Number z) {
+      return WithConditioning(ComplexResult(in, complex(z)), in, [=](Number moved, Number) {
+        return complex(
+            {std::copysign(moved.real(), z.real()), std::copysign(moved.imag(), z.imag())});
+      });
+    });
   });
 }
 
@@ -113,12 +103,6 @@ Number ComplexExpm1(Number z) {
           std::exp(z.real()) * std::sin(z.imag())};
 }
 
-Number ComplexLog1p(Number z) {
-  const Number sum(1 + z.real(), z.imag());
-  if (std::abs(z) > 0.5L) return std::log(sum);
-  return {std::log1p(2 * z.real() + std::norm(z)) / 2, std::arg(sum)};
-}
-
 Definition Rounding(Real (*round)(Real)) {
   return Elementwise([=](const Operands& in) {
     return Exactly({round(in.x.real()), round(in.x.imag())});
@@ -126,8 +110,12 @@ Definition Rounding(Real (*round)(Real)) {
 }
 
 Element Absolute(const Operands& in) {
-  if (in.is_complex)
-    return IsFinite(in.x) ? Element{std::abs(in.x), Bound::kApproximate} : Unspecified();
+  if (in.is_complex) {
+    const Element modulus{std::abs(in.x), Bound::kApproximate};
+    // C lets an infinite part outweigh a NaN.
+    return std::isnan(in.x.real()) || std::isnan(in.x.imag()) ? Either(modulus, Exactly(kNan))
+                                                              : modulus;
+  }
   const Real value = std::abs(in.x.real());
   return in.IsInteger() ? IntegerResult(IntegerOf(value), in.dtype) : Exactly(value);
 }
@@ -164,6 +152,21 @@ Array ComplexAbsResult(const Call& call) {
 }  // namespace
 }  // namespace opcompat::judge
 
+namespace opcompat::inputs {
+namespace {
+
+// The roots and poles of the circular functions, or with `unit` = i of the hyperbolic ones.
+Recipe AroundQuarterTurns(judge::Number unit) {
+  std::vector<judge::Number> points;
+  for (const judge::Real count : {0, 1, -1, 2, 3, -4, 29, 710, 100001}) {
+    points.push_back(unit * count * std::numbers::pi_v<judge::Real> / 2.0L);
+  }
+  return UnaryCasesAround(points);
+}
+
+}  // namespace
+}  // namespace opcompat::inputs
+
 namespace opcompat::kernels {
 
 OpSpecs UnaryOps() {
@@ -175,6 +178,12 @@ OpSpecs UnaryOps() {
   const PerElement reciprocal([]<typename T>(T x) { return Quotient(T(1), x); });
   const PerElement round([](auto x) { return RoundToEven(x); });
   const PerElement modulus([](Complex z) { return std::abs(z); });
+  const inputs::Recipe steps =
+      inputs::UnaryCasesAround({0, 0.5L, -0.5L, 1, -1, 1.5L, -2.5L, 1000.5L});
+  const inputs::Recipe real_units = inputs::UnaryCasesAround({0, 1, -1, -2});
+  const inputs::Recipe imaginary_units = inputs::UnaryCasesAround({0, {0, 1}, {0, -1}, {0, 2}});
+  const inputs::Recipe circular = inputs::AroundQuarterTurns(1);
+  const inputs::Recipe hyperbolic = inputs::AroundQuarterTurns({0, 1});
   return {
       Unary<Signed>("Abs", kArithmetic, PerElement([](auto x) { return Magnitude(x); }))
           .CheckedBy(Judged(judge::Absolute)),
@@ -188,13 +197,13 @@ OpSpecs UnaryOps() {
       Unary<Signed>("Reciprocal", kArithmetic, reciprocal).CheckedBy(Judged(judge::ReciprocalOf)),
 
       Unary<Whole>("Ceil", kRealArithmetic, UnlessInteger([](const auto& x) { return x.ceil(); }))
-          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::ceil(x); }))),
+          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::ceil(x); })), steps),
       Unary<Whole>("Floor", kRealArithmetic, UnlessInteger([](const auto& x) { return x.floor(); }))
-          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::floor(x); }))),
+          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::floor(x); })), steps),
       Unary<SumTypes>("Rint", kArithmetic, round)
-          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::rint(x); }))),
+          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::rint(x); })), steps),
       Unary<SumTypes>("Round", kArithmetic, round)
-          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::rint(x); }))),
+          .CheckedBy(Judged(judge::Rounding([](judge::Real x) { return std::rint(x); })), steps),
 
       Unary<Analytic>(
           "IsFinite", kAnyNumber, [](const auto& x) { return x.isFinite(); }, kBoolean)
@@ -207,48 +216,53 @@ OpSpecs UnaryOps() {
           .CheckedBy(Judged(judge::Predicate([](judge::Real x) { return std::isnan(x); }))),
 
       Unary<Analytic>("Acos", kFloatOrComplex, [](const auto& x) { return x.acos(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::acos(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::acos(x); })), real_units),
       Unary<Analytic>("Acosh", kFloatOrComplex, [](const auto& x) { return x.acosh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::acosh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::acosh(x); })), real_units),
       Unary<Analytic>("Asin", kFloatOrComplex, [](const auto& x) { return x.asin(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::asin(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::asin(x); })), real_units),
       Unary<Analytic>("Asinh", kFloatOrComplex, [](const auto& x) { return x.asinh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::asinh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::asinh(x); })),
+                     imaginary_units),
       Unary<Analytic>("Atan", kFloatOrComplex, [](const auto& x) { return x.atan(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::atan(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::atan(x); })), imaginary_units),
       Unary<Analytic>("Atanh", kFloatOrComplex, [](const auto& x) { return x.atanh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::atanh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::atanh(x); })), real_units),
       Unary<Analytic>("Cosh", kFloatOrComplex, [](const auto& x) { return x.cosh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::cosh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::cosh(x); })), hyperbolic),
       Unary<Analytic>("Sinh", kFloatOrComplex, [](const auto& x) { return x.sinh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sinh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sinh(x); })), hyperbolic),
       Unary<Analytic>("Tan", kFloatOrComplex, [](const auto& x) { return x.tan(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::tan(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::tan(x); })), circular),
       Unary<Analytic>("Tanh", kFloatOrComplex, [](const auto& x) { return x.tanh(); })
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::tanh(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::tanh(x); })), hyperbolic),
 
       // Eigen's vector forms of these miss at infinities, on subnormal numbers or near a zero.
       Unary<Analytic>("Cos", kFloatOrComplex, PerElement([](auto x) { return std::cos(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::cos(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::cos(x); })), circular),
       Unary<Analytic>("Sin", kFloatOrComplex, PerElement([](auto x) { return std::sin(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sin(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sin(x); })), circular),
       Unary<Analytic>("Exp", kFloatOrComplex, PerElement([](auto x) { return std::exp(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::exp(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::exp(x); })), hyperbolic),
       Unary<Analytic>("Log", kFloatOrComplex, PerElement([](auto x) { return std::log(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::log(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::log(x); })), real_units),
       Unary<Analytic>("Sqrt", kFloatOrComplex, PerElement([](auto x) { return std::sqrt(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sqrt(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return std::sqrt(x); })), real_units),
       Unary<Composite>("Rsqrt", kFloatOrComplex,
                        PerElement([]<typename T>(T x) { return T(1) / std::sqrt(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return 1.0L / std::sqrt(x); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return 1.0L / std::sqrt(x); })),
+                     real_units),
       Unary<Composite>("Expm1", kFloatOrComplex, PerElement([](auto x) { return ExpMinusOne(x); }))
-          .CheckedBy(Judged(
-              judge::Analytic([](judge::Real x) { return std::expm1(x); }, judge::ComplexExpm1))),
+          .CheckedBy(Judged(judge::Analytic([](judge::Real x) { return std::expm1(x); },
+                                            judge::ComplexExpm1)),
+                     hyperbolic),
       Unary<Composite>("Log1p", kFloatOrComplex, PerElement([](auto x) { return LogOfOnePlus(x); }))
-          .CheckedBy(Judged(
-              judge::Analytic([](judge::Real x) { return std::log1p(x); }, judge::ComplexLog1p))),
+          .CheckedBy(Judged(judge::Analytic([](judge::Real x) { return std::log1p(x); },
+                                            judge::ComplexLog1p)),
+                     real_units),
       Unary<Composite>("Sigmoid", kFloatOrComplex, PerElement([](auto x) { return Logistic(x); }))
-          .CheckedBy(Judged(judge::Analytic([](auto x) { return 1.0L / (1.0L + std::exp(-x)); }))),
+          .CheckedBy(Judged(judge::Analytic([](auto x) { return 1.0L / (1.0L + std::exp(-x)); })),
+                     hyperbolic),
       Unary<Types<Complex>>("ComplexAbs", kFloatOrComplex, modulus, kFloating)
           .CheckedBy(Judged(judge::ComplexAbsResult)),
   };
