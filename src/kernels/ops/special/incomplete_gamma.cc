@@ -104,7 +104,53 @@ GammaSplit SplitForLargeShape(Number a, Number x) {
   return eta < 0 ? FromLower(normal_tail - correction) : FromUpper(normal_tail + correction);
 }
 
+// The series of LowerBySeries, differentiated term by term.
+Number LowerSlopeBySeries(Number a, Number x) {
+  Number log_slope = std::log(x) - Digamma(a + 1);
+  Number sum = log_slope;
+  Number term = 1;
+  for (int k = 1; term > kRoundoff / 1024; ++k) {
+    term *= x / (a + k);
+    log_slope -= 1 / (a + k);
+    sum += term * log_slope;
+  }
+  return sum * LeadingTerm(a, x);
+}
+
+// The derivative of log Q: that of the logarithm of each factor in UpperByFraction, added up.
+Number UpperLogSlopeByFraction(Number a, Number x) {
+  Number denominator = x - a + 1;
+  Number forward = std::numeric_limits<Number>::infinity();
+  Number backward = 1 / denominator;
+  Number forward_slope = 0;
+  Number backward_slope = backward;
+  Number slope = std::log(x) - Digamma(a) + backward_slope;
+  for (int k = 1;; ++k) {
+    const Number numerator = k * (a - k);
+    denominator += 2;
+    const Number next_backward = 1 / (denominator + numerator * backward);
+    const Number next_forward = denominator + numerator / forward;
+    backward_slope = next_backward * (1 - backward * (k + numerator * backward_slope));
+    forward_slope = ((k - numerator * forward_slope) / forward - 1) / next_forward;
+    backward = next_backward;
+    forward = next_forward;
+    slope += forward_slope + backward_slope;
+    if (!(std::abs(forward_slope + backward_slope) > 16 * kRoundoff * slope)) return slope;
+  }
+}
+
 }  // namespace
+
+Number LowerGammaSlope(Number a, Number x) {
+  if (!(a > 0 && x >= 0) || (std::isinf(a) && std::isinf(x))) {
+    return std::numeric_limits<Number>::quiet_NaN();
+  }
+  if (x == 0 || std::isinf(a) || std::isinf(x)) return 0;
+  // The first term of Temme's expansion, differentiated.
+  if (a > 1e7L) return -LeadingTerm(a, x) * (x == a ? 1 : a * std::log(x / a) / (x - a));
+  if (x < a + 1) return LowerSlopeBySeries(a, x);
+  return -UpperByFraction(a, x) * UpperLogSlopeByFraction(a, x);
+}
 
 GammaSplit IncompleteGamma(Number a, Number x) {
   if (!(a > 0 && x >= 0) || (std::isinf(a) && std::isinf(x))) {

@@ -12,4 +12,8 @@ struct GammaSplit {
 // Both are NaN unless a > 0 and x >= 0.
 GammaSplit IncompleteGamma(long double a, long double x);
 
+// The derivative of P(a, x) with respect to a, in the same domain. For a > 1e7 its relative error
+// is about 1 / a.
+long double LowerGammaSlope(long double a, long double x);
+
 }  // namespace opcompat::kernels
