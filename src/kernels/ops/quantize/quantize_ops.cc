@@ -7,6 +7,7 @@
 #include "kernels/core/arrays.h"
 #include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/quantize/levels.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -70,10 +71,8 @@ Array<Wide> Requantize(const Array<Wide>& x, Wide min, Wide max, const Levels& l
 
 Shapes ShapeOfQuantize(const ShapeContext& context) {
   const OpNode& node = context.node();
-  const Int axis = AtLeast(node.Int("axis", -1), -1, "attr 'axis'");
   const MaybeShape& input = context.shape(0);
-  Shape range;
-  if (axis >= 0) range = {input ? (*input)[NormalizeAxis(axis, RankOf(*input))] : kUnknownSize};
+  const Shape range = ShapeOfChannels(input, node.Int("axis", -1));
   if (const auto bits = InputNamed(node, "num_bits")) context.WithRank(*bits, 0);
   for (const std::string_view name : {"input_min", "input_max"}) {
     const auto bound = InputNamed(node, name);
@@ -114,18 +113,33 @@ Tensors RunQuantize(const KernelContext& context) {
   return {Reshaped(Transposed(by_channel, swap), input.shape)};
 }
 
+Shapes ShapeOfQuantizeGradient(const ShapeContext& context) {
+  const MaybeShape input =
+      MergeShapes(context.shape(0), context.shape(1), "the shapes of the gradient and the input");
+  const Shape range = ShapeOfBounds(context, 2, ShapeOfChannels(input, context.node().Int("axis")));
+  return {input, range, range};
+}
+
+// Nothing flows back to the bounds.
+Tensors RunQuantizeGradient(const KernelContext& context) {
+  const Int axis = context.node.Int("axis");
+  const Array<Wide> x = Load<Wide>(context.inputs[1]);
+  const Array<Wide> low = SpreadOverChannels(Load<Wide>(context.inputs[2]), context.shape(), axis);
+  const Array<Wide> high = SpreadOverChannels(Load<Wide>(context.inputs[3]), context.shape(), axis);
+  const Tensor zeros = Tensor::Zeros(context.dtype(), context.shape(1));
+  return {Store((x >= low && x <= high).select(Load<Wide>(context.inputs[0]), 0), context.dtype(),
+                context.shape()),
+          zeros, zeros};
+}
+
 }  // namespace
 }  // namespace opcompat::kernels
 
 namespace opcompat::judge {
 namespace {
 
-struct Interval {
-  Real low = kInfinity, high = -kInfinity;
-};
-
 // The integers that a value may be mapped to.
-Interval LevelsOf(const OpNode& node, std::int64_t bits) {
+ClosedRange LevelsOf(const OpNode& node, std::int64_t bits) {
   const bool is_signed = node.Bool("signed_input");
   Require(bits > 0 && bits < (is_signed ? 62 : 63), "num_bits is out of range");
   const Real count = std::ldexp(1.0L, static_cast<int>(bits));
@@ -134,22 +148,26 @@ Interval LevelsOf(const OpNode& node, std::int64_t bits) {
 }
 
 // The smallest distance between levels with which they cover `range`.
-Real StepFor(Interval range, Interval levels) {
+Real StepFor(ClosedRange range, ClosedRange levels) {
   return std::max(levels.low * range.low > 0 ? range.low / levels.low : 0,
                   levels.high * range.high > 0 ? range.high / levels.high : 0);
 }
 
-Element Quantized(Real x, Real step, Interval levels, bool clamps, bool rounds_up,
+Element Quantized(Real x, Real step, ClosedRange levels, bool clamps, TieRule rounding,
                   const FloatFormat& format) {
-  if (step == 0 || !std::isfinite(x) || !format.IsInRange(step) || !format.IsInRange(1 / step)) {
-    return Unspecified();
+  if (!std::isfinite(step)) return Unspecified();
+  // Clamping may turn NaN into either end of the range.
+  if (std::isnan(x)) {
+    return Either(Either(Exactly(kNan), {levels.low * step, Bound::kApproximate}),
+                  {levels.high * step, Bound::kApproximate}, ToleratedDeviation::kNanConvention);
   }
+  if (step == 0) return clamps || x == 0 ? Exactly(0) : Unspecified();
   const Real scaled = clamps ? std::clamp(x / step, levels.low, levels.high) : x / step;
-  // Unless the step is a power of two, scaling rounds, and that can cross to the other level.
-  const bool scales_exactly = step == std::ldexp(1.0L, std::ilogb(step));
-  const Real from_tie = std::abs(scaled - std::floor(scaled) - 0.5L);
-  if (!scales_exactly && from_tie <= 2 * format.epsilon() * std::abs(scaled)) return Unspecified();
-  return {(rounds_up ? std::floor(scaled + 0.5L) : std::rint(scaled)) * step, Bound::kApproximate};
+  // Unless the step is a power of two, scaling rounds, and that can cross to another level.
+  const bool is_exact = ScalesExactly(step);
+  const Real error = (is_exact ? 0.5L : 2) * format.epsilon() * std::abs(scaled);
+  return ValueOfLevels(ClampedLevels(LevelsNear(scaled, error, is_exact, rounding), levels), step,
+                       0, format);
 }
 
 Array QuantizeAndDequantize(const Call& call, const Array& lows, const Array& highs,
@@ -157,31 +175,31 @@ Array QuantizeAndDequantize(const Call& call, const Array& lows, const Array& hi
   const Array& input = call[0];
   const FloatFormat* format = FloatFormatOf(input.dtype);
   if (format == nullptr) throw UnspecifiedCall("not a float");
-  const Interval levels = LevelsOf(call.node, bits);
+  const ClosedRange levels = LevelsOf(call.node, bits);
   const std::int64_t axis = call.node.Int("axis", -1);
   Require(axis >= -1 && axis < input.rank(), "the axis is out of range");
   const auto channel_of = [&](const Index& index) { return axis < 0 ? 0 : index[axis]; };
-  std::vector<Interval> ranges(axis < 0 ? 1 : input.shape[axis]);
+  std::vector<ClosedRange> ranges(axis < 0 ? 1 : input.shape[axis]);
   const bool is_range_given = call.node.Bool("range_given");
   if (is_range_given) {
-    const Shape shape = axis < 0 ? Shape{} : Shape{input.shape[axis]};
-    Require(lows.shape == shape && highs.shape == shape, "the range has the wrong shape");
-    for (std::size_t channel = 0; channel < ranges.size(); ++channel) {
-      ranges[channel] = {format->Round(lows.elements[channel].real()),
-                         format->Round(highs.elements[channel].real())};
-      Require(ranges[channel].low <= ranges[channel].high, "the range is empty");
+    ranges = ChannelRanges(input, axis, lows, highs);
+    for (ClosedRange& range : ranges) {
+      range = {format->Round(range.low), format->Round(range.high)};
+      Require(range.low <= range.high, "the range is empty");
     }
   } else {
     ForEachIndex(input.shape, [&](const Index& index) {
-      Interval& range = ranges[channel_of(index)];
+      ClosedRange& range = ranges[channel_of(index)];
       const Real x = input.At(index).real();
+      if (std::isnan(x)) throw UnspecifiedCall("a NaN may or may not spoil the range");
       range = {std::min(range.low, x), std::max(range.high, x)};
     });
   }
   const bool rounds_up = call.node.String("round_mode", "HALF_TO_EVEN") == "HALF_UP";
+  const TieRule rounding = rounds_up ? TieRule::kHalfUp : TieRule::kHalfToEven;
   return Build(input.dtype, input.shape, [&](const Index& index) {
     return Quantized(input.At(index).real(), StepFor(ranges[channel_of(index)], levels), levels,
-                     is_range_given, rounds_up, *format);
+                     is_range_given, rounding, *format);
   });
 }
 
@@ -199,6 +217,19 @@ Array QuantizeAndDequantizeV2Result(const Call& call) {
 
 Array QuantizeAndDequantizeV3Result(const Call& call) {
   return QuantizeAndDequantize(call, call[1], call[2], IntegerScalar(call[3]));
+}
+
+Arrays QuantizeAndDequantizeGradient(const Call& call) {
+  const Array &gradient = call[0], &input = call[1];
+  const std::int64_t axis = call.node.Int("axis");
+  Require(gradient.shape == input.shape, "the gradient must have the shape of the input");
+  const std::vector<ClosedRange> ranges = ChannelRanges(input, axis, call[2], call[3]);
+  const Array passed = Build(input.dtype, input.shape, [&](const Index& index) {
+    return GradientWithin(gradient.At(index).real(), input.At(index).real(),
+                          ranges[axis < 0 ? 0 : index[axis]]);
+  });
+  const Array zeros = Build(input.dtype, call[2].shape, [](const Index&) { return Exactly(0); });
+  return {passed, zeros, zeros};
 }
 
 }  // namespace
@@ -232,6 +263,42 @@ void QuantizerCases(CaseSet& cases) {
     add(ties, -8, 7, 4, {given, half_up});
   add(Data({0}), -1, 1, 8, {given});
   add(Data({2}), 1, -1, 8, {given});
+  add(Data({19}), 0, 0, 8, {given});
+  add(Data({19}, Fill::kPositive), 0, 0, 5, {found, {"signed_input", false}});
+  add(Data({19}), -3, 3, 16, {given});
+  add(Vector({judge::kInfinity, -judge::kInfinity, judge::kNan, 6e4L, -6e4L}), -2, 3, 4, {given});
+  if (const Attr axis{"axis", 1}; cases.Allows(axis) && input_count > 1) {
+    std::vector<Input> inputs{Data({2, 3, 5}), Vector({-1, -4, 0}), Vector({2, 1, 3}), Scalar(8)};
+    inputs.resize(input_count);
+    cases.Add(inputs, {given, axis});
+  }
+  // Ranges so narrow or so wide that the scale, or the width of the range, overflows.
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  if (format == nullptr) return;
+  const judge::Real largest =
+      std::min<judge::Real>(format->max(), std::numeric_limits<float>::max());
+  for (const judge::Real size : {100 / largest, largest * 0.7L}) {
+    const auto bound = static_cast<float>(format->Round(size));
+    add(Vector({0, size * 0.3L, size * -0.65L, size}), -bound, bound, 8, {given});
+  }
+}
+
+void QuantizerGradientCases(CaseSet& cases) {
+  for (const Shape& shape : std::vector<Shape>{{kShort}, {2, 3}, {}, {0, 3}}) {
+    cases.Add({Data(shape), Data(shape), Scalar(-2), Scalar(3)});
+  }
+  for (const judge::Real bound : {-2, 3}) {
+    const Input input = VectorOf(ValuesAround(bound, cases.dtype()));
+    cases.Add({Data(input.shape), input, Scalar(-2), Scalar(3)});
+  }
+  cases.Add({EdgeData({kLong}), EdgeData({kLong}), Scalar(-2), Scalar(3)});
+  const Input lows = Vector({-1, -3, 0}), highs = Vector({2, 1, 3});
+  for (const int axis : {0, 1, 2}) {
+    const Input data = Data(judge::Inserted({2, 5}, axis, 3));
+    cases.Add({data, data, lows, highs}, {{"axis", axis}});
+  }
+  cases.Add({Data({2}), Data({3}), Scalar(-2), Scalar(3)});
+  cases.Add({Data({3}), Data({3}), lows, highs}, {{"axis", 1}});
 }
 
 }  // namespace
@@ -250,6 +317,12 @@ OpSpecs QuantizeOps() {
       {"QuantizeAndDequantizeV3", Takes(kData).MayTake(kData, kData, kIndices).Gives(kData),
        kRealFloat, ShapeOfQuantize, RunQuantize, inputs::QuantizerCases,
        Judged(judge::QuantizeAndDequantizeV3Result)},
+      {"QuantizeAndDequantizeV4", Takes(kData).MayTake(kData, kData, kIndices).Gives(kData),
+       kRealFloat, ShapeOfQuantize, RunQuantize, inputs::QuantizerCases,
+       Judged(judge::QuantizeAndDequantizeV2Result)},
+      {"QuantizeAndDequantizeV4Grad", Takes(kData, kData, kData, kData).Gives(kData, kData, kData),
+       kRealFloat, ShapeOfQuantizeGradient, RunQuantizeGradient, inputs::QuantizerGradientCases,
+       Judged(judge::QuantizeAndDequantizeGradient)},
   };
 }
 
