@@ -1,53 +1,50 @@
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <span>
-#include <vector>
-
-#include "kernels/core/integers.h"
 #include "kernels/core/rows.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/reduction/folds.h"
+#include "kernels/ops/reduction/limit_rows.h"
+#include "kernels/ops/reduction/reduction.h"
 
 namespace opcompat::kernels {
 namespace {
-
-Shapes ShapeOfReduction(const ShapeContext& context) {
-  const MaybeShape& input = context.shape(0);
-  const MaybeShape axes_shape = context.WithRankAtMost(1, 1);
-  const bool keep_dims = context.node().Bool("keep_dims", false);
-  if (!input) return {std::nullopt};
-  const std::int64_t count = axes_shape ? ProductOf(*axes_shape) : kUnknownSize;
-  const std::optional<Indices> axes = count == 0 ? Indices{} : context.Constant(1);
-  if (!axes) {
-    if (count > RankOf(*input)) {
-      throw InvalidInput("shape {} does not have {} axes to reduce", Describe(input), count);
-    }
-    if (keep_dims) return {UnknownDims(RankOf(*input))};
-    return {UnknownDims(IsKnown(count) ? RankOf(*input) - count : kUnknownSize)};
-  }
-  const std::vector<bool> reduced = MarkAxes(*axes, RankOf(*input));
-  Shape shape;
-  for (int axis = 0; axis < RankOf(*input); ++axis) {
-    if (!reduced[axis] || keep_dims) shape.push_back(reduced[axis] ? 1 : (*input)[axis]);
-  }
-  return {shape};
-}
 
 Tensor RowsAlongAxes(const KernelContext& context) {
   const Tensor& input = context.inputs[0];
   return RowsToReduce(input, MarkAxes(IndicesIn(context.inputs[1]), input.rank()));
 }
 
-template <Tensor (*kReduce)(const Tensor&)>
+template <RowReduction kReduce>
 Tensors RunReduction(const KernelContext& context) {
   return {Reshaped(kReduce(RowsAlongAxes(context)), context.shape())};
 }
 
-Tensor RowMinima(const Tensor& rows) { return RowExtremes(rows, Extreme::kLeast); }
-Tensor RowMaxima(const Tensor& rows) { return RowExtremes(rows, Extreme::kGreatest); }
-Tensor FullRowMeans(const Tensor& rows) {
-  return RowMeans(rows, Indices(rows.shape[0], rows.shape[1]));
+// The whole part of the norm, which saturates.
+Unsigned IntegerNorm(const Array<Wide>& row) {
+  using Square = unsigned __int128;
+  const Wide estimate = std::sqrt(row.square().sum());
+  if (estimate >= 0x1p64L) return ~Unsigned{0};
+  Square sum = 0;
+  for (const Wide value : row) {
+    const Square magnitude = static_cast<Unsigned>(std::abs(value));
+    if (__builtin_add_overflow(sum, magnitude * magnitude, &sum)) return ~Unsigned{0};
+  }
+  auto root = static_cast<Unsigned>(estimate);
+  while (Square{root} * root > sum) --root;
+  while (sum - Square{root} * root > Square{root} * 2) ++root;
+  return root;
+}
+
+Tensor RowNorms(const Tensor& rows) {
+  const Int width = rows.shape[1];
+  const Array<WideComplex> values = Load<WideComplex>(rows);
+  const bool is_integer = IntegerFormatOf(rows.dtype).has_value();
+  Array<Wide> norms(rows.shape[0]);
+  for (Int i = 0; i < norms.size(); ++i) {
+    const auto row = values.segment(i * width, width);
+    // No square of a double is out of range in Wide.
+    norms[i] =
+        is_integer ? static_cast<Wide>(IntegerNorm(row.real())) : std::sqrt(row.abs2().sum());
+  }
+  return Store(norms, rows.dtype, {norms.size()});
 }
 
 Shapes ShapeOfArgExtreme(const ShapeContext& context) {
@@ -74,36 +71,13 @@ Tensors RunAddN(const KernelContext& context) {
   return {Reshaped(RowSums(RowsToReduce(stack, {true, false})), context.shape())};
 }
 
-Shapes ShapeOfSegmentSum(const ShapeContext& context) {
-  MaybeShape shape = context.WithRankAtLeast(0, 1);
-  const std::int64_t id_count = context.WithRank(1, 1)[0];
-  if (!shape) return {std::nullopt};
-  MergeSizes(shape->front(), id_count, "the numbers of rows and of segment ids");
-  shape->front() = kUnknownSize;
-  if (const std::optional<Indices> ids = context.VectorConstant(1)) {
-    if (!std::is_sorted(ids->begin(), ids->end())) throw InvalidInput("segment ids must be sorted");
-    if (!ids->empty()) AtLeast(ids->front(), 0, "a segment id");
-    shape->front() = ids->empty() ? 0 : AddSizes(ids->back(), 1);
-  }
-  return {shape};
-}
-
-Tensors RunSegmentSum(const KernelContext& context) {
-  return {AddToRows(Tensor::Zeros(context.dtype(), context.shape()), context.inputs[0],
-                    IndicesIn(context.inputs[1]), ProductOf(Tail(context.shape(), 1)))};
-}
-
 }  // namespace
 }  // namespace opcompat::kernels
 
 namespace opcompat::judge {
 namespace {
 
-using Terms = std::vector<Element>;
-
-using Fold = std::function<Element(const Terms&, pb::DataType)>;
-
-Definition Reduction(const Fold& fold) {
+Definition Reduction(Fold fold) {
   return Single([=](const Call& call) {
     const Array& input = call[0];
     Require(call[1].rank() <= 1, "the axes must be a scalar or a vector");
@@ -116,10 +90,10 @@ Definition Reduction(const Fold& fold) {
       std::swap(kept[axis], reduced[axis]);
     }
     Array output = Build(input.dtype, kept, [&](const Index& place) {
-      Terms terms;
-      ForEachIndex(reduced, [&](Index index) {
-        std::ranges::transform(index, place, index.begin(), std::plus());
-        terms.push_back(input.At(index));
+      FoldTerms terms;
+      const std::size_t first = OffsetOf(place, input.shape);
+      ForEachIndex(reduced, [&](const Index& index) {
+        terms.push_back(input.elements[first + OffsetOf(index, input.shape)].value);
       });
       return fold(terms, input.dtype);
     });
@@ -131,90 +105,70 @@ Definition Reduction(const Fold& fold) {
   });
 }
 
-Summation SummationOf(const Terms& terms, pb::DataType dtype) {
-  Summation total(dtype);
-  for (const Element& term : terms) total.Add(term.value);
-  return total;
+Element FoldAll(const FoldTerms& terms, pb::DataType /*dtype*/) {
+  return Boolean(std::ranges::count(terms, Number(0)) == 0);
 }
 
-Element IntegerProduct(const Terms& factors, pb::DataType dtype) {
-  Element product = Exactly(1);
-  for (const Element& factor : factors) {
-    product = IntegerResult(Times(IntegerOf(product.value), IntegerOf(factor.value)), dtype);
-    if (!product.IsSpecified()) break;
+Element FoldAny(const FoldTerms& terms, pb::DataType /*dtype*/) {
+  return Boolean(std::ranges::count(terms, Number(1)) > 0);
+}
+
+// The largest integer whose square is at most the sum of the squares, found bit by bit.
+Element FoldIntegerNorm(const FoldTerms& terms, pb::DataType dtype) {
+  using Natural = unsigned __int128;
+  Natural squares = 0, root = 0;
+  for (const Number& term : terms) {
+    const auto size = static_cast<Natural>(std::abs(term.real()));
+    if (size * size > ~squares) return Unspecified();
+    squares += size * size;
   }
-  return product;
+  for (Natural bit = Natural{1} << 63; bit > 0; bit /= 2) {
+    if ((root + bit) * (root + bit) <= squares) root += bit;
+  }
+  const auto norm = static_cast<Real>(root);
+  return IntegerRangeOf(dtype).Holds(norm) ? Exactly(norm) : Unspecified();
 }
 
-Element ProductOf(const Terms& factors, pb::DataType dtype) {
+// A norm that is in range must be right, even if the squares are not in range.
+Element FoldNorm(const FoldTerms& terms, pb::DataType dtype) {
   const FloatFormat* format = FloatFormatOf(dtype);
-  if (format == nullptr) return IntegerProduct(factors, dtype);
-  Number product = 1;
-  // The extremes that some order of the factors reaches.
-  Real largest = 1, smallest = 1;
-  for (const Element& factor : factors) {
-    product *= factor.value;
-    const Real magnitude = Magnitude(factor.value);
-    if (magnitude != 0) (magnitude < 1 ? smallest : largest) *= magnitude;
+  if (format == nullptr) return FoldIntegerNorm(terms, dtype);
+  Real norm = 0;
+  bool has_nan = false;
+  for (const Number& term : terms) {
+    has_nan = has_nan || std::isnan(term.real()) || std::isnan(term.imag());
+    norm = std::hypot(norm, Magnitude(term));
   }
-  if (!format->IsInRange(largest) || !format->IsInRange(smallest)) return Unspecified();
-  return {product, Bound::kCorrectlyRounded, static_cast<Real>(factors.size()), Magnitude(product)};
-}
-
-Definition Extreme(Element (*choose)(const Element&, const Element&)) {
-  return Reduction([=](const Terms& terms, pb::DataType dtype) {
-    if (terms.empty()) return Unspecified();
-    Element extreme = std::accumulate(terms.begin(), terms.end(), terms.front(), choose);
-    const FloatFormat* format = FloatFormatOf(dtype);
-    if (format != nullptr && format->IsSubnormal(extreme.real()))
-      extreme.tolerated = ToleratedDeviation::kSubnormal;
-    return extreme;
-  });
+  // In hypot, an infinity wins over NaN.
+  if (has_nan) return Either(Exactly(kNan), Exactly(norm));
+  // The square root halves the relative error of the sum.
+  return {norm, Bound::kApproximate, RoundingsOfTerms(std::ssize(terms), dtype) / 2,
+          std::min(norm, format->max())};
 }
 
 Array SumOfInputs(const Call& call) {
   for (const Array& input : call.inputs) Require(input.shape == call[0].shape, "shapes differ");
   return Build(call[0].dtype, call[0].shape, [&](const Index& index) {
-    Summation total(call[0].dtype);
+    RunningTotal total(call[0].dtype);
     for (const Array& input : call.inputs) total.Add(input.At(index).value);
-    return total.Sum();
+    return total.Result();
   });
 }
 
-Array SegmentSum(const Call& call) {
-  const Array& data = call[0];
-  const Index ids = IntegerVector(call[1]);
-  Require(data.rank() > 0 && data.shape[0] == std::ssize(ids), "each row needs one segment id");
-  Require(std::ranges::is_sorted(ids) && (ids.empty() || ids[0] >= 0), "the ids are not sorted");
-  const Shape shape = Replaced(data.shape, 0, ids.empty() ? 0 : ids.back() + 1);
-  return Build(data.dtype, shape, [&](const Index& index) {
-    Summation total(data.dtype);
-    const auto [first, end] = std::equal_range(ids.begin(), ids.end(), index[0]);
-    for (auto id = first; id != end; ++id) {
-      total.Add(data.At(Replaced(index, 0, id - ids.begin())).value);
-    }
-    return total.Sum();
-  });
-}
-
-bool IsTrue(const Element& element) { return element.real() != 0; }
-
-Definition SumDefinition() {
-  return Reduction([](const Terms& terms, auto dtype) { return SummationOf(terms, dtype).Sum(); });
-}
-
-Definition MeanDefinition() {
-  return Reduction([](const Terms& terms, auto dtype) { return SummationOf(terms, dtype).Mean(); });
-}
-
-Definition AllDefinition() {
-  return Reduction(
-      [](const Terms& terms, auto) { return Boolean(std::ranges::all_of(terms, IsTrue)); });
-}
-
-Definition AnyDefinition() {
-  return Reduction(
-      [](const Terms& terms, auto) { return Boolean(std::ranges::any_of(terms, IsTrue)); });
+// Any position that holds the largest key, or that holds NaN. Subnormal keys may tie with zero.
+Element PositionOfLargest(const std::vector<Real>& keys, pb::DataType dtype) {
+  const FloatFormat* format = dtype == pb::DT_HALF ? nullptr : FloatFormatOf(dtype);
+  const auto flushed = [&](Real key) {
+    return format != nullptr && format->IsSubnormal(key) ? 0 : key;
+  };
+  Real largest = -kInfinity;
+  for (const Real key : keys) largest = key > largest ? key : largest;
+  std::optional<Element> choices;
+  for (std::int64_t position = std::ssize(keys); position-- > 0;) {
+    if (flushed(keys[position]) < flushed(largest)) continue;
+    choices = choices ? Either(Position(position), *std::move(choices)) : Position(position);
+  }
+  return *std::move(choices);
 }
 
 Definition ArgExtreme(Real sign) {
@@ -222,15 +176,14 @@ Definition ArgExtreme(Real sign) {
     const Array& input = call[0];
     const std::int64_t axis = Axis(IntegerScalar(call[1]), input.rank());
     Require(input.shape[axis] > 0, "the axis is empty");
-    RequireComparable(input);
-    const pb::DataType dtype = call.node.Type("output_type", pb::DT_INT64);
-    return Build(dtype, Erased(input.shape, axis), [&](const Index& position) {
-      const Index ranking = Ranking(input, Inserted(position, axis, 0), axis, sign);
-      const auto ranked = [&](int n) {
-        return input.At(Inserted(position, axis, ranking[n])).value;
-      };
-      return ranking.size() > 1 && ranked(0) == ranked(1) ? Unspecified() : Position(ranking[0]);
-    });
+    Array positions{call.node.Type("output_type", pb::DT_INT64), Erased(input.shape, axis)};
+    for (const Index& line : OffsetsAlongAxis(input.shape, axis)) {
+      std::vector<Real> keys;
+      keys.reserve(line.size());
+      for (const std::int64_t offset : line) keys.push_back(sign * input.elements[offset].real());
+      positions.elements.push_back(PositionOfLargest(keys, input.dtype));
+    }
+    return positions;
   });
 }
 
@@ -239,6 +192,13 @@ Definition ArgExtreme(Real sign) {
 
 namespace opcompat::inputs {
 namespace {
+
+void AddLimitsAlongEachAxis(CaseSet& cases) {
+  for (const Input& rows : RowsOfLimits(cases)) {
+    cases.Add({rows, Scalar(1)});
+    cases.Add({RowsAsColumns(rows), Scalar(0)});
+  }
+}
 
 Recipe ReductionCases(Fill fill) {
   return [=](CaseSet& cases) {
@@ -255,26 +215,52 @@ Recipe ReductionCases(Fill fill) {
     cases.Add({Data({}, fill), Vector({})});
     cases.Add({Data({0, 3}), Vector({0})});
     cases.Add({Data({0, 3}), Vector({1})});
-    cases.Add({Data({kManyOnes}, Fill::kOnes), Vector({0})});
-    cases.Add({Data({kManyOnes, 2}, Fill::kOnes), Vector({0})});
+    cases.Add({Data({kLong, 2}, fill), Vector({0})});
+    AddLimitsAlongEachAxis(cases);
     cases.Add({Data({2, 3}), Vector({2})});
   };
+}
+
+void SummingCases(CaseSet& cases) {
+  ReductionCases(Fill::kOrdinary)(cases);
+  cases.Add({Data({19, 2}, Fill::kWide), Vector({1})});
+  cases.Add({Data({kManyOnes}, Fill::kOnes), Vector({0})});
+  cases.AddLongSums([](auto count, auto term) {
+    return Sample{{Constant({count, 2}, term), Vector({0})}};
+  });
+  cases.AddLongSums([](auto count, auto term) {
+    return Sample{{Constant({2, count}, term), Vector({1})}};
+  });
+}
+
+void MeanCases(CaseSet& cases) {
+  SummingCases(cases);
+  if (const std::int64_t count = CountThatWraps(cases.dtype())) {
+    cases.Add({Constant({count}, 1), Vector({0})});
+  }
+}
+
+void NormCases(CaseSet& cases) {
+  SummingCases(cases);
+  // Right triangles with whole sides, from the smallest size in the dtype to the largest.
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  const int lowest = format != nullptr ? std::ilogb(format->min_normal()) : 0;
+  const int highest = std::ilogb(judge::FiniteLimitOf(cases.dtype(), 1)) - 2;
+  std::vector<judge::Number> sides;
+  for (int step = 0; step <= 8; ++step) {
+    const judge::Real unit = std::ldexp(1.0L, lowest + (highest - lowest) * step / 8);
+    sides.insert(sides.end(), {3 * unit, 4 * unit});
+  }
+  cases.Add({Values({std::ssize(sides) / 2, 2}, sides), Vector({1})});
 }
 
 void SumOfInputsCases(CaseSet& cases) {
   for (const int count : {1, 2, 3, 9, 17}) cases.Add(std::vector(count, Data({19})));
   cases.Add(std::vector(10, Data({2, 3}, Fill::kWhole)));
+  cases.Add(std::vector(2, Data({kShort}, Fill::kEdges)));
   cases.Add({Data({}), Data({})});
   cases.Add({Data({0}), Data({0})});
   cases.Add({Data({2}), Data({3})});
-}
-
-void SegmentCases(CaseSet& cases) {
-  cases.Add({Data({5}), Vector({0, 0, 1, 2, 2})});
-  cases.Add({Data({4, 19}, Fill::kWhole), Vector({1, 1, 1, 3})});
-  cases.Add({Data({kManyOnes}, Fill::kOnes), Data({kManyOnes}, Fill::kOnes)});
-  cases.Add({Data({0, 2}), Vector({})});
-  cases.Add({Data({3}), Vector({1, 0, 1})});
 }
 
 void ArgExtremeCases(CaseSet& cases) {
@@ -283,7 +269,11 @@ void ArgExtremeCases(CaseSet& cases) {
   cases.Add({Data({2, 3, 4}, Fill::kDistinct), Scalar(-1)});
   cases.Add({Data({9, 2}, Fill::kWide), Scalar(1)});
   cases.Add({Matrix(2, {0, 1, 1, 0}), Scalar(1)});
+  cases.Add({Data({5, 19}, Fill::kWhole), Scalar(1)});
+  cases.Add({Data({3, kShort}, Fill::kEdges), Scalar(0)});
+  AddLimitsAlongEachAxis(cases);
   cases.Add({Data({0, 3}), Scalar(1)});
+  cases.Add({Data({0, 3}), Scalar(0)});
   cases.Add({Data({2, 3}), Scalar(2)});
 }
 
@@ -295,36 +285,31 @@ namespace opcompat::kernels {
 OpSpecs ReductionOps() {
   // A variant may hold a list or a gradient, which TensorFlow knows how to add.
   constexpr Domain kAggregable{kNumbers, kCompact | kHandles, "numbers"};
+  const ArgRoles args = Takes(kData, kIndices).Gives(kData);
+  const inputs::Recipe ordinary = inputs::ReductionCases(inputs::Fill::kOrdinary);
+  const auto reduction = [&](std::string_view name, const Domain& domain, KernelFunction run,
+                             const inputs::Recipe& cases, judge::Fold fold) {
+    return OpSpec{
+        name, args, domain, ShapeOfAxisReduction, run, cases, Judged(judge::Reduction(fold))};
+  };
   return {
-      {"Sum", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
-       RunReduction<RowSums>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::SumDefinition())},
-      {"Prod", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
-       RunReduction<RowProducts>, inputs::ReductionCases(inputs::Fill::kNearOne),
-       Judged(judge::Reduction(judge::ProductOf))},
-      {"Mean", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfReduction,
-       RunReduction<FullRowMeans>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::MeanDefinition())},
-      {"Min", Takes(kData, kIndices).Gives(kData), kOrdered, ShapeOfReduction,
-       RunReduction<RowMinima>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::Extreme(judge::Smaller))},
-      {"Max", Takes(kData, kIndices).Gives(kData), kOrdered, ShapeOfReduction,
-       RunReduction<RowMaxima>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::Extreme(judge::Larger))},
-      {"All", Takes(kData, kIndices).Gives(kData), kLogical, ShapeOfReduction,
-       RunReduction<RowMinima>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::AllDefinition())},
-      {"Any", Takes(kData, kIndices).Gives(kData), kLogical, ShapeOfReduction,
-       RunReduction<RowMaxima>, inputs::ReductionCases(inputs::Fill::kOrdinary),
-       Judged(judge::AnyDefinition())},
+      reduction("Sum", kArithmetic, RunReduction<RowSums>, inputs::SummingCases, judge::FoldSum),
+      reduction("Prod", kArithmetic, RunReduction<RowProducts>,
+                inputs::ReductionCases(inputs::Fill::kNearOne), judge::FoldProduct),
+      reduction("Mean", kArithmetic, RunReduction<FullRowMeans>, inputs::MeanCases,
+                judge::FoldMean),
+      reduction("EuclideanNorm", kArithmetic, RunReduction<RowNorms>, inputs::NormCases,
+                judge::FoldNorm),
+      reduction("Min", kOrdered, RunReduction<RowMinima>, ordinary, judge::FoldMinimum),
+      reduction("Max", kOrdered, RunReduction<RowMaxima>, ordinary, judge::FoldMaximum),
+      reduction("All", kLogical, RunReduction<RowMinima>, ordinary, judge::FoldAll),
+      reduction("Any", kLogical, RunReduction<RowMaxima>, ordinary, judge::FoldAny),
       {"ArgMin", Takes(kData, kIndices).Gives(kIndices), kOrdered, ShapeOfArgExtreme,
        RunArgExtreme<Extreme::kLeast>, inputs::ArgExtremeCases, Judged(judge::ArgExtreme(-1))},
       {"ArgMax", Takes(kData, kIndices).Gives(kIndices), kOrdered, ShapeOfArgExtreme,
        RunArgExtreme<Extreme::kGreatest>, inputs::ArgExtremeCases, Judged(judge::ArgExtreme(1))},
       {"AddN", Takes(kDataList).Gives(kData), kAggregable, ShapeOfEqualInputs, RunAddN,
        inputs::SumOfInputsCases, Judged(judge::SumOfInputs)},
-      {"SegmentSum", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfSegmentSum,
-       RunSegmentSum, inputs::SegmentCases, Judged(judge::SegmentSum)},
   };
 }
 
