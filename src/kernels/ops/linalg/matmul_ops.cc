@@ -53,9 +53,20 @@ Shapes ShapeOfBroadcastMatMul(const ShapeContext& context) {
   return {Chain(*batch, ProductSizes(context.node(), *a, *b))};
 }
 
+// An operand in the widest dtype of the product's kind, unless all three have one dtype.
+Tensor PromotedOperand(const KernelContext& context, int operand) {
+  const Tensor& input = context.inputs[operand];
+  const pb::DataType product = context.dtype();
+  if (context.inputs[0].dtype == product && context.inputs[1].dtype == product) return input;
+  const pb::DataType floating =
+      KindOf(product) == DtypeKind::kComplex ? pb::DT_COMPLEX128 : pb::DT_DOUBLE;
+  return Store(Load<WideComplex>(input), IntegerFormatOf(product) ? pb::DT_INT64 : floating,
+               input.shape);
+}
+
 // As [batch, rows, columns].
 Tensor StackedOperand(const KernelContext& context, int operand) {
-  const Tensor& input = context.inputs[operand];
+  const Tensor input = PromotedOperand(context, operand);
   const Shape batch = BatchSizes(context.shape());
   const Shape matrix = Tail(input.shape, input.rank() - 2);
   const Tensor stack =
@@ -111,9 +122,40 @@ Array PlainProduct(const Call& call, pb::DataType dtype) {
                        Flipped(call[1], call.node.Bool("transpose_b", false), false), dtype);
 }
 
-Array BatchProduct(const Call& call) {
+Array BatchProductIn(const Call& call, pb::DataType dtype) {
   return MatrixProduct(Flipped(call[0], call.node.Bool("adj_x", false), true),
-                       Flipped(call[1], call.node.Bool("adj_y", false), true), call[0].dtype);
+                       Flipped(call[1], call.node.Bool("adj_y", false), true), dtype);
+}
+
+Array BatchProduct(const Call& call) { return BatchProductIn(call, call[0].dtype); }
+
+// Whether converting the operand to `dtype` rounds any value. The op gives no meaning to a
+// conversion that loses more than that.
+bool IsRoundedIn(const Array& operand, pb::DataType dtype) {
+  const FloatFormat* format = FloatFormatOf(dtype);
+  bool is_rounded = false;
+  for (const Element& element : operand.elements) {
+    const Real real = element.real(), imag = element.value.imag();
+    if (imag != 0 && !IsComplex(dtype)) throw UnspecifiedCall("an imaginary part is lost");
+    if (format != nullptr) {
+      is_rounded = is_rounded || format->Round(real) != real || format->Round(imag) != imag;
+    } else if (real != std::rint(real) || !IntegerRangeOf(dtype).Holds(real)) {
+      throw UnspecifiedCall("the product's dtype cannot hold an operand");
+    }
+  }
+  return is_rounded;
+}
+
+// A kernel may convert the operands to the product's dtype before it multiplies them.
+Array MixedBatchProduct(const Call& call) {
+  const pb::DataType dtype = call.node.Type("Tout");
+  Real conversions = 0;
+  for (const Array& operand : call.inputs) {
+    if (operand.dtype != dtype && IsRoundedIn(operand, dtype)) ++conversions;
+  }
+  Array product = BatchProductIn(call, dtype);
+  for (Element& element : product.elements) element.roundings += conversions;
+  return product;
 }
 
 Array MatMulResult(const Call& call) { return PlainProduct(call, call[0].dtype); }
@@ -131,12 +173,34 @@ Array BatchMatMulResult(const Call& call) {
 namespace opcompat::inputs {
 namespace {
 
+// Whether an operand's dtype has fractions or imaginary parts that the product's dtype lacks.
+bool HasNarrowerProduct(const OpNode& node) {
+  const pb::DataType product = node.OutputDtypes().at(0);
+  return std::ranges::any_of(node.InputDtypes(), [&](pb::DataType operand) {
+    return (judge::IsComplex(operand) && !judge::IsComplex(product)) ||
+           (!IntegerFormatOf(operand) && IntegerFormatOf(product));
+  });
+}
+
+// Values that every dtype holds.
+Input SmallCounts(const Shape& shape, Random& random) {
+  std::vector<judge::Number> values(NumElements(shape));
+  for (judge::Number& value : values) value = static_cast<judge::Real>(random.Whole(0, 5));
+  return Values(shape, std::move(values));
+}
+
 // `flip_a` and `flip_b` name the attrs that transpose the operands.
 Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) {
   return [=](CaseSet& cases) {
+    const bool needs_counts =
+        cases.node().Find("Tout") != nullptr && HasNarrowerProduct(cases.node());
     const auto matrices = [&](std::int64_t rows, std::int64_t columns,
                               Fill fill = Fill::kOrdinary) {
-      return Data(judge::Joined(batch, {rows, columns}), fill);
+      const Shape shape = judge::Joined(batch, {rows, columns});
+      return needs_counts ? SmallCounts(shape, cases.random()) : Data(shape, fill);
+    };
+    const auto one_matrix = [rank = batch.size()](std::int64_t rows, std::int64_t columns) {
+      return judge::Joined(Shape(rank, 1), {rows, columns});
     };
     cases.Add({matrices(3, 3), matrices(3, 3)});
     cases.Add({matrices(9, 19), matrices(19, 17)});
@@ -148,7 +212,16 @@ Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) 
       cases.Add({matrices(2, 3, Fill::kWhole), matrices(3, 2)}, {{"a_is_sparse", true}});
       cases.Add({matrices(2, 3), matrices(3, 2, Fill::kWhole)}, {{"b_is_sparse", true}});
     }
-    cases.Add({matrices(1, kManyOnes, Fill::kOnes), matrices(kManyOnes, 1, Fill::kOnes)});
+    // Kernels have one path for a dot product and another for matrices.
+    for (const std::int64_t size : {1, 2}) {
+      cases.AddLongSums([=](auto count, auto term) {
+        return Sample{
+            {Constant(one_matrix(size, count), term), Constant(one_matrix(count, size), 1)}};
+      });
+    }
+    const judge::Real infinity = judge::kInfinity;
+    cases.Add({Values(one_matrix(4, 2), {infinity, 1, infinity, -infinity, 2, judge::kNan, 1, 2}),
+               Values(one_matrix(2, 2), {1, -2, 3, 1})});
     cases.Add({matrices(2, 0), matrices(0, 2)});
     cases.Add({matrices(0, 2), matrices(2, 2)});
     cases.Add({matrices(2, 3), matrices(2, 3)});
@@ -160,6 +233,15 @@ void BatchMatMulV2Cases(CaseSet& cases) {
   ProductCases("adj_x", "adj_y", {2})(cases);
   cases.Add({Data({2, 1, 2, 3}), Data({3, 3, 2})});
   cases.Add({Data({2, 3}), Data({2, 3, 2})});
+}
+
+void BatchMatMulV3Cases(CaseSet& cases) {
+  BatchMatMulV2Cases(cases);
+  // The limits of the 8-bit operands, whose products need the wider dtype of the result.
+  for (const judge::Real x : {-128, 127, 255}) {
+    for (const judge::Real y : {-128, 127, 255})
+      cases.Add({Constant({2, 1}, x), Constant({1, 2}, y)});
+  }
 }
 
 }  // namespace
@@ -180,6 +262,9 @@ OpSpecs MatmulOps() {
        inputs::ProductCases("adj_x", "adj_y", {2}), Judged(judge::BatchMatMulResult)},
       {"BatchMatMulV2", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfBroadcastMatMul,
        RunMatMul, inputs::BatchMatMulV2Cases, Judged(judge::BatchProduct)},
+      {"BatchMatMulV3", Takes(kOwnDtype, kOwnDtype).Gives(kOwnDtype), kArithmetic,
+       ShapeOfBroadcastMatMul, RunMatMul, inputs::BatchMatMulV3Cases,
+       Judged(judge::MixedBatchProduct)},
   };
 }
 
