@@ -112,6 +112,9 @@ void HistogramCases(CaseSet& cases) {
   std::erase_if(edges, [](judge::Number edge) { return std::isnan(edge.real()); });
   const judge::Real lowest = judge::FiniteLimitOf(cases.dtype(), -1);
   const judge::Real highest = judge::FiniteLimitOf(cases.dtype(), 1);
+  for (const judge::Real share : {-0.6L, -0.2L, 0.2L, 0.6L}) {
+    edges.emplace_back(std::trunc(share * highest));
+  }
   // The last range is wider than the largest value of the dtype.
   for (const Input& range :
        {Vector({0, 8}), Vector({-5, 6}), Vector({0, highest}), Vector({lowest, highest})}) {

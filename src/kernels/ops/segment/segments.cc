@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "kernels/core/rows.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
