@@ -1,10 +1,4 @@
-#include <algorithm>
-#include <cstdint>
-#include <numeric>
-
 #include "kernels/core/image_layout.h"
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
@@ -52,15 +46,21 @@ struct Blocking {
   Indices margins;
 };
 
+// The older ops take the side of a square block as an attr, and so have one input fewer.
+Shape SquareBlock(const OpNode& node) { return Shape(2, BlockSize(node)); }
+
 // Absent unless the input's rank and the number of blocked axes are known.
 std::optional<Blocking> BlockingOf(const ShapeContext& context) {
-  const MaybeShape block = context.WithOneEntryAnAxis(2, context.ShapeConstant(1), true);
+  const int last = context.input_count() - 1;
+  if (last == 1) context.WithRank(0, 4);
+  const MaybeShape block = context.WithOneEntryAnAxis(
+      last, last == 1 ? SquareBlock(context.node()) : context.ShapeConstant(1), true);
   if (!block) return std::nullopt;
   if (ProductOf(*block) == 0)
     throw InvalidInput("each size in {} must be positive", context.Name(1));
-  const std::optional<Indices> margins = context.Constant(2);
+  const std::optional<Indices> margins = context.Constant(last);
   for (const std::int64_t margin : margins.value_or(Indices{}))
-    AtLeast(margin, 0, "each value of " + context.Name(2));
+    AtLeast(margin, 0, "each value of " + context.Name(last));
   if (!context.WithRankAtLeast(0, RankOf(*block) + 1)) return std::nullopt;
   return Blocking{*block, margins.value_or(Indices(2 * block->size(), kUnknownSize))};
 }
@@ -89,8 +89,9 @@ Shapes ShapeOfBatchMove(const ShapeContext& context) {
 
 // For each element of a tensor in batch form, its offset in the space form, or kPadding.
 Indices SpaceOffsets(const KernelContext& context, const Shape& space, const Shape& batched) {
-  const Shape block = IndicesIn(context.inputs[1]);
-  const Indices margins = IndicesIn(context.inputs[2]);
+  const Shape block =
+      context.inputs.size() == 2 ? SquareBlock(context.node) : IndicesIn(context.inputs[1]);
+  const Indices margins = IndicesIn(context.inputs.back());
   const std::int64_t inner = ProductOf(Tail(space, RankOf(block) + 1));
   const std::int64_t image_size = ProductOf(Tail(batched, 1));
   Indices offsets(NumElements(batched));
@@ -188,6 +189,15 @@ Array BatchToSpace(const Call& call) {
   return output;
 }
 
+// The older form of the op `general`, for images and square blocks.
+Definition WithSquareBlock(std::string_view general) {
+  return [=](const Call& call) {
+    Require(call[0].rank() == 4, "the input must have rank 4");
+    const Array block = Filled(pb::DT_INT64, {2}, Position(call.node.Int("block_size")));
+    return ResultOf(general, {}, {call[0], block, call[1]});
+  };
+}
+
 // Both directions swap the two middle axes of six: batch, row, (a, b), column in block, channel.
 Definition DepthShuffle(bool to_depth) {
   return Single([=](const Call& call) {
@@ -227,6 +237,22 @@ void BatchToSpaceNDCases(CaseSet& cases) {
   cases.Add({Data({3, 3}), Vector({2}), Matrix(2, {0, 0})});
 }
 
+void SpaceToBatchCases(CaseSet& cases) {
+  cases.Add({EdgeData({2, 3, 5, 2}), Matrix(2, {0, 1, 1, 0})}, {{"block_size", 2}});
+  cases.Add({Data({1, 3, 2, 1}), Matrix(2, {0, 0, 3, 1})}, {{"block_size", 3}});
+  cases.Add({Data({0, 2, 2, 1}), Matrix(2, {0, 0, 0, 0})}, {{"block_size", 2}});
+  cases.Add({Data({1, 3, 2, 1}), Matrix(2, {0, 0, 0, 0})}, {{"block_size", 2}});
+  cases.Add({Data({1, 2, 2}), Matrix(2, {0, 0, 0, 0})}, {{"block_size", 2}});
+}
+
+void BatchToSpaceCases(CaseSet& cases) {
+  cases.Add({EdgeData({8, 2, 3, 2}), Matrix(2, {0, 1, 1, 0})}, {{"block_size", 2}});
+  cases.Add({Data({9, 1, 2, 1}), Matrix(2, {0, 0, 3, 1})}, {{"block_size", 3}});
+  cases.Add({Data({4, 1, 1, 1}), Matrix(2, {1, 1, 0, 0})}, {{"block_size", 2}});
+  cases.Add({Data({6, 1, 1, 1}), Matrix(2, {0, 0, 0, 0})}, {{"block_size", 2}});
+  cases.Add({Data({4, 1, 1}), Matrix(2, {0, 0, 0, 0})}, {{"block_size", 2}});
+}
+
 void DepthToSpaceCases(CaseSet& cases) {
   cases.Add({EdgeData({2, 2, 4, 8})}, {{"block_size", 2}});
   cases.Add({Data({1, 3, 6, 9})}, {{"block_size", 3}});
@@ -251,6 +277,10 @@ OpSpecs BlockOps() {
       {"BatchToSpaceND", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue,
        ShapeOfBatchMove<false>, RunBatchToSpace, inputs::BatchToSpaceNDCases,
        Judged(judge::BatchToSpace)},
+      {"SpaceToBatch", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfBatchMove<true>,
+       RunSpaceToBatch, inputs::SpaceToBatchCases, ByLaw(judge::WithSquareBlock("SpaceToBatchND"))},
+      {"BatchToSpace", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfBatchMove<false>,
+       RunBatchToSpace, inputs::BatchToSpaceCases, ByLaw(judge::WithSquareBlock("BatchToSpaceND"))},
   };
 }
 

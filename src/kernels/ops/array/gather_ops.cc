@@ -1,12 +1,6 @@
-#include <algorithm>
-#include <cstdint>
-#include <set>
-#include <utility>
-
 #include "kernels/core/index_tuples.h"
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -157,10 +151,10 @@ Array Gather(const Array& params, const Array& indices, std::int64_t axis,
 }
 
 Array GatherNd(const Call& call) {
-  Array output{call[0].dtype};
-  output.shape = ForEachSliceElement(call, call[1], call[0].shape, [&](auto&, const Index& source) {
-    output.elements.push_back(call[0].At(source));
-  });
+  const TupleSelection selection = SelectByTuples(call, call[1], call[0].shape);
+  Array output{call[0].dtype, selection.shape};
+  for (const std::int64_t offset : selection.offsets)
+    output.elements.push_back(offset == kIgnoredOffset ? Element{} : call[0].elements[offset]);
   return output;
 }
 
@@ -197,10 +191,17 @@ void GatherCases(CaseSet& cases) {
   cases.RepeatWithEachFlagFlipped({"validate_indices"});
 }
 
+// With such indices, an offset can overflow their dtype although no index does.
+bool HasShortIndices(const CaseSet& cases) {
+  return cases.node().Type("Tindices", pb::DT_INT32) == pb::DT_INT16;
+}
+
 void GatherV2Cases(CaseSet& cases) {
   cases.Add({EdgeData({4, 19}), Vector({3, 0, 3}), Scalar(0)});
   cases.Add({Data({2, 2, 3}), Matrix(1, {2, 0}), Scalar(-1)});
   cases.Add({Data({2, 4}), Matrix(2, {3, 0, 1, 1}), Scalar(1)}, {{"batch_dims", 1}});
+  cases.Add({Data({2, 3, 4, 2}), Matrix(2, {3, 0, 1, 1}), Scalar(2)}, {{"batch_dims", -1}});
+  if (HasShortIndices(cases)) cases.Add({Data({200, 200}), Vector({199, 1}), Scalar(0)});
   cases.Add({Data({3, 2}), Vector({}), Scalar(0)});
   cases.Add({Data({3}), Vector({-1}), Scalar(0)});
 }
@@ -209,7 +210,13 @@ void GatherNdCases(CaseSet& cases) {
   cases.Add({EdgeData({3, 19}), Matrix(1, {2, 0})});
   cases.Add({Data({2, 3, 2}), Matrix(2, {1, 2, 0, 1})});
   cases.Add({Data({2, 3}), Vector({1, 2})});
-  cases.Add({Data({2, 2}), Matrix(2, {0, 2})});
+  cases.Add({Data({2, 3}), Data({0, 2})});
+  if (HasShortIndices(cases)) cases.Add({Data({200, 200}), Matrix(2, {199, 198, 100, 1})});
+  for (const Input& indices : {Matrix(2, {1, 0, 0, 2, 0, 1}), Matrix(2, {-1, 0, 1, 1})}) {
+    cases.Add({Data({2, 2, 3}), indices});
+    for (const char* policy : {"DEFAULT", "ERROR", "IGNORE"})
+      cases.Add({Data({2, 2, 3}), indices}, {{"bad_indices_policy", policy}});
+  }
 }
 
 }  // namespace

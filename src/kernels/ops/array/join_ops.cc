@@ -1,25 +1,18 @@
-#include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <numeric>
-#include <vector>
-
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
 namespace {
 
-// Joins the first `count` inputs, each seen as a matrix with a row for each index before `axis`.
-Tensors JoinAlong(const KernelContext& context, std::size_t count, int axis) {
+// Joins `count` inputs from `first` on, each seen as a matrix with a row for each index before
+// `axis`.
+Tensors JoinAlong(const KernelContext& context, std::size_t first, std::size_t count, int axis) {
   if (NumElements(context.shape()) == 0) return {Tensor::Zeros(context.dtype(), context.shape())};
   const std::int64_t rows = ProductOf(Head(context.shape(), axis));
   const std::int64_t row_length = NumElements(context.shape()) / rows;
   Indices offsets(rows * row_length);
   std::vector<const Tensor*> parts;
   std::int64_t column = 0;
-  for (std::size_t part = 0; part < count; ++part) {
+  for (std::size_t part = first; part < first + count; ++part) {
     parts.push_back(&context.inputs[part]);
     const std::int64_t width = parts.back()->size() / rows;
     for (std::int64_t i = 0; i < rows * width; ++i) {
@@ -30,12 +23,15 @@ Tensors JoinAlong(const KernelContext& context, std::size_t count, int axis) {
   return {Take(EndToEnd(parts), offsets, context.shape())};
 }
 
+// The axis is the input before the parts if kFirstPart is 1, and the one after them if it is 0.
+template <int kFirstPart>
 Shapes ShapeOfConcat(const ShapeContext& context) {
-  const int count = context.input_count() - 1;
-  const std::optional<std::int64_t> given = context.SingleConstant(count);
+  const auto count =
+      static_cast<int>(AtLeast(context.input_count() - 1, 1, "the length of the list"));
+  const std::optional<std::int64_t> given = context.SingleConstant(kFirstPart == 0 ? count : 0);
   std::int64_t rank = kUnknownSize;
   for (int i = 0; i < count; ++i) {
-    const MaybeShape part = context.WithRankAtLeast(i, 1);
+    const MaybeShape part = context.WithRankAtLeast(kFirstPart + i, 1);
     if (part) rank = MergeSizes(rank, RankOf(*part), "the ranks of the inputs");
   }
   if (!IsKnown(rank) || (!given && rank > 1)) return {UnknownDims(rank)};
@@ -43,16 +39,18 @@ Shapes ShapeOfConcat(const ShapeContext& context) {
   MaybeShape others;
   std::int64_t total = 0;
   for (int i = 0; i < count; ++i) {
-    const Shape part = context.WithRank(i, static_cast<int>(rank));
+    const Shape part = context.WithRank(kFirstPart + i, static_cast<int>(rank));
     others = MergeShapes(others, WithoutAxis(part, axis), "the inputs' sizes along the other axes");
     total = AddSizes(total, part[axis]);
   }
   return {WithAxis(*others, axis, total)};
 }
 
+template <int kFirstPart>
 Tensors RunConcat(const KernelContext& context) {
-  const int axis = NormalizeAxis(IndicesIn(context.inputs.back())[0], RankOf(context.shape()));
-  return JoinAlong(context, context.inputs.size() - 1, axis);
+  const Tensor& given = kFirstPart == 0 ? context.inputs.back() : context.inputs.front();
+  const int axis = NormalizeAxis(IndicesIn(given)[0], RankOf(context.shape()));
+  return JoinAlong(context, kFirstPart, context.inputs.size() - 1, axis);
 }
 
 int StackAxis(const OpNode& node, int rank) { return NormalizeAxis(node.Int("axis", 0), rank); }
@@ -64,7 +62,7 @@ Shapes ShapeOfPack(const ShapeContext& context) {
 }
 
 Tensors RunPack(const KernelContext& context) {
-  return JoinAlong(context, context.inputs.size(),
+  return JoinAlong(context, 0, context.inputs.size(),
                    StackAxis(context.node, RankOf(context.shape())));
 }
 
@@ -220,16 +218,31 @@ Array Concat(const Call& call) {
   });
 }
 
+Array ConcatWithAxisFirst(const Call& call) {
+  Call rotated = call;
+  std::ranges::rotate(rotated.inputs, rotated.inputs.begin() + 1);
+  return Concat(rotated);
+}
+
 }  // namespace
 }  // namespace opcompat::judge
 
 namespace opcompat::inputs {
 namespace {
 
-void ConcatV2Cases(CaseSet& cases) {
-  cases.Add({EdgeData({2, 19}), EdgeData({1, 19}), Scalar(0)});
-  cases.Add({Data({2, 1, 2}), Data({2, 0, 2}), Data({2, 3, 2}), Scalar(-2)});
-  cases.Add({Data({2, 3}), Data({2, 2}), Scalar(0)});
+Recipe ConcatCases(bool is_axis_first) {
+  return [=](CaseSet& cases) {
+    const auto add = [&](std::vector<Input> inputs, int axis) {
+      inputs.insert(is_axis_first ? inputs.begin() : inputs.end(), Scalar(axis));
+      cases.Add(inputs);
+    };
+    add({EdgeData({2, 19}), EdgeData({1, 19})}, 0);
+    add({Data({2, 1, 2}), Data({2, 0, 2}), Data({2, 3, 2})}, -2);
+    add(std::vector<Input>(19, Data({2, 1})), 1);
+    add({Data({0, 2}), Data({0, 3})}, 1);
+    add({Data({2, 3}), Data({2, 2})}, 0);
+    add({Data({2}), Data({2})}, 1);
+  };
 }
 
 void PackCases(CaseSet& cases) {
@@ -267,8 +280,10 @@ namespace opcompat::kernels {
 
 OpSpecs JoinOps() {
   return {
-      {"ConcatV2", Takes(kDataList, kIndices).Gives(kData), kAnyValue, ShapeOfConcat, RunConcat,
-       inputs::ConcatV2Cases, Judged(judge::Concat)},
+      {"ConcatV2", Takes(kDataList, kIndices).Gives(kData), kAnyValue, ShapeOfConcat<0>,
+       RunConcat<0>, inputs::ConcatCases(false), Judged(judge::Concat)},
+      {"Concat", Takes(kIndices, kDataList).Gives(kData), kAnyValue, ShapeOfConcat<1>, RunConcat<1>,
+       inputs::ConcatCases(true), Judged(judge::ConcatWithAxisFirst)},
       {"Pack", Takes(kDataList).Gives(kData), kAnyValue, ShapeOfPack, RunPack, inputs::PackCases,
        Judged(judge::Pack)},
       {"Unpack", Takes(kData).Gives(kDataList), kAnyValue, ShapeOfUnpack, RunUnpack,

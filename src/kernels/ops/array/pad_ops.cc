@@ -1,11 +1,5 @@
-#include <algorithm>
-#include <cstdint>
-#include <numeric>
-#include <vector>
-
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -31,21 +25,24 @@ std::int64_t SkippedEdge(const OpNode& node) {
   return Choice(node, "mode", {"REFLECT", "SYMMETRIC"}) == "REFLECT" ? 1 : 0;
 }
 
-Shapes ShapeOfMirrorPad(const ShapeContext& context) {
-  Shapes padded = ShapeOfPad(context);
+void CheckMirrorAmounts(const ShapeContext& context, const MaybeShape& unpadded) {
   const Indices amounts = context.Constant(1).value_or(Indices{});
-  for (std::size_t i = 0; context.shape(0) && i < amounts.size(); ++i) {
-    const std::int64_t size = (*context.shape(0))[i / 2];
+  for (std::size_t i = 0; unpadded && i < amounts.size(); ++i) {
+    const std::int64_t size = (*unpadded)[i / 2];
     if (IsKnown(size) &&
         amounts[i] > std::max<std::int64_t>(size - SkippedEdge(context.node()), 0)) {
       throw InvalidInput("an axis of size {} is too short to mirror {} elements", size, amounts[i]);
     }
   }
+}
+
+Shapes ShapeOfMirrorPad(const ShapeContext& context) {
+  Shapes padded = ShapeOfPad(context);
+  CheckMirrorAmounts(context, context.shape(0));
   return padded;
 }
 
-Tensors RunMirrorPad(const KernelContext& context) {
-  const Tensor& input = context.inputs[0];
+Tensor Mirrored(const Tensor& input, const KernelContext& context) {
   const Indices amounts = IndicesIn(context.inputs[1]);
   const std::int64_t skipped = SkippedEdge(context.node);
   std::vector<Indices> grid(input.shape.size());
@@ -55,7 +52,31 @@ Tensors RunMirrorPad(const KernelContext& context) {
     grid[axis] = Chain(Chain(Sequence(before, before - 1 + skipped, -1), Sequence(size)),
                        Sequence(amounts[2 * axis + 1], size - 1 - skipped, -1));
   }
-  return {TakeGrid(input, grid)};
+  return TakeGrid(input, grid);
+}
+
+Tensors RunMirrorPad(const KernelContext& context) {
+  return {Mirrored(context.inputs[0], context)};
+}
+
+Shapes ShapeOfMirrorPadGrad(const ShapeContext& context) {
+  MaybeShape shape = context.WithOneEntryAnAxis(1, context.shape(0), true);
+  const std::optional<Indices> amounts = context.Constant(1);
+  if (!shape || !amounts) return {shape ? UnknownDims(RankOf(*shape)) : shape};
+  for (std::size_t i = 0; i < amounts->size(); ++i) {
+    const Int amount = AtLeast((*amounts)[i], 0, "a padding");
+    Int& size = (*shape)[i / 2];
+    if (IsKnown(size)) size = AtLeast(size, amount, "a padded size") - amount;
+  }
+  CheckMirrorAmounts(context, shape);
+  return {shape};
+}
+
+Tensors RunMirrorPadGrad(const KernelContext& context) {
+  const Tensor zeros = Tensor::Zeros(context.dtype(), context.shape());
+  const Tensor origins =
+      Mirrored(IndexTensor(pb::DT_INT64, zeros.shape, Sequence(zeros.size())), context);
+  return {MergeRows(MergeRule::kAdd, zeros, context.inputs[0], IndicesIn(origins), 1)};
 }
 
 Shapes ShapeOfTile(const ShapeContext& context) {
@@ -74,6 +95,16 @@ Tensors RunTile(const KernelContext& context) {
     for (std::int64_t& index : grid[axis]) index %= input.shape[axis];
   }
   return {TakeGrid(input, grid)};
+}
+
+Shapes ShapeOfBroadcastTo(const ShapeContext& context) {
+  const MaybeShape target = context.ShapeConstant(1);
+  return {MergeShapes(target, BroadcastShapes(context.shape(0), target),
+                      "the requested and the broadcast shape")};
+}
+
+Tensors RunBroadcastTo(const KernelContext& context) {
+  return {Broadcast(context.inputs[0], context.shape())};
 }
 
 }  // namespace
@@ -118,6 +149,22 @@ Array MirrorPad(const Call& call) {
   });
 }
 
+// Each element of the gradient goes back to the place from which MirrorPad copied it.
+Array MirrorPadGrad(const Call& call) {
+  const Shape shape = MarginsOf(call[1], call[0].rank()).Around(call[0].shape, -1);
+  const Array origins = ResultOf("MirrorPad", {{"mode", StringAttr(call.node.String("mode"))}},
+                                 {OwnOffsets(shape), call[1]})[0];
+  return MergeElements(MergeRule::kAdd, Filled(call[0].dtype, shape, {}), call[0],
+                       Integers(origins));
+}
+
+Array BroadcastTo(const Call& call) {
+  const Shape shape = IntegerVector(call[1]);
+  Require(BroadcastShape(call[0].shape, shape) == shape, "the input is larger than the result");
+  return Build(call[0].dtype, shape,
+               [&](const Index& index) { return call[0].BroadcastAt(index); });
+}
+
 Array PadResult(const Call& call) { return Pad(call[0], call[1], {}); }
 
 Array PadV2Result(const Call& call) { return Pad(call[0], call[1], Scalar(call[2])); }
@@ -131,6 +178,8 @@ namespace {
 void TileCases(CaseSet& cases) {
   cases.Add({EdgeData({9}), Vector({2})});
   cases.Add({Data({2, 1, 3}), Vector({2, 3, 1})});
+  cases.Add({Data({2, 1, 1, 2, 1, 1, 1, 2}), Vector({1, 2, 1, 1, 1, 1, 2, 2})});
+  cases.Add({Data({}), Vector({})});
   cases.Add({Data({2, 2}), Vector({0, 1})});
   cases.Add({Data({2}), Vector({-1})});
 }
@@ -154,6 +203,32 @@ void MirrorPadCases(CaseSet& cases) {
   }
 }
 
+void MirrorPadGradCases(CaseSet& cases) {
+  for (const char* mode : {"REFLECT", "SYMMETRIC"}) {
+    const Attrs attrs{{"mode", mode}};
+    cases.Add({Data({kShort}), Matrix(2, {17, 19})}, attrs);
+    cases.Add({EdgeData({kShort}), Matrix(2, {17, 19})}, attrs);
+    cases.Add({Data({3, 7, 2}), Matrix(2, {1, 0, 2, 2, 0, 0})}, attrs);
+    cases.Add({Data({2, 3}), Matrix(2, {0, 0, 0, 0})}, attrs);
+    cases.Add({Data({6}), Matrix(2, {3, 0})}, attrs);
+    cases.Add({Data({3}), Matrix(2, {2, 2})}, attrs);
+  }
+  // An axis folds at most three elements into one, so the longest sums come from the most axes.
+  for (const judge::Real term : {1.0L, kInexactTerm})
+    cases.Add({Constant(Shape(5, 3), term), Constant({5, 2}, 1)}, {{"mode", "SYMMETRIC"}});
+}
+
+void BroadcastToCases(CaseSet& cases) {
+  cases.Add({EdgeData({19}), Vector({2, 19})});
+  cases.Add({Data({2, 1, 3, 1}), Vector({2, 2, 2, 3, 4})});
+  cases.Add({Data({}), Vector({kShort})});
+  cases.Add({Data({2, 3}), Vector({2, 3})});
+  cases.Add({Data({1, 3}), Vector({0, 3})});
+  cases.Add({Data({2, 3}), Vector({1, 3})});
+  cases.Add({Data({2, 3}), Vector({3})});
+  cases.Add({Data({2}), Vector({4})});
+}
+
 }  // namespace
 }  // namespace opcompat::inputs
 
@@ -169,6 +244,10 @@ OpSpecs PadOps() {
        inputs::MirrorPadCases, Judged(judge::MirrorPad)},
       {"Tile", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfTile, RunTile,
        inputs::TileCases, Judged(judge::Tile)},
+      {"MirrorPadGrad", Takes(kData, kIndices).Gives(kData), kArithmetic, ShapeOfMirrorPadGrad,
+       RunMirrorPadGrad, inputs::MirrorPadGradCases, ByLaw(judge::MirrorPadGrad)},
+      {"BroadcastTo", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfBroadcastTo,
+       RunBroadcastTo, inputs::BroadcastToCases, Judged(judge::BroadcastTo)},
   };
 }
 

@@ -1,11 +1,3 @@
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
-#include <numeric>
-#include <vector>
-
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
@@ -79,18 +71,10 @@ Tensors RunTranspose(const KernelContext& context) {
   return {Transposed(context.inputs[0], AxisOrder(IndicesIn(context.inputs[1])))};
 }
 
-Shapes ShapeOfShape(const ShapeContext& context) {
-  return {Shape{context.shape(0) ? RankOf(*context.shape(0)) : kUnknownSize}};
-}
-
-Tensors RunShape(const KernelContext& context) {
-  return {IndexTensor(context.dtype(), context.shape(), context.inputs[0].shape)};
-}
-
-Shapes ShapeOfRank(const ShapeContext& /*context*/) { return {Shape{}}; }
-
-Tensors RunRank(const KernelContext& context) {
-  return {IndexTensor(context.dtype(), {}, {context.inputs[0].rank()})};
+Tensors RunConjugateTranspose(const KernelContext& context) {
+  const Tensor moved = RunTranspose(context)[0];
+  if (KindOf(moved.dtype) != DtypeKind::kComplex) return {moved};
+  return {Store(Load<Complex>(moved).conjugate(), moved.dtype, moved.shape)};
 }
 
 }  // namespace
@@ -105,6 +89,12 @@ Array Transpose(const Call& call) {
   std::iota(axes.begin(), axes.end(), 0);
   Require(std::ranges::is_permutation(permutation, axes), "not a permutation of the axes");
   return Transposed(call[0], permutation);
+}
+
+Array ConjugateTranspose(const Call& call) {
+  Array output = Transpose(call);
+  for (Element& element : output.elements) element.value = std::conj(element.value);
+  return output;
 }
 
 Array Reshape(const Call& call) {
@@ -141,18 +131,6 @@ Array Squeeze(const Call& call) {
   return output;
 }
 
-Array DeepCopyResult(const Call& call) { return call[0]; }
-
-Array RankResult(const Call& call) {
-  return Filled(pb::DT_INT32, {}, Exactly(static_cast<Real>(call[0].rank())));
-}
-
-Array ShapeResult(const Call& call) {
-  return Build(call.node.Type("out_type", pb::DT_INT32), {call[0].rank()}, [&](const Index& axis) {
-    return Exactly(static_cast<Real>(call[0].shape[axis[0]]));
-  });
-}
-
 }  // namespace
 }  // namespace opcompat::judge
 
@@ -162,6 +140,14 @@ namespace {
 void TransposeCases(CaseSet& cases) {
   cases.Add({EdgeData({3, 19}), Vector({1, 0})});
   cases.Add({Data({2, 3, 4}), Vector({2, 0, 1})});
+  // Kernels skip the copy where no element moves, merge axes, and have a general path for high
+  // ranks.
+  cases.Add({Data({2, 3}), Vector({0, 1})});
+  cases.Add({Data({1, 5, 1}), Vector({1, 2, 0})});
+  cases.Add({Data({5}), Vector({0})});
+  cases.Add({Data({}), Vector({})});
+  cases.Add({Data({2, 3, 2, 2}), Vector({2, 3, 0, 1})});
+  cases.Add({Data({2, 1, 2, 2, 1, 2, 2, 1, 2}), Vector({8, 6, 4, 2, 0, 7, 5, 3, 1})});
   cases.Add({Data({0, 2}), Vector({1, 0})});
   cases.Add({Data({2, 3}), Vector({0, 0})});
 }
@@ -193,8 +179,6 @@ namespace opcompat::kernels {
 
 OpSpecs ReshapeOps() {
   return {
-      {"DeepCopy", Takes(kData).Gives(kData), kAnyValue, ShapeOfFirstInput, RunReshape,
-       inputs::ForShapes({{}, {67}, {2, 1, 3}, {0, 2}}), Judged(judge::DeepCopyResult)},
       {"Reshape", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReshape, RunReshape,
        inputs::ReshapeCases, Judged(judge::Reshape)},
       {"ExpandDims", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfExpandDims, RunReshape,
@@ -203,10 +187,8 @@ OpSpecs ReshapeOps() {
        inputs::SqueezeCases, Judged(judge::Squeeze)},
       {"Transpose", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfTranspose, RunTranspose,
        inputs::TransposeCases, Judged(judge::Transpose)},
-      {"Shape", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfShape, RunShape,
-       inputs::ForShapes({{}, {67}, {2, 1, 3}, {0, 2}}), Judged(judge::ShapeResult)},
-      {"Rank", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfRank, RunRank,
-       inputs::ForShapes({{}, {67}, {2, 1, 3}, {0, 2}}), Judged(judge::RankResult)},
+      {"ConjugateTranspose", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfTranspose,
+       RunConjugateTranspose, inputs::TransposeCases, Judged(judge::ConjugateTranspose)},
   };
 }
 

@@ -1,13 +1,8 @@
-#include <algorithm>
 #include <functional>
-#include <set>
 
-#include "kernels/core/arrays.h"
 #include "kernels/core/index_tuples.h"
-#include "kernels/core/integers.h"
-#include "kernels/core/rows.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -17,10 +12,10 @@ Shape AsTuples(const Shape& indices) {
   return indices.size() == 1 ? Shape{indices[0], 1} : indices;
 }
 
-Shapes ShapeOfScatterNd(const ShapeContext& context) {
-  const MaybeShape indices = context.WithRankAtLeast(0, 1);
-  const MaybeShape updates = context.WithRankAtLeast(1, 1);
-  const MaybeShape shape = context.ShapeConstant(2);
+// The updates are the input after `indices_input`, and `shape` is that of the tensor they go into.
+Shapes ShapeOfScatterInto(const ShapeContext& context, int indices_input, const MaybeShape& shape) {
+  const MaybeShape indices = context.WithRankAtLeast(indices_input, 1);
+  const MaybeShape updates = context.WithRankAtLeast(indices_input + 1, 1);
   if (shape) AtLeast(RankOf(*shape), 1, "the rank of the output");
   if (!indices || !shape || !IsKnown(AsTuples(*indices).back())) return {shape};
   const Shape tuples = AsTuples(*indices);
@@ -32,13 +27,31 @@ Shapes ShapeOfScatterNd(const ShapeContext& context) {
   return {Chain(Head(*shape, depth), Tail(*slices, outer))};
 }
 
-Tensors RunScatterNd(const KernelContext& context) {
-  const Tensor& indices = context.inputs[0];
+Shapes ShapeOfScatterNd(const ShapeContext& context) {
+  return ShapeOfScatterInto(context, 0, context.ShapeConstant(2));
+}
+
+Shapes ShapeOfTensorScatter(const ShapeContext& context) {
+  return ShapeOfScatterInto(context, 1, context.shape(0));
+}
+
+Tensors ScatterInto(const KernelContext& context, int indices_input, MergeRule rule,
+                    const Tensor& base) {
+  const Tensor& indices = context.inputs[indices_input];
   const Int depth = AsTuples(indices.shape).back();
   const Indices rows =
-      TuplePositions(context.node, indices, indices.size() / depth, Head(context.shape(), depth));
-  return {AddToRows(Tensor::Zeros(context.dtype(), context.shape()), context.inputs[1], rows,
-                    ProductOf(Tail(context.shape(), depth)))};
+      TuplePositions(context.node, indices, indices.size() / depth, Head(base.shape, depth));
+  return {MergeRows(rule, base, context.inputs[indices_input + 1], rows,
+                    ProductOf(Tail(base.shape, depth)))};
+}
+
+Tensors RunScatterNd(const KernelContext& context) {
+  return ScatterInto(context, 0, MergeRule::kAdd, Tensor::Zeros(context.dtype(), context.shape()));
+}
+
+template <MergeRule kRule>
+Tensors RunTensorScatter(const KernelContext& context) {
+  return ScatterInto(context, 1, kRule, context.inputs[0]);
 }
 
 // Indices are a matrix with a tuple in each row, a vector of single indices, or one index.
@@ -76,77 +89,27 @@ Tensors RunSparseToDense(const KernelContext& context) {
   return {Take(values, offsets, context.shape(), &context.inputs[3])};
 }
 
-Shapes ShapeOfInplace(const ShapeContext& context) {
-  const MaybeShape x = context.WithRankAtLeast(0, 1);
-  const Int count = context.WithRank(1, 1)[0];
-  const MaybeShape rows = context.WithRankAtLeast(2, 1);
-  if (!rows) return {x};
-  MergeSizes(count, rows->front(), "the numbers of indices and of new rows");
-  return {
-      MergeShapes(x, Chain({kUnknownSize}, Tail(*rows, 1)), "the shapes of the old and new rows")};
-}
-
-// As in TensorFlow, an index out of range wraps around.
-Indices InplaceRows(const KernelContext& context) {
-  const Int count = context.shape()[0];
-  if (count == 0) return {};
-  Indices rows = IndicesIn(context.inputs[1]);
-  for (Int& row : rows) row = (row % count + count) % count;
-  return rows;
-}
-
-Tensors AddInplace(const KernelContext& context, const Tensor& terms) {
-  return {AddToRows(context.inputs[0], terms, InplaceRows(context),
-                    ProductOf(Tail(context.shape(), 1)))};
-}
-
-Tensors RunInplaceAdd(const KernelContext& context) {
-  return AddInplace(context, context.inputs[2]);
-}
-
-Tensors RunInplaceSub(const KernelContext& context) {
-  const Tensor& terms = context.inputs[2];
-  return AddInplace(context, Dispatch(SumTypes{}, terms.dtype, [&]<typename T>(T) {
-                      return Store(-Load<T>(terms), terms.dtype, terms.shape);
-                    }));
-}
-
-Tensors RunInplaceUpdate(const KernelContext& context) {
-  const Tensor& x = context.inputs[0];
-  Indices rows = Sequence(x.shape[0]);
-  Int next = x.shape[0];
-  for (const Int row : InplaceRows(context)) rows[row] = next++;
-  return {Take(EndToEnd({&x, &context.inputs[2]}), RowOffsets(rows, ProductOf(Tail(x.shape, 1))),
-               x.shape)};
-}
-
 }  // namespace
 }  // namespace opcompat::kernels
 
 namespace opcompat::judge {
 namespace {
 
-// What lands on one element: nothing, one value, or several, which are added.
-Element Accumulated(const std::vector<Element>& terms, pb::DataType dtype) {
-  if (terms.size() <= 1) return terms.empty() ? Element{} : terms[0];
-  if (dtype == pb::DT_STRING || dtype == pb::DT_BOOL) return Unspecified();
-  Summation total(dtype);
-  for (const Element& term : terms) total.Add(term.value);
-  return total.Sum();
+Array Scattered(const Call& call, MergeRule rule, const Array& base, const Array& indices,
+                const Array& updates) {
+  if (indices.rank() == 1) throw UnspecifiedCall("a vector may be one tuple or several");
+  const TupleSelection selection = SelectByTuples(call, indices, base.shape);
+  Require(updates.shape == selection.shape, "the updates have the wrong shape");
+  return MergeElements(rule, base, updates, selection.offsets);
 }
 
 Array ScatterNd(const Call& call) {
-  const Array& updates = call[1];
-  const Shape shape = IntegerVector(call[2]);
-  const Shape slices = ForEachSliceElement(call, call[0], shape, [](auto&, auto&) {});
-  Require(updates.shape == slices, "the updates have the wrong shape");
-  std::vector<std::vector<Element>> terms(NumElements(shape));
-  ForEachSliceElement(call, call[0], shape, [&](const Index& index, const Index& target) {
-    terms[OffsetOf(target, shape)].push_back(updates.At(index));
-  });
-  return Build(updates.dtype, shape, [&](const Index& index) {
-    return Accumulated(terms[OffsetOf(index, shape)], updates.dtype);
-  });
+  return Scattered(call, MergeRule::kAdd, Filled(call[1].dtype, IntegerVector(call[2]), {}),
+                   call[0], call[1]);
+}
+
+Definition TensorScatter(MergeRule rule) {
+  return Single([=](const Call& call) { return Scattered(call, rule, call[0], call[1], call[2]); });
 }
 
 Array SparseToDense(const Call& call) {
@@ -157,43 +120,15 @@ Array SparseToDense(const Call& call) {
   indices.shape.resize(2, 1);
   Require(indices.shape[1] == std::ssize(shape), "the indices have the wrong length");
   Require(values.rank() == 0 || values.shape == Shape{indices.shape[0]}, "the counts differ");
-  const std::vector<Index> rows = IndexRows(indices, shape);
-  RequireRowsInside(call, rows, shape);
+  const Index offsets = SelectByTuples(call, indices, shape).offsets;
   if (call.node.Bool("validate_indices", true)) {
-    Require(std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
+    Require(std::ranges::adjacent_find(offsets, std::greater_equal()) == offsets.end(),
             "the indices are not in order");
   }
-  Array dense{values.dtype, shape, std::vector<Element>(NumElements(shape), Scalar(call[3]))};
-  for (std::int64_t n = 0; n < std::ssize(rows); ++n) {
-    const bool is_repeated = std::ranges::count(rows, rows[n]) > 1;
-    dense.At(rows[n]) = is_repeated ? Unspecified() : values.BroadcastAt({n});
-  }
-  return dense;
-}
-
-// `sign` is that of the update in the new row; 0 replaces the row.
-Definition RowUpdate(Real sign) {
-  return Single([=](const Call& call) {
-    const Array &input = call[0], &updates = call[2];
-    const Index rows = IntegerVector(call[1]);
-    Require(input.rank() > 0 && updates.shape == Replaced(input.shape, 0, std::ssize(rows)),
-            "the updates have the wrong shape");
-    const bool are_distinct = std::set(rows.begin(), rows.end()).size() == rows.size();
-    if (!are_distinct || !IsInside(rows, Shape(rows.size(), input.shape[0]))) {
-      throw UnspecifiedCall("a row is repeated or out of range");
-    }
-    Array output = input;
-    ForEachIndex(updates.shape, [&](const Index& index) {
-      Element& target = output.At(Replaced(index, 0, rows[index[0]]));
-      const Element& update = updates.At(index);
-      if (sign > 0 && input.dtype == pb::DT_STRING) {
-        target.text += update.text;
-      } else {
-        target = sign == 0 ? update : Accumulated({target, {sign * update.value}}, input.dtype);
-      }
-    });
-    return output;
-  });
+  const Array updates = Build(values.dtype, {indices.shape[0]},
+                              [&](const Index& index) { return values.BroadcastAt(index); });
+  return MergeElements(MergeRule::kReplace, Filled(values.dtype, shape, Scalar(call[3])), updates,
+                       offsets);
 }
 
 }  // namespace
@@ -202,45 +137,97 @@ Definition RowUpdate(Real sign) {
 namespace opcompat::inputs {
 namespace {
 
-void ScatterNdCases(CaseSet& cases) {
-  cases.Add({Matrix(1, {2, 0}), Data({2, 19}), Vector({3, 19})});
-  cases.Add({Matrix(2, {1, 2, 0, 1, 1, 2}), Data({3}, Fill::kWhole), Vector({2, 3})});
-  cases.Add({Matrix(1, {3}), Data({1}), Vector({3})});
+// Puts the tensor that is updated, the indices and the updates in the order of an op's inputs.
+using ScatterInputs = std::vector<Input> (*)(Input base, Input indices, Input updates);
+
+std::vector<Input> IntoTensor(Input base, Input indices, Input updates) {
+  return {std::move(base), std::move(indices), std::move(updates)};
+}
+
+std::vector<Input> IntoZeros(Input base, Input indices, Input updates) {
+  return {std::move(indices), std::move(updates), VectorOf({base.shape.begin(), base.shape.end()})};
+}
+
+void AddScatterCases(CaseSet& cases, ScatterInputs into) {
+  cases.Add(into(Data({3, 19}), Matrix(1, {2, 0}), Data({2, 19})));
+  cases.Add(into(Data({2, 3}), Matrix(2, {1, 2, 0, 1, 1, 2}), Data({3}, Fill::kWhole)));
+  cases.Add(into(Data({2, 3, 5}), Values({2, 2, 2}, {1, 2, 0, 1, 1, 2, 1, 2}), Data({2, 2, 5})));
+  cases.Add(into(EdgeData({2, kShort}), Matrix(1, {1}), EdgeData({1, kShort})));
+  cases.Add(into(EdgeData({1, kShort}), Matrix(1, {0, 0, 0}), EdgeData({3, kShort})));
+  // NaN arrives before, between and after the other values.
+  constexpr judge::Real kNan = judge::kNan;
+  cases.Add(into(Vector({kNan, 3, 3, 3}), Matrix(1, {0, 1, 2, 3, 0, 1, 2, 3, 2}),
+                 Vector({5, kNan, 5, 1, 1, 5, kNan, kNan, 1})));
+  cases.Add(into(Data({3, 2}), Data({0, 1}), Data({0, 2})));
+  // An offset overflows an index of 16 bits, although no index does.
+  if (ElementSize(cases.node().Type("Tindices", pb::DT_INT32)) == 2)
+    cases.Add(into(Data({260, 260}), Matrix(2, {259, 258, 130, 1}), Data({2})));
+  cases.Add(into(Data({3, 2}), Matrix(1, {1}), Data({1, 3})));
+  for (const Input& indices : {Matrix(2, {1, 0, 0, 3, 0, 1}), Matrix(2, {-1, 0, 1, 2, 1, 1})}) {
+    cases.Add(into(Data({2, 3}), indices, Data({3})));
+    for (const char* policy : {"DEFAULT", "ERROR", "IGNORE"})
+      cases.Add(into(Data({2, 3}), indices, Data({3})), {{"bad_indices_policy", policy}});
+  }
+}
+
+void TensorScatterCases(CaseSet& cases) { AddScatterCases(cases, IntoTensor); }
+
+Recipe ScatterSumCases(ScatterInputs into) {
+  return [=](CaseSet& cases) {
+    AddScatterCases(cases, into);
+    cases.AddLongSums([=](auto count, auto term) {
+      return Sample{into(Vector({0}), Constant({count, 1}, 0), Constant({count}, term))};
+    });
+  };
 }
 
 void SparseToDenseCases(CaseSet& cases) {
   cases.Add({Matrix(2, {0, 1, 1, 2}), Vector({2, 3}), EdgeData({2}), Data({})});
   cases.Add({Vector({0, 2, 3}), Vector({5}), Data({}), EdgeData({})});
   cases.Add({Vector({2, 1}), Vector({4}), Data({2}), Data({})}, {{"validate_indices", false}});
-  cases.Add({Vector({2, 1}), Vector({4}), Data({2}), Data({})});
-}
-
-void InplaceCases(CaseSet& cases) {
-  cases.Add({Data({3, 19}), Vector({2, 0}), Data({2, 19})});
-  cases.Add({Data({2, 2, 2}), Vector({1}), Data({1, 2, 2})});
-  cases.Add({Data({3, 2}), Vector({0}), Data({1, 3})});
+  cases.Add({Vector({2, 1, 2, 2}), Vector({4}), Data({4}, Fill::kDistinct), Data({})},
+            {{"validate_indices", false}});
+  cases.Add({Data({0, 2}), Vector({2, 3}), Data({0}), Data({})});
+  for (const Input& indices : {Vector({2, 1}), Vector({1, 1}), Vector({1, 4})})
+    cases.Add({indices, Vector({4}), Data({2}), Data({})});
 }
 
 }  // namespace
 }  // namespace opcompat::inputs
 
 namespace opcompat::kernels {
+namespace {
+
+template <MergeRule kRule>
+OpSpec TensorScatterOp(std::string_view name, const Domain& domain, inputs::Recipe cases) {
+  return {name,
+          Takes(kData, kIndices, kData).Gives(kData),
+          domain,
+          ShapeOfTensorScatter,
+          RunTensorScatter<kRule>,
+          std::move(cases),
+          Judged(judge::TensorScatter(kRule))};
+}
+
+}  // namespace
 
 OpSpecs ScatterOps() {
-  // Updates to one place add up.
+  using enum MergeRule;
+  // Strings are appended, and bools are combined by "or".
   constexpr Domain kAccumulable{kNumbers | kStrings | kBools, kCompact | kHandles, "values"};
+  const inputs::Recipe sum_cases = inputs::ScatterSumCases(inputs::IntoTensor);
   return {
       {"ScatterNd", Takes(kIndices, kData, kIndices).Gives(kData), kAccumulable, ShapeOfScatterNd,
-       RunScatterNd, inputs::ScatterNdCases, Judged(judge::ScatterNd)},
+       RunScatterNd, inputs::ScatterSumCases(inputs::IntoZeros), Judged(judge::ScatterNd)},
+      TensorScatterOp<kAdd>("ScatterNdNonAliasingAdd", kAccumulable, sum_cases),
+      TensorScatterOp<kAdd>("TensorScatterAdd", kAccumulable, sum_cases),
+      TensorScatterOp<kSubtract>("TensorScatterSub", kArithmetic, sum_cases),
+      TensorScatterOp<kMin>("TensorScatterMin", kOrdered, inputs::TensorScatterCases),
+      TensorScatterOp<kMax>("TensorScatterMax", kOrdered, inputs::TensorScatterCases),
+      TensorScatterOp<kReplace>("TensorScatterUpdate", kAnyValue, inputs::TensorScatterCases),
       {"SparseToDense", Takes(kIndices, kIndices, kData, kData).Gives(kData), kAnyValue,
        ShapeOfSparseToDense, RunSparseToDense, inputs::SparseToDenseCases,
        Judged(judge::SparseToDense)},
-      {"InplaceAdd", Takes(kData, kIndices, kData).Gives(kData), kAddable, ShapeOfInplace,
-       RunInplaceAdd, inputs::InplaceCases, Judged(judge::RowUpdate(1))},
-      {"InplaceSub", Takes(kData, kIndices, kData).Gives(kData), kArithmetic, ShapeOfInplace,
-       RunInplaceSub, inputs::InplaceCases, Judged(judge::RowUpdate(-1))},
-      {"InplaceUpdate", Takes(kData, kIndices, kData).Gives(kData), kAnyValue, ShapeOfInplace,
-       RunInplaceUpdate, inputs::InplaceCases, Judged(judge::RowUpdate(0))},
   };
 }
 

@@ -1,17 +1,5 @@
-#include <algorithm>
-#include <cmath>
-#include <map>
-#include <numeric>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
-#include "base/text.h"
-#include "kernels/core/arrays.h"
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
+#include "kernels/ops/array/comparing.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -37,81 +25,68 @@ Tensors RunWhere(const KernelContext& context) {
   return {IndexTensor(context.dtype(), shape, coordinates)};
 }
 
-Shapes ShapeOfUnique(const ShapeContext& context) {
-  return {Shape{kUnknownSize}, context.WithRank(0, 1)};
-}
+Shapes ShapeOfToBool(const ShapeContext& /*context*/) { return {Shape{}}; }
 
-// `key_of` gives nothing for an element that equals no other, as NaN does.
-template <typename Key, typename KeyOf>
-Tensors UniqueBy(const KernelContext& context, const KeyOf& key_of) {
-  const Tensor& x = context.inputs[0];
-  std::map<Key, Int> seen;
-  Indices firsts;
-  Indices places(x.size());
-  for (Int i = 0; i < std::ssize(places); ++i) {
-    const std::optional<Key> key = key_of(i);
-    places[i] = key ? seen.emplace(*key, std::ssize(firsts)).first->second : std::ssize(firsts);
-    if (places[i] == std::ssize(firsts)) firsts.push_back(i);
-  }
-  return {Take(x, firsts, {std::ssize(firsts)}), IndexTensor(context.dtype(1), x.shape, places)};
-}
-
-Tensors RunUnique(const KernelContext& context) {
-  const Tensor& x = context.inputs[0];
-  if (x.dtype == pb::DT_STRING) {
-    return UniqueBy<std::string_view>(context,
-                                      [&](Int i) { return std::string_view(x.strings[i]); });
-  }
-  if (ComputesIn<Unsigned>(x.dtype)) {
-    const Array<Unsigned> values = Load<Unsigned>(x);
-    return UniqueBy<Unsigned>(context, [&](Int i) { return values[i]; });
-  }
-  const Array<Complex> values = Load<Complex>(x);
-  return UniqueBy<std::pair<double, double>>(context, [&](Int i) {
-    const Complex z = values[i];
-    return Eigen::numext::isnan(z) ? std::nullopt : std::optional(std::pair(z.real(), z.imag()));
-  });
-}
-
-Shapes ShapeOfTopK(const ShapeContext& context) {
-  MaybeShape shape = context.WithRankAtLeast(0, 1);
-  const std::optional<Int> k =
-      context.input_count() > 1 ? context.ScalarConstant(1) : context.node().Int("k");
-  if (k) AtLeast(*k, 0, "k");
-  if (shape) {
-    if (k && IsKnown(shape->back())) AtLeast(shape->back(), *k, "the last size");
-    shape->back() = k.value_or(kUnknownSize);
-  }
-  return {shape, shape};
-}
-
-// Sorted even where the op allows any order. NaN is the greatest, and ties keep their order.
-Tensors RunTopK(const KernelContext& context) {
+Tensors RunToBool(const KernelContext& context) {
   const Tensor& input = context.inputs[0];
-  const Int length = input.shape.back();
-  const Array<Wide> values = Load<Wide>(input);
-  const auto precedes = [&](Int a, Int b) {
-    return !std::isnan(values[b]) && (std::isnan(values[a]) || values[a] > values[b]);
-  };
-  Indices offsets;
-  for (Int start = 0; start < values.size(); start += length) {
-    Indices row = Sequence(length, start);
-    std::stable_sort(row.begin(), row.end(), precedes);
-    offsets.insert(offsets.end(), row.begin(), row.begin() + context.shape().back());
-  }
-  Indices columns = offsets;
-  for (Int& column : columns) column %= length;
-  return {Take(input, offsets, context.shape()),
-          IndexTensor(context.dtype(1), context.shape(), columns)};
+  bool is_true = input.size() > 0;
+  if (input.rank() == 0)
+    is_true = input.dtype == pb::DT_STRING ? !input.strings[0].empty()
+                                           : Load<Complex>(input)[0] != Complex(0);
+  return {ScalarTensor(is_true ? 1 : 0, context.dtype())};
 }
 
-Tensors RunCheckNumerics(const KernelContext& context) {
-  const Array<Complex> values = Load<Complex>(context.inputs[0]);
-  if (!values.isFinite().all()) {
-    throw InvalidInput("{}: the tensor holds {}", Printable(context.node.String("message", "")),
-                       values.isNaN().any() ? "NaN" : "an infinity");
-  }
-  return {context.inputs[0]};
+// Where a value goes among those that equal it.
+enum class TieSide { kBefore, kAfter };
+
+// NaN goes at the end.
+Int InsertionPoint(const Wide* first, Int count, Wide value, TieSide side) {
+  if (std::isnan(value)) return count;
+  return (side == TieSide::kBefore ? std::lower_bound(first, first + count, value)
+                                   : std::upper_bound(first, first + count, value)) -
+         first;
+}
+
+Shapes ShapeOfSortedSearch(const ShapeContext& context) {
+  Shape shape = context.WithRank(1, 2);
+  shape[0] = MergeSizes(context.WithRank(0, 2)[0], shape[0], "the numbers of rows");
+  return {shape};
+}
+
+template <TieSide kSide>
+Tensors RunSortedSearch(const KernelContext& context) {
+  const Array<Wide> sorted = Load<Wide>(context.inputs[0]);
+  const Array<Wide> values = Load<Wide>(context.inputs[1]);
+  const Int length = context.inputs[0].shape[1];
+  Indices points(values.size());
+  for (Int i = 0; i < values.size(); ++i)
+    points[i] =
+        InsertionPoint(sorted.data() + i / context.shape()[1] * length, length, values[i], kSide);
+  return {IndexTensor(context.dtype(), context.shape(), points)};
+}
+
+std::vector<Wide> BucketBoundaries(const OpNode& node) {
+  const pb::AttrValue* attr = node.Find("boundaries");
+  if (attr == nullptr) throw MissingAttr("attr 'boundaries' has no value");
+  std::vector<Wide> boundaries(attr->list().f().begin(), attr->list().f().end());
+  if (!std::is_sorted(boundaries.begin(), boundaries.end()))
+    throw InvalidInput("attr 'boundaries' must be sorted");
+  return boundaries;
+}
+
+Shapes ShapeOfBucketize(const ShapeContext& context) {
+  BucketBoundaries(context.node());
+  return {context.shape(0)};
+}
+
+Tensors RunBucketize(const KernelContext& context) {
+  const std::vector<Wide> boundaries = BucketBoundaries(context.node);
+  const Array<Wide> values = Load<Wide>(context.inputs[0]);
+  Indices buckets(values.size());
+  for (Int i = 0; i < values.size(); ++i)
+    buckets[i] =
+        InsertionPoint(boundaries.data(), std::ssize(boundaries), values[i], TieSide::kAfter);
+  return {IndexTensor(context.dtype(), context.shape(), buckets)};
 }
 
 }  // namespace
@@ -120,43 +95,9 @@ Tensors RunCheckNumerics(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-Arrays TopK(const Call& call) {
-  const Array& input = call[0];
-  const std::int64_t axis = Axis(-1, input.rank()), k = IntegerScalar(call[1]);
-  Require(k >= 0 && k <= input.shape[axis], "k is out of range");
-  RequireComparable(input);
-  const bool has_order = call.node.Bool("sorted", true) || k == 1;
-  const Shape shape = Replaced(input.shape, axis, k);
-  Arrays outputs{{input.dtype, shape}, {call.node.Type("index_type", pb::DT_INT32), shape}};
-  ForEachIndex(Replaced(shape, axis, 1), [&](const Index& row) {
-    for (const std::int64_t position : Part(Ranking(input, row, axis, 1), 0, k)) {
-      outputs[0].elements.push_back(has_order ? input.At(Replaced(row, axis, position))
-                                              : Unspecified());
-      outputs[1].elements.push_back(has_order ? Position(position) : Unspecified());
-    }
-  });
-  return outputs;
-}
-
-Arrays Unique(const Call& call) {
-  const Array& input = call[0];
-  Require(input.rank() == 1, "the input must be a vector");
-  RequireComparable(input);
-  Array values{input.dtype}, positions{call.node.Type("out_idx", pb::DT_INT32), input.shape};
-  for (const Element& element : input.elements) {
-    const auto seen = std::ranges::find_if(values.elements, [&](const Element& value) {
-      return value.value == element.value && value.text == element.text;
-    });
-    positions.elements.push_back(Position(seen - values.elements.begin()));
-    if (seen == values.elements.end()) values.elements.push_back(element);
-  }
-  values.shape = {std::ssize(values.elements)};
-  return {values, positions};
-}
-
 Array Where(const Call& call) {
   const Array& input = call[0];
-  RequireComparable(input);
+  RequireNoneComparesAsZero(input);
   Array positions{pb::DT_INT64, {0, input.rank()}};
   ForEachIndex(input.shape, [&](const Index& index) {
     if (input.At(index).value == Number(0)) return;
@@ -166,9 +107,54 @@ Array Where(const Call& call) {
   return positions;
 }
 
-Array CheckNumerics(const Call& call) {
-  for (const Element& element : call[0].elements) Require(IsFinite(element.value), "not finite");
-  return call[0];
+Array ToBool(const Call& call) {
+  const Array& input = call[0];
+  if (input.rank() > 0) return Filled(pb::DT_BOOL, {}, Boolean(!input.elements.empty()));
+  RequireNoneComparesAsZero(input);
+  return Filled(pb::DT_BOOL, {}, Boolean(!AreEqualValues(Scalar(input), {})));
+}
+
+// How many of `steps` are below the value, or also equal to it. NaN may go at either end.
+Element StepsPassed(const std::vector<Real>& steps, Real value, bool counts_equal) {
+  if (std::isnan(value)) return Either(Position(std::ssize(steps)), Position(0));
+  return Position(std::ranges::count_if(
+      steps, [&](Real step) { return step < value || (counts_equal && step == value); }));
+}
+
+Definition SortedSearch(bool counts_equal) {
+  return Single([=](const Call& call) {
+    const Array &sorted = call[0], &values = call[1];
+    Require(sorted.rank() == 2 && values.rank() == 2 && sorted.shape[0] == values.shape[0],
+            "the inputs must be matrices with as many rows");
+    RequireNoneComparesAsZero(sorted);
+    RequireNoneComparesAsZero(values);
+    std::vector<std::vector<Real>> rows(sorted.shape[0]);
+    ForEachIndex(sorted.shape, [&](const Index& index) {
+      std::vector<Real>& row = rows[index[0]];
+      const Real step = sorted.At(index).real();
+      if (!(step >= (row.empty() ? -kInfinity : row.back())))
+        throw UnspecifiedCall("a row is not sorted");
+      row.push_back(step);
+    });
+    return Build(call.node.Type("out_type", pb::DT_INT32), values.shape, [&](const Index& index) {
+      return StepsPassed(rows[index[0]], values.At(index).real(), counts_equal);
+    });
+  });
+}
+
+Array Bucketize(const Call& call) {
+  const Array& input = call[0];
+  const pb::AttrValue* attr = call.node.Find("boundaries");
+  Require(attr != nullptr && std::ranges::is_sorted(attr->list().f()),
+          "the boundaries are not sorted");
+  const std::vector<Real> steps(attr->list().f().begin(), attr->list().f().end());
+  return Build(pb::DT_INT32, input.shape, [&](const Index& index) {
+    const Real value = input.At(index).real();
+    const Element bucket = StepsPassed(steps, value, true);
+    return MayCompareAsZero(value, input.dtype)
+               ? Either(bucket, StepsPassed(steps, 0, true), ToleratedDeviation::kSubnormal)
+               : bucket;
+  });
 }
 
 }  // namespace
@@ -177,31 +163,66 @@ Array CheckNumerics(const Call& call) {
 namespace opcompat::inputs {
 namespace {
 
-void TopCases(CaseSet& cases) {
-  cases.Add({Data({67}, Fill::kDistinct), Scalar(5)});
-  cases.Add({Data({2, 9}, Fill::kWide), Scalar(9)});
-  cases.Add({Data({3, 9}, Fill::kWhole), Scalar(4)});
-  cases.Add({Data({2, 2, 3}), Scalar(1)}, {{"sorted", false}});
-  cases.Add({Data({2, 3}), Scalar(0)});
-  cases.Add({Data({3}), Scalar(4)});
-}
-
-void UniqueCases(CaseSet& cases) {
-  for (const Fill fill : {Fill::kWhole, Fill::kWide}) cases.Add({Data({19}, fill)});
-  for (const Shape& shape : std::vector<Shape>{{0}, {1}, {2, 2}}) cases.Add({Data(shape)});
-}
-
 void WhereCases(CaseSet& cases) {
-  for (const Shape& shape : std::vector<Shape>{{67}, {3, 4}, {2, 3, 2}, {0, 2}}) {
+  for (const Shape& shape :
+       std::vector<Shape>{{kShort}, {3, 4}, {2, 3, 2}, {2, 1, 2, 2, 2}, {0, 2}})
     cases.Add({Data(shape, Fill::kWhole)});
+  cases.Add({ComparableEdges(cases, {2, kShort}, WithNan::kYes)});
+  cases.Add({Vector({0, -0.0L, judge::kNan})});
+  // More hits than a narrow dtype can count.
+  cases.Add({Data({ElementSize(cases.dtype()) == 2 ? kManyOnes : kLong}, Fill::kOnes)});
+}
+
+void ToBoolCases(CaseSet& cases) {
+  for (const Shape& shape : std::vector<Shape>{{2, 3}, {1}, {0}, {2, 0}}) cases.Add({Data(shape)});
+  cases.Add({Vector({0})});
+  if (cases.dtype() == pb::DT_STRING) {
+    for (const std::string& text : {std::string(), std::string("0"), std::string(1, '\0')})
+      cases.Add({Strings({}, {text})});
+  } else if (IsStorable(cases.dtype())) {
+    for (const judge::Number edge : ComparableEdgeValues(cases.dtype(), WithNan::kYes))
+      cases.Add({Values({}, {edge})});
   }
 }
 
-void NumericsCases(CaseSet& cases) {
-  for (const Input& input : {Data({67}, Fill::kWide), Data({}), Data({0}), Vector({1, judge::kNan}),
-                             Vector({-judge::kInfinity})}) {
-    cases.Add({input}, {{"message", "checked"}});
+void SortedSearchCases(CaseSet& cases) {
+  cases.Add({Matrix(5, {0, 3, 3, 3, 7, 1, 2, 3, 4, 5}), Matrix(4, {2, 3, 7, 0, 0, 3, 6, 1})});
+  cases.Add({Data({2, 0}), Data({2, 3})});
+  cases.Add({Data({2, 1}), Data({2, 0})});
+  cases.Add({Data({2, 1}), Data({3, 1})});
+  cases.Add({Data({1}), Data({1})});
+  if (cases.dtype() == pb::DT_STRING || !IsStorable(cases.dtype())) return;
+  std::vector<judge::Number> steps = ComparableEdgeValues(cases.dtype(), WithNan::kNo);
+  std::ranges::stable_sort(steps, {}, [](judge::Number step) { return step.real(); });
+  const std::vector<judge::Number> values = ComparableEdgeValues(cases.dtype(), WithNan::kYes);
+  const Input sorted = Values({1, std::ssize(steps)}, steps);
+  cases.Add({sorted, Values({1, std::ssize(values)}, values)});
+  cases.Add({sorted, Data({1, kShort}, Fill::kWide)});
+  cases.Add({Data({1, kLong}, Fill::kOnes), Matrix(2, {0, 1})});
+}
+
+Attr Boundaries(const std::vector<float>& values) {
+  pb::AttrValue attr;
+  attr.mutable_list()->mutable_f()->Add(values.begin(), values.end());
+  return {"boundaries", attr};
+}
+
+void BucketizeCases(CaseSet& cases) {
+  const std::vector<float> boundaries{-0x1p30F, -2.5F, 0,       0.1F,    1,
+                                      1,        100,   0x1p24F, 0x1p30F, 0x1p62F};
+  const Attr usual = Boundaries(boundaries);
+  for (const Shape& shape : std::vector<Shape>{{3, 19}, {}, {0}}) cases.Add({Data(shape)}, {usual});
+  cases.AddElementwise({Data({kShort}, Fill::kWide)}, {usual});
+  cases.AddElementwise({EdgeData({kLong})}, {usual});
+  // Each boundary and its neighbours in the input's dtype, which may be finer than float.
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  for (const judge::Real boundary : boundaries) {
+    const judge::Real middle = format != nullptr ? boundary : std::floor(boundary);
+    const judge::Real step = format != nullptr ? format->Ulp(std::abs(boundary)) : 1;
+    cases.AddElementwise({Vector({middle - step, middle, middle + step})}, {usual});
   }
+  cases.Add({Data({3})}, {Boundaries({})});
+  cases.Add({Data({3})}, {Boundaries({2, 1})});
 }
 
 }  // namespace
@@ -213,12 +234,16 @@ OpSpecs SearchOps() {
   return {
       {"Where", Takes(kData).Gives(kIndices), kNumberOrBool, ShapeOfWhere, RunWhere,
        inputs::WhereCases, Judged(judge::Where)},
-      {"Unique", Takes(kData).Gives(kData, kIndices), kAnyValue, ShapeOfUnique, RunUnique,
-       inputs::UniqueCases, Judged(judge::Unique)},
-      {"TopKV2", Takes(kData).MayTake(kIndices).Gives(kData, kIndices), kOrdered, ShapeOfTopK,
-       RunTopK, inputs::TopCases, Judged(judge::TopK)},
-      {"CheckNumerics", Takes(kData).Gives(kData), kAnyNumber, ShapeOfFirstInput, RunCheckNumerics,
-       inputs::NumericsCases, Judged(judge::CheckNumerics)},
+      {"ToBool", Takes(kData).Gives(kBoolean), kAnyValue, ShapeOfToBool, RunToBool,
+       inputs::ToBoolCases, Judged(judge::ToBool)},
+      {"LowerBound", Takes(kData, kData).Gives(kIndices), kOrdered, ShapeOfSortedSearch,
+       RunSortedSearch<TieSide::kBefore>, inputs::SortedSearchCases,
+       Judged(judge::SortedSearch(false))},
+      {"UpperBound", Takes(kData, kData).Gives(kIndices), kOrdered, ShapeOfSortedSearch,
+       RunSortedSearch<TieSide::kAfter>, inputs::SortedSearchCases,
+       Judged(judge::SortedSearch(true))},
+      {"Bucketize", Takes(kData).Gives(kIndices), kAnyReal, ShapeOfBucketize, RunBucketize,
+       inputs::BucketizeCases, Judged(judge::Bucketize)},
   };
 }
 

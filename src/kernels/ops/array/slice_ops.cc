@@ -1,13 +1,4 @@
-#include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <numeric>
-#include <vector>
-
-#include "kernels/core/integers.h"
-#include "kernels/core/take.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/strided_slice.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -53,14 +44,26 @@ Shapes ShapeOfReverse(const ShapeContext& context) {
   return {context.shape(0)};
 }
 
-Tensors RunReverse(const KernelContext& context) {
-  const Tensor& input = context.inputs[0];
+Tensors ReverseMarkedAxes(const Tensor& input, const std::vector<bool>& is_reversed) {
   std::vector<Indices> grid = AllIndices(input.shape);
-  for (const std::int64_t axis : IndicesIn(context.inputs[1])) {
-    Indices& indices = grid[NormalizeAxis(axis, input.rank())];
-    std::reverse(indices.begin(), indices.end());
+  for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+    if (is_reversed[axis]) std::reverse(grid[axis].begin(), grid[axis].end());
   }
   return {TakeGrid(input, grid)};
+}
+
+Tensors RunReverse(const KernelContext& context) {
+  const Tensor& input = context.inputs[0];
+  return ReverseMarkedAxes(input, MarkAxes(IndicesIn(context.inputs[1]), input.rank()));
+}
+
+Shapes ShapeOfReverseByFlags(const ShapeContext& context) {
+  return {context.WithOneEntryAnAxis(1, context.shape(0))};
+}
+
+Tensors RunReverseByFlags(const KernelContext& context) {
+  const std::vector<std::uint8_t>& flags = context.inputs[1].bytes;
+  return ReverseMarkedAxes(context.inputs[0], {flags.begin(), flags.end()});
 }
 
 Shapes ShapeOfReverseSequence(const ShapeContext& context) {
@@ -95,6 +98,30 @@ Tensors RunReverseSequence(const KernelContext& context) {
   return {Take(input, offsets, input.shape)};
 }
 
+Shapes ShapeOfRoll(const ShapeContext& context) {
+  const MaybeShape input = context.WithRankAtLeast(0, 1);
+  MergeShapes(context.WithRankAtMost(1, 1), context.WithRankAtMost(2, 1),
+              "the shapes of the shifts and of the axes");
+  for (const Int axis : context.Constant(2).value_or(Indices{})) {
+    if (input) NormalizeAxis(axis, RankOf(*input));
+  }
+  return {input};
+}
+
+Tensors RunRoll(const KernelContext& context) {
+  const Tensor& input = context.inputs[0];
+  if (input.size() == 0) return {input};
+  const Indices shifts = IndicesIn(context.inputs[1]);
+  const Indices axes = IndicesIn(context.inputs[2]);
+  std::vector<Indices> grid = AllIndices(input.shape);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    Indices& indices = grid[NormalizeAxis(axes[i], input.rank())];
+    const Int size = std::ssize(indices);
+    std::rotate(indices.begin(), indices.end() - (shifts[i] % size + size) % size, indices.end());
+  }
+  return {TakeGrid(input, grid)};
+}
+
 }  // namespace
 }  // namespace opcompat::kernels
 
@@ -115,6 +142,17 @@ Array Reverse(const Call& call) {
     }
     return input.At(index);
   });
+}
+
+Array ReverseByFlags(const Call& call) {
+  const Index flags = IntegerVector(call[1]);
+  Require(std::ssize(flags) == call[0].rank(), "each dimension needs a flag");
+  Array axes{pb::DT_INT32};
+  for (std::int64_t axis = 0; axis < std::ssize(flags); ++axis) {
+    if (flags[axis] != 0) axes.elements.push_back(Position(axis));
+  }
+  axes.shape = {std::ssize(axes.elements)};
+  return ResultOf("ReverseV2", {}, {call[0], axes})[0];
 }
 
 Array ReverseSequence(const Call& call) {
@@ -145,68 +183,21 @@ Array Slice(const Call& call) {
   return Cut(input, begin, Index(shape.size(), 1), shape);
 }
 
-// One axis of a strided slice, as Python's slices have it.
-struct Run {
-  std::int64_t first, stride, count;
-};
-
-Run RunOf(std::int64_t size, std::optional<std::int64_t> begin, std::optional<std::int64_t> end,
-          std::int64_t stride) {
-  const std::int64_t lowest = stride > 0 ? 0 : -1, highest = lowest + size;
-  const auto place = [&](std::int64_t at) {
-    return std::clamp(at < 0 ? at + size : at, lowest, highest);
-  };
-  const std::int64_t first = begin ? place(*begin) : stride > 0 ? lowest : highest;
-  const std::int64_t last = end ? place(*end) : stride > 0 ? highest : lowest;
-  const std::int64_t span = std::max<std::int64_t>(0, stride > 0 ? last - first : first - last);
-  return {first, stride, (span + std::abs(stride) - 1) / std::abs(stride)};
-}
-
-Array StridedSlice(const Call& call) {
+Array Roll(const Call& call) {
   const Array& input = call[0];
-  const Index begin = IntegerVector(call[1]), end = IntegerVector(call[2]),
-              strides = IntegerVector(call[3]);
-  const std::int64_t count = std::ssize(begin);
-  Require(end.size() == begin.size() && strides.size() == begin.size() && count < 32,
-          "begin, end and strides differ in length");
-  const auto mask = [&](const char* name) {
-    return static_cast<std::uint64_t>(call.node.Int(name, 0)) & ((std::uint64_t{1} << count) - 1);
-  };
-  const auto has = [&](const char* name, std::int64_t at) { return (mask(name) >> at & 1) != 0; };
-  Require(std::popcount(mask("ellipsis_mask")) <= 1, "there are two ellipses");
-  const std::int64_t unnamed =
-      input.rank() - count + std::popcount(mask("ellipsis_mask") | mask("new_axis_mask"));
-  Require(unnamed >= 0, "there are more indices than dimensions");
-
-  Index firsts, steps;
-  Shape counts, shape;
-  const auto take = [&](Run run, bool keeps_axis) {
-    firsts.push_back(run.first);
-    steps.push_back(run.stride);
-    counts.push_back(run.count);
-    if (keeps_axis) shape.push_back(run.count);
-  };
-  const auto next_size = [&] { return input.shape[counts.size()]; };
-  for (std::int64_t at = 0; at < count; ++at) {
-    if (has("ellipsis_mask", at)) {
-      for (std::int64_t n = 0; n < unnamed; ++n) take({0, 1, next_size()}, true);
-    } else if (has("new_axis_mask", at)) {
-      shape.push_back(1);
-    } else if (has("shrink_axis_mask", at)) {
-      Require(strides[at] > 0, "a single index needs a positive stride");
-      if (has("begin_mask", at)) throw UnspecifiedCall("a single index is masked");
-      take({Axis(begin[at], next_size()), 1, 1}, false);
-    } else {
-      Require(strides[at] != 0, "a stride is zero");
-      take(RunOf(next_size(), has("begin_mask", at) ? std::nullopt : std::optional(begin[at]),
-                 has("end_mask", at) ? std::nullopt : std::optional(end[at]), strides[at]),
-           true);
+  Require(input.rank() > 0 && call[1].rank() <= 1 && call[1].shape == call[2].shape,
+          "each axis needs a shift");
+  const Index axes = Integers(call[2]);
+  std::vector<Integer> totals(input.rank());
+  for (std::size_t n = 0; n < axes.size(); ++n)
+    totals[Axis(axes[n], input.rank())] += IntegerOf(call[1].elements[n].value);
+  return Build(input.dtype, input.shape, [&](Index index) {
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+      const auto rest = static_cast<std::int64_t>((index[axis] - totals[axis]) % input.shape[axis]);
+      index[axis] = rest < 0 ? rest + input.shape[axis] : rest;
     }
-  }
-  while (std::ssize(counts) < input.rank()) take({0, 1, next_size()}, true);
-  Array output = Cut(input, firsts, steps, counts);
-  output.shape = shape;
-  return output;
+    return input.At(index);
+  });
 }
 
 }  // namespace
@@ -214,21 +205,6 @@ Array StridedSlice(const Call& call) {
 
 namespace opcompat::inputs {
 namespace {
-
-void StridedSliceCases(CaseSet& cases) {
-  cases.Add({EdgeData({3, 19}), Vector({1, 0}), Vector({3, 19}), Vector({1, 2})});
-  cases.Add({Data({6}), Vector({-100}), Vector({100}), Vector({4})});
-  cases.Add({Data({6}), Vector({2}), Vector({2}), Vector({-1})}, {{"begin_mask", 1}});
-  cases.Add({Data({3, 4}), Vector({-1, 1}), Vector({0, 0}), Vector({1, 1})},
-            {{"end_mask", 2}, {"shrink_axis_mask", 1}});
-  cases.Add({Data({2, 3, 4}), Vector({0, 0, 3}), Vector({0, 0, 0}), Vector({1, 1, -2})},
-            {{"ellipsis_mask", 1}, {"new_axis_mask", 2}});
-  // Any of the first five bits of any mask changes this one.
-  cases.Add({Data({3, 3, 3, 3, 3}), Vector({1, 1, 1, 1, 1}), Vector({2, 2, 2, 2, 2}),
-             Vector({1, 1, 1, 1, 1})});
-  cases.Add({Data({4}), Vector({3}), Vector({1}), Vector({1})});
-  cases.Add({Data({4}), Vector({0}), Vector({4}), Vector({0})});
-}
 
 void SliceCases(CaseSet& cases) {
   cases.Add({EdgeData({3, 19}), Vector({1, 1}), Vector({2, 17})});
@@ -251,6 +227,31 @@ void ReverseSequenceCases(CaseSet& cases) {
   cases.Add({Data({2, 3}), Vector({1, 4})}, {{"seq_dim", 1}});
 }
 
+void ReverseByFlagsCases(CaseSet& cases) {
+  cases.Add({EdgeData({19}), Vector({1})});
+  cases.Add({Data({2, 4, 3}), Vector({0, 1, 0})});
+  cases.Add({Data({2, 3, 2}), Vector({1, 0, 1})});
+  cases.Add({Data({2, 3}), Vector({0, 0})});
+  cases.Add({Data({0, 2}), Vector({1, 1})});
+  cases.Add({Data({2, 3}), Vector({1})});
+}
+
+void RollCases(CaseSet& cases) {
+  cases.Add({EdgeData({19}), Scalar(3), Scalar(0)});
+  cases.Add({Data({3, 4, 5}), Vector({-1, 7}), Vector({0, -1})});
+  cases.Add({Data({3, 5, 2}), Vector({2, 4, 3}), Vector({1, 1, 0})});
+  cases.Add({Data({0, 3}), Vector({1, 1}), Vector({0, 1})});
+  // Shifts at the limits of their dtype, alone and in a sum that overflows.
+  const judge::IntegerRange shifts =
+      judge::IntegerRangeOf(cases.node().Type("Tshift", pb::DT_INT32));
+  for (const judge::Real shift : {shifts.lowest, shifts.highest}) {
+    cases.Add({Data({11}), Scalar(shift), Scalar(0)});
+    cases.Add({Data({11}), Vector({shift, shift}), Vector({0, 0})});
+  }
+  cases.Add({Data({2, 3}), Scalar(1), Scalar(2)});
+  cases.Add({Data({2, 3}), Vector({1, 1}), Vector({0})});
+}
+
 }  // namespace
 }  // namespace opcompat::inputs
 
@@ -260,13 +261,14 @@ OpSpecs SliceOps() {
   return {
       {"Slice", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue, ShapeOfSlice, RunSlice,
        inputs::SliceCases, Judged(judge::Slice)},
-      {"StridedSlice", Takes(kData, kIndices, kIndices, kIndices).Gives(kData), kAnyValue,
-       ShapeOfStridedSlice, RunStridedSlice, inputs::StridedSliceCases,
-       Judged(judge::StridedSlice)},
       {"ReverseV2", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReverse, RunReverse,
        inputs::ReverseV2Cases, Judged(judge::Reverse)},
       {"ReverseSequence", Takes(kData, kIndices).Gives(kData), kAnyValue, ShapeOfReverseSequence,
        RunReverseSequence, inputs::ReverseSequenceCases, Judged(judge::ReverseSequence)},
+      {"Reverse", Takes(kData, kBoolean).Gives(kData), kAnyValue, ShapeOfReverseByFlags,
+       RunReverseByFlags, inputs::ReverseByFlagsCases, ByLaw(judge::ReverseByFlags)},
+      {"Roll", Takes(kData, kIndices, kIndices).Gives(kData), kAnyValue, ShapeOfRoll, RunRoll,
+       inputs::RollCases, Judged(judge::Roll)},
   };
 }
 

@@ -110,9 +110,22 @@ SlicePlan PlanSlice(const Shape& input, const std::vector<Subscript>& subscripts
   return plan;
 }
 
+Tensor TakeStridedSlice(const KernelContext& context, const Tensor& whole) {
+  const Tensors& inputs = context.inputs;
+  const std::vector<Subscript> subscripts =
+      ReadSubscripts(context.node, inputs[1].size(),
+                     {IndicesIn(inputs[1]), IndicesIn(inputs[2]), IndicesIn(inputs[3])});
+  const SlicePlan plan = PlanSlice(whole.shape, subscripts);
+  std::vector<Indices> grid;
+  grid.reserve(plan.axes.size());
+  for (const Progression& axis : plan.axes)
+    grid.push_back(Sequence(axis.count, axis.first, axis.step));
+  return Reshaped(TakeGrid(whole, grid), plan.shape);
+}
+
 }  // namespace
 
-Shapes ShapeOfStridedSlice(const ShapeContext& context) {
+MaybeShape StridedSliceShape(const ShapeContext& context, const MaybeShape& whole) {
   std::int64_t count = kUnknownSize;
   std::vector<std::optional<Indices>> bounds;
   for (const int input : {1, 2, 3}) {
@@ -120,20 +133,20 @@ Shapes ShapeOfStridedSlice(const ShapeContext& context) {
         MergeSizes(count, context.WithRank(input, 1)[0], "the lengths of begin, end and strides");
     bounds.push_back(context.VectorConstant(input));
   }
-  if (!UnknownDims(count) || !context.shape(0)) return {std::nullopt};
-  return {PlanSlice(*context.shape(0), ReadSubscripts(context.node(), count, bounds)).shape};
+  if (!UnknownDims(count) || !whole) return std::nullopt;
+  return PlanSlice(*whole, ReadSubscripts(context.node(), count, bounds)).shape;
+}
+
+Tensor StridedSliceOffsets(const KernelContext& context, const Shape& whole) {
+  return TakeStridedSlice(context, IndexTensor(pb::DT_INT64, whole, Sequence(NumElements(whole))));
+}
+
+Shapes ShapeOfStridedSlice(const ShapeContext& context) {
+  return {StridedSliceShape(context, context.shape(0))};
 }
 
 Tensors RunStridedSlice(const KernelContext& context) {
-  const Tensors& inputs = context.inputs;
-  const std::vector<Subscript> subscripts =
-      ReadSubscripts(context.node, inputs[1].size(),
-                     {IndicesIn(inputs[1]), IndicesIn(inputs[2]), IndicesIn(inputs[3])});
-  std::vector<Indices> grid;
-  for (const Progression& axis : PlanSlice(inputs[0].shape, subscripts).axes) {
-    grid.push_back(Sequence(axis.count, axis.first, axis.step));
-  }
-  return {Reshaped(TakeGrid(inputs[0], grid), context.shape())};
+  return {TakeStridedSlice(context, context.inputs[0])};
 }
 
 }  // namespace opcompat::kernels

@@ -1,0 +1,119 @@
+#include "kernels/ops/array/merging.h"
+
+#include "kernels/core/index_tuples.h"
+#include "kernels/core/rows.h"
+#include "kernels/op_family.h"
+
+namespace opcompat::kernels {
+
+Tensor MergeRows(MergeRule rule, const Tensor& base, const Tensor& updates, const Indices& rows,
+                 Int width) {
+  if (rule == MergeRule::kAdd) return AddToRows(base, updates, rows, width);
+  if (rule == MergeRule::kSubtract) {
+    const Tensor negated = Dispatch(SumTypes{}, updates.dtype, [&]<typename T>(T) {
+      return Store(-Load<T>(updates), updates.dtype, updates.shape);
+    });
+    return AddToRows(base, negated, rows, width);
+  }
+  const Tensor candidates = EndToEnd({&base, &updates});
+  Array<Wide> scores;
+  if (rule != MergeRule::kReplace)
+    scores = Load<Wide>(candidates) * (rule == MergeRule::kMax ? 1.0L : -1.0L);
+  Indices winners = Sequence(base.size());
+  Int next = base.size();
+  for (const Int target : RowOffsets(rows, width)) {
+    if (target != kPadding && (rule == MergeRule::kReplace || std::isnan(scores[next]) ||
+                               scores[next] > scores[winners[target]])) {
+      winners[target] = next;
+    }
+    ++next;
+  }
+  return Take(candidates, winners, base.shape);
+}
+
+}  // namespace opcompat::kernels
+
+namespace opcompat::judge {
+namespace {
+
+using Updates = std::vector<const Element*>;
+
+Element AppendedInAnyOrder(const Element& old, Updates updates) {
+  constexpr std::size_t kMostPermuted = 5;
+  if (updates.size() > kMostPermuted) return Unspecified();
+  std::optional<Element> choices;
+  do {
+    Element joined = old;
+    for (const Element* update : updates) joined.text += update->text;
+    choices = choices ? Either(*choices, joined) : joined;
+  } while (std::next_permutation(updates.begin(), updates.end()));
+  return *choices;
+}
+
+Element Accumulated(const Element& old, const Updates& updates, Real sign, pb::DataType dtype) {
+  if (dtype == pb::DT_STRING) return AppendedInAnyOrder(old, updates);
+  if (dtype == pb::DT_BOOL) {
+    const auto is_set = [](const Element* element) { return element->real() != 0; };
+    return Boolean(is_set(&old) || std::ranges::any_of(updates, is_set));
+  }
+  Summation total(dtype);
+  total.Add(old.value);
+  for (const Element* update : updates) total.Add(sign * update->value);
+  Element sum = total.Sum();
+  // A single addition is correctly rounded.
+  if (updates.size() == 1) sum.roundings = 0;
+  return sum;
+}
+
+Element Merged(MergeRule rule, const Element& old, const Updates& updates, pb::DataType dtype) {
+  if (rule == MergeRule::kAdd || rule == MergeRule::kSubtract)
+    return Accumulated(old, updates, rule == MergeRule::kAdd ? 1 : -1, dtype);
+  Element result = old;
+  for (const Element* update : updates) {
+    if (rule == MergeRule::kReplace) {
+      result = update == updates.front() ? *update : Either(*update, result);
+    } else {
+      result = rule == MergeRule::kMax ? Larger(result, *update) : Smaller(result, *update);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Array MergeElements(MergeRule rule, Array base, const Array& updates, const Index& offsets) {
+  std::vector<Updates> arrivals(base.elements.size());
+  for (std::size_t n = 0; n < offsets.size(); ++n) {
+    if (offsets[n] != kIgnoredOffset) arrivals[offsets[n]].push_back(&updates.elements[n]);
+  }
+  for (std::size_t offset = 0; offset < arrivals.size(); ++offset) {
+    Element& element = base.elements[offset];
+    if (!arrivals[offset].empty()) element = Merged(rule, element, arrivals[offset], base.dtype);
+  }
+  return base;
+}
+
+Array OwnOffsets(const Shape& shape) {
+  std::int64_t next = 0;
+  return Build(pb::DT_INT64, shape, [&](const Index& /*index*/) { return Position(next++); });
+}
+
+TupleSelection SelectByTuples(const Call& call, const Array& indices, const Shape& shape) {
+  const std::vector<Index> tuples = IndexRows(indices, shape);
+  const bool ignores = call.node.String("bad_indices_policy", "") == "IGNORE";
+  const Shape indexed = Part(shape, 0, indices.shape.back());
+  const Shape slice = From(shape, indices.shape.back());
+  const std::int64_t width = NumElements(slice);
+  TupleSelection selection{Joined(Part(indices.shape, 0, indices.rank() - 1), slice)};
+  selection.offsets.reserve(NumElements(selection.shape));
+  for (const Index& tuple : tuples) {
+    const bool is_inside = IsInside(tuple, indexed);
+    Require(is_inside || ignores, "an index is out of range");
+    const auto row = is_inside ? static_cast<std::int64_t>(OffsetOf(tuple, indexed)) : 0;
+    for (std::int64_t column = 0; column < width; ++column)
+      selection.offsets.push_back(is_inside ? row * width + column : kIgnoredOffset);
+  }
+  return selection;
+}
+
+}  // namespace opcompat::judge
