@@ -54,7 +54,8 @@ SelectionInProgress AfterSelecting(const SelectionRules& rules, const SelectionI
         other.score = DecayedScore(rules, other.score, overlap);
       } else if (overlap.lowest() > rules.max_overlap) {
         continue;
-      } else if (overlap.highest() > rules.max_overlap) {
+      } else if (!(overlap.highest() <= rules.max_overlap)) {
+        // The overlap is next to the threshold, or NaN.
         other.is_optional = true;
       }
     }
@@ -120,7 +121,12 @@ FloatResult BoxOverlap(const Array& boxes, std::int64_t a, std::int64_t b) {
     area_b = area_b * (FloatResult(b1) - b0);
     shared = shared * (FloatResult(std::min(a1, b1)) - std::max(a0, b0));
   }
-  return shared / (area_a + area_b - shared);
+  FloatResult overlap = shared / (area_a + area_b - shared);
+  // A kernel may round it to the dtype of the boxes before it compares.
+  const FloatFormat& format = *FloatFormatOf(boxes.dtype);
+  overlap.error = std::max({overlap.error, format.Round(overlap.highest()) - overlap.value,
+                            overlap.value - format.Round(overlap.lowest())});
+  return overlap;
 }
 
 Definition CommonToAll(const RightOutputs& right_outputs) {

@@ -109,7 +109,9 @@ void SuppressionWithOverlapsCases(CaseSet& cases) {
   for (const Real threshold : {-1.0L, 0.0L, 2.0L}) {
     AddBoxProblem(cases, {Data({5, 5}, Fill::kWhole), FiveScores(), 5, threshold, 0}, 0);
   }
-  AddBoxProblem(cases, {EdgeData({5, 5}), FiveScores(), 5, 2, 0}, 0);
+  const Real infinity = judge::kInfinity;
+  const Input extremes = Matrix(3, {1, infinity, -infinity, infinity, 1, 0, -infinity, 0, 1});
+  AddBoxProblem(cases, {extremes, Vector({3, 2, 1}), 3, 0.5L, 0}, 0);
   AddBoxProblem(cases, {Data({5, 4}), FiveScores(), 5, 0.5L, 0}, 0);
 }
 

@@ -49,7 +49,7 @@ std::vector<CropProblem> CropProblems(CaseSet& cases) {
       OneBox(Data({1, 3, 5, 1}), {0, -0.25L, 1, 0.125L}, 5, 4),
       OneBox(Data({1, 3, 3, 1}), {-0x1p-22L, 0.5L, 1, 1 + 0x1p-22L}, 2, 2),
       OneBox(Data({1, 4, 4, 1}), {1, 1 / 3.0L, 0, 0.5L}, 3, 2),
-      OneBox(Data({1, 2, 2, 1}), {0.5L, -1e30L, 0.5L, 1e20L}, 1, 2),
+      OneBox(Data({1, 2, 2, 1}), {0.5L, 1e20L, 0.5L, 1e30L}, 1, 2),
       {Data({1, 2, 2, 1}), Data({0, 4}), Data({0}), Data({0, 2, 2, 1})},
       {Data({1, 2, 2, 1}), Matrix(4, {0, 0, 1, 1}), Vector({1}), Data({1, 2, 2, 1})},
       {Data({1, 2, 2, 1}), Matrix(4, {0, 0, 1, 1}), Vector({-1}), Data({1, 2, 2, 1})},

@@ -54,7 +54,7 @@ Tensors RunProjection(const KernelContext& context) {
                     transforms = Load<Wide>(context.inputs[1]);
   const Wide fill = context.inputs.size() > 3 ? Load<Wide>(context.inputs[3])[0] : 0;
   const Int depth = shape[kDepth];
-  const Array<Wide> padding = Load<Wide>(ScalarTensor(fill, context.dtype())).replicate(depth, 1);
+  const Wide padding = Load<Wide>(ScalarTensor(fill, context.dtype()))[0];
   Array<Wide> result(NumElements(shape));
   for (Int pixel = 0; pixel * depth < result.size(); ++pixel) {
     const Int image = pixel / shape[kWidth] / shape[kHeight];
@@ -69,7 +69,7 @@ Tensors RunProjection(const KernelContext& context) {
     const PixelPair rows = PixelsAround(times_point(transform + 3, transform[5]) / divisor,
                                         source[kHeight], mode, is_nearest);
     const auto read = [&](Int row, Int column) -> Array<Wide> {
-      if (row == kPadding || column == kPadding) return padding;
+      if (row == kPadding || column == kPadding) return Array<Wide>::Constant(depth, padding);
       return images.segment(((image * source[kHeight] + row) * source[kWidth] + column) * depth,
                             depth);
     };
