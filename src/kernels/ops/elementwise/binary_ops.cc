@@ -198,11 +198,13 @@ Definition Gradient(Number (*complex)(Number y), Real (*real)(Real y), Slope slo
     }
     // A kernel may let a zero gradient cancel an infinite slope.
     if (dy == Number(0) && !IsFinite(result.value)) return Either(result, Exactly(0));
-    // No sigmoid or tanh is so large that its square overflows.
-    if (slope != Slope::kPower && std::norm(y) > in.format->max()) {
+    // Steps may overflow or underflow for a y that no real sigmoid or tanh gives.
+    const bool is_output = std::abs(y) <= 1 && (slope == Slope::kTanh || y.real() >= 0);
+    if (slope == Slope::kPower || is_output) return result;
+    if (std::max({std::norm(y), std::abs(dy * y), std::abs(dy * (1.0L - y))}) > in.format->max()) {
       return Either(result, in.is_complex ? ComplexResult(in, kNan) : InfinityOrNan());
     }
-    return result;
+    return in.format->IsSubnormal(std::abs(dy * y)) ? Either(result, Exactly(0)) : result;
   };
   return Single([=](const Call& call) {
     if (call[0].shape != call[1].shape && call[0].elements.size() == call[1].elements.size()) {

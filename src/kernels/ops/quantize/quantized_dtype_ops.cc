@@ -136,7 +136,8 @@ struct Conversion {
   // The distance between the values of two levels.
   Real StepOf(ClosedRange range) const {
     if (mode != "SCALED") return (range.high - range.low) / (levels.high - levels.low);
-    return std::max(levels.low < 0 ? range.low / levels.low : -kInfinity, range.high / levels.high);
+    const Real step = range.high / levels.high;
+    return levels.low < 0 ? std::max(step, range.low / levels.low) : step;
   }
 
   std::string mode;

@@ -91,7 +91,8 @@ Real FirstKindModified(Real x) {
 
 template <int kOrder, bool kIsScaled>
 Real SecondKindModified(Real x) {
-  if (x <= 0) return x == 0 ? kInfinity : kNan;
+  if (x < 0) return kNan;
+  if (x == 0) return kInfinity;
   if (x < kHankelStart)
     return boost::math::cyl_bessel_k(kOrder, x, QuietPolicy()) * (kIsScaled ? std::exp(x) : 1);
   const Real scaled = HankelSeries(kOrder, x) * std::sqrt(std::numbers::pi_v<Real> / (2 * x));

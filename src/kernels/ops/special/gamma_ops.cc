@@ -30,13 +30,16 @@ constexpr Real kMostNegativeBase = -1000;
 
 bool IsGammaPole(Real x) { return x <= 0 && x == std::floor(x); }
 
+// A pole at which kernels usually give a positive infinity.
+Element RisingPole() { return Either(Exactly(kInfinity), InfinityOrNan()); }
+
 Real LogGammaOf(Real x) {
   int sign = 0;
   return lgammal_r(x, &sign);
 }
 
 Element LogGammaResult(const Operands& in) {
-  if (in.x.real() == -kInfinity) return InfinityOrNan();
+  if (in.x.real() == -kInfinity) return RisingPole();
   return SpecialValue(in, [](Real x, Real) { return LogGammaOf(x); });
 }
 
@@ -85,7 +88,7 @@ Real PowerSeries(Real s, Real q, Real log_factor, bool adds_sizes) {
 Element PowerSeriesResult(const Operands& in, Real s, Real log_factor, Real sign) {
   const Real q = in.y.real();
   if (in.IsInteger() || in.is_complex) return Unspecified();
-  if (IsGammaPole(q)) return InfinityOrNan();
+  if (IsGammaPole(q)) return std::fmod(s, 2) == 0 ? RisingPole() : InfinityOrNan();
   if (q < kMostNegativeBase) return Unspecified();
   if (std::isnan(q) || (q < 0 && s != std::floor(s))) return Exactly(kNan);
   const Real value = sign * PowerSeries(s, q, log_factor, false);
@@ -105,7 +108,7 @@ Element PowerSeriesResult(const Operands& in, Real s, Real log_factor, Real sign
 
 Element ZetaResult(const Operands& in) {
   const Real s = in.x.real(), q = in.y.real();
-  if (s == 1) return InfinityOrNan();
+  if (s == 1) return RisingPole();
   if (!(s > 1) || std::isnan(q)) return IsGammaPole(q) ? InfinityOrNan() : Exactly(kNan);
   if (!std::isinf(s) || q < kMostNegativeBase) return PowerSeriesResult(in, s, 0, 1);
   return q < 1 ? InfinityOrNan() : Exactly(q == 1 ? 1 : 0);
