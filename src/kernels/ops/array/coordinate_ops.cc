@@ -220,8 +220,8 @@ std::vector<std::pair<int, Attrs>> FormatChanges() {
 
 void DimMapCases(CaseSet& cases) {
   for (const auto& [rank, attrs] : FormatChanges()) {
-    std::vector<judge::Number> axes;
-    for (int n = 0; n < 4 * rank; ++n) axes.emplace_back(n % (2 * rank) - rank);
+    std::vector<judge::Number> axes(19);
+    for (int n = 0; n < std::ssize(axes); ++n) axes[n] = n % (2 * rank) - rank;
     cases.Add({VectorOf(axes)}, attrs);
   }
   for (const Input& input :

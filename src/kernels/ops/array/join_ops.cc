@@ -220,7 +220,7 @@ Array Concat(const Call& call) {
 
 Array ConcatWithAxisFirst(const Call& call) {
   Call rotated = call;
-  std::ranges::rotate(rotated.inputs, rotated.inputs.begin() + 1);
+  std::rotate(rotated.inputs.begin(), rotated.inputs.begin() + 1, rotated.inputs.end());
   return Concat(rotated);
 }
 
