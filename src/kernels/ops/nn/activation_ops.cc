@@ -1,11 +1,14 @@
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <span>
-#include <utility>
-
-#include "kernels/core/elementwise.h"
 #include "kernels/op_family.h"
+
+namespace opcompat {
+namespace {
+
+// The constants that define Selu.
+constexpr long double kSeluScale = 1.0507009873554804934193349852946L;
+constexpr long double kSeluAlpha = 1.6732632423543772848170429916717L;
+
+}  // namespace
+}  // namespace opcompat
 
 namespace opcompat::kernels {
 namespace {
@@ -21,89 +24,37 @@ T RectifiedToSix(T x) {
   return x >= T{6} ? T{6} : Rectified(x);
 }
 
+// For both the op and its gradient, whose first input is scaled where the last is not positive.
 Tensors RunLeakyRelu(const KernelContext& context) {
-  const Array<double> x = Load<double>(context.inputs[0]);
+  const Array<double> scaled = Load<double>(context.inputs.front());
+  const Array<double> x = Load<double>(context.inputs.back());
   const double alpha = context.node.Float("alpha");
-  return {Store((x > 0).select(x, alpha * x), context.dtype(), context.shape())};
+  return {Store((x > 0).select(scaled, alpha * scaled), context.dtype(), context.shape())};
 }
 
-int BiasAxis(const OpNode& node, int rank) {
-  return Choice(node, "data_format", {"NHWC", "NCHW"}) == "NCHW" ? 1 : rank - 1;
+// A function of Wide numbers, so that all of these ops share one instantiation.
+Tensors RunSmooth(const KernelContext& context, Wide (*function)(Wide)) {
+  return {
+      Store(Load<Wide>(context.inputs[0]).unaryExpr(function), context.dtype(), context.shape())};
 }
 
-Shapes ShapeOfBiasAdd(const ShapeContext& context) {
-  MaybeShape shape = context.WithRankAtLeast(0, 2);
-  const Int bias_count = context.WithRank(1, 1)[0];
-  if (shape) {
-    Int& channels = (*shape)[BiasAxis(context.node(), RankOf(*shape))];
-    channels = MergeSizes(channels, bias_count, "the numbers of channels and of biases");
-  }
-  return {shape};
+// Multiplies the gradients, the first input, by the `slope` at the second.
+Tensors RunSlope(const KernelContext& context, Wide (*slope)(Wide)) {
+  return {Store(Load<Wide>(context.inputs[0]) * Load<Wide>(context.inputs[1]).unaryExpr(slope),
+                context.dtype(), context.shape())};
 }
 
-Tensors RunBiasAdd(const KernelContext& context) {
-  const Tensor& value = context.inputs[0];
-  Shape aligned(value.shape.size(), 1);
-  aligned[BiasAxis(context.node, value.rank())] = context.inputs[1].size();
-  const Tensor bias = Broadcast(Reshaped(context.inputs[1], aligned), value.shape);
-  return {Dispatch(SumTypes{}, value.dtype, [&]<typename T>(T) {
-    return Store(Load<T>(value) + Load<T>(bias), value.dtype, value.shape);
-  })};
-}
+Wide Elu(Wide x) { return x < 0 ? std::expm1(x) : x; }
+Wide Selu(Wide x) { return kSeluScale * (x < 0 ? kSeluAlpha * std::expm1(x) : x); }
+Wide Softplus(Wide x) { return Rectified(x) + std::log1p(std::exp(-std::abs(x))); }
+Wide Softsign(Wide x) { return x / (1 + std::abs(x)); }
 
-// Replaces each run of elements along the last axis with what `function` makes of it.
-template <typename Function>
-Tensors MapLastAxis(const Tensor& input, const Function& function) {
-  Array<Wide> values = Load<Wide>(input);
-  const Int length = input.shape.back();
-  for (Int start = 0; start < values.size(); start += length) {
-    values.segment(start, length) = function(values.segment(start, length));
-  }
-  return {Store(values, input.dtype, input.shape)};
-}
+// These two take the activation's output.
+Wide EluSlope(Wide y) { return y >= 0 ? 1 : y + 1; }
+Wide SeluSlope(Wide y) { return y >= 0 ? kSeluScale : y + kSeluScale * kSeluAlpha; }
 
-Array<Wide> LogSoftmax(const Array<Wide>& logits) {
-  Eigen::Index largest = 0;
-  const Array<Wide> shifted = logits - logits.maxCoeff(&largest);
-  // The largest term is 1. Leaving it to log1p keeps the digits of the others.
-  Array<Wide> terms = shifted.exp();
-  terms[largest] -= 1;
-  return shifted - std::log1p(terms.sum());
-}
-
-Shapes ShapeOfSoftmax(const ShapeContext& context) { return {context.WithRankAtLeast(0, 1)}; }
-
-Tensors RunLogSoftmax(const KernelContext& context) {
-  return MapLastAxis(context.inputs[0], LogSoftmax);
-}
-
-Tensors RunSoftmax(const KernelContext& context) {
-  return MapLastAxis(context.inputs[0], [](const Array<Wide>& logits) -> Array<Wide> {
-    return LogSoftmax(logits).exp();
-  });
-}
-
-Shapes ShapeOfLrn(const ShapeContext& context) {
-  AtLeast(context.node().Int("depth_radius"), 0, "attr 'depth_radius'");
-  return {context.WithRank(0, 4)};
-}
-
-Tensors RunLrn(const KernelContext& context) {
-  const Int radius = std::min(context.node.Int("depth_radius"), context.shape().back());
-  const Wide bias = context.node.Float("bias");
-  const Wide alpha = context.node.Float("alpha");
-  const Wide beta = context.node.Float("beta");
-  return MapLastAxis(context.inputs[0], [&](const Array<Wide>& x) {
-    Array<Wide> normalized(x.size());
-    for (Int i = 0; i < x.size(); ++i) {
-      const Int first = std::max<Int>(i - radius, 0);
-      const Int end = std::min<Int>(i + radius + 1, x.size());
-      normalized[i] =
-          x[i] / std::pow(bias + alpha * x.segment(first, end - first).square().sum(), beta);
-    }
-    return normalized;
-  });
-}
+Wide SoftplusSlope(Wide x) { return std::exp(-Softplus(-x)); }
+Wide SoftsignSlope(Wide x) { return 1 / Eigen::numext::abs2(1 + std::abs(x)); }
 
 }  // namespace
 }  // namespace opcompat::kernels
@@ -111,90 +62,110 @@ Tensors RunLrn(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-Array BiasAddition(const Call& call) {
-  const bool channels_first = call.node.String("data_format", "NHWC") == "NCHW";
-  Require(call[0].rank() >= 2 && call[1].rank() == 1, "the ranks are wrong");
-  const std::int64_t axis = channels_first ? 1 : call[0].rank() - 1;
-  Require(call[1].shape[0] == call[0].shape[axis], "there must be one bias for each channel");
-  Call aligned = call;
-  aligned.inputs[1].shape.resize(call[0].rank() - axis, 1);
-  return Addition(aligned);
-}
-
-void AppendSoftmax(std::span<const Element> row, bool takes_log, std::vector<Element>& output) {
-  const Real top = std::ranges::max(row, {}, &Element::real).real();
-  Real sum = 0;
-  for (const Element& logit : row) sum += std::exp(logit.real() - top);
-  // The sum rounds, and so do the shift, the exponential and the last step.
-  const Real roundings = static_cast<Real>(row.size()) + 2;
-  for (const Element& logit : row) {
-    const Real shifted = logit.real() - top;
-    if (!std::isfinite(sum) || !std::isfinite(shifted)) {
-      output.push_back(Unspecified());
-    } else if (takes_log) {
-      // The sum has a term of 1, whose rounding error the logarithm passes on unchanged.
-      const Real value = shifted - std::log(sum);
-      output.push_back({.value = value,
-                        .bound = Bound::kApproximate,
-                        .roundings = roundings,
-                        .size = 1 - value,
-                        .is_sum = true});
-    } else {
-      const Real value = std::exp(shifted) / sum;
-      output.push_back({value, Bound::kApproximate, roundings - shifted, value});
-    }
-  }
-}
-
-Definition Softmax(bool takes_log) {
-  return Single([=](const Call& call) {
-    const Array& logits = call[0];
-    const std::size_t length = logits.shape[Axis(-1, logits.rank())];
-    Array output{logits.dtype, logits.shape};
-    for (std::size_t first = 0; first < logits.elements.size(); first += length) {
-      AppendSoftmax(std::span(logits.elements).subspan(first, length), takes_log, output.elements);
-    }
-    return output;
-  });
-}
-
-Array LocalResponseNormalization(const Call& call) {
-  const Array& input = call[0];
-  const std::int64_t radius = call.node.Int("depth_radius");
-  const Real bias = call.node.Float("bias"), alpha = call.node.Float("alpha"),
-             beta = call.node.Float("beta");
-  Require(input.rank() == 4 && radius >= 0, "the input must have rank 4");
-  return Build(input.dtype, input.shape, [&](const Index& index) -> Element {
-    Real squares = 0, roundings = 4;
-    for (std::int64_t depth = 0; depth < input.shape[3]; ++depth) {
-      if (std::abs(depth - index[3]) > radius) continue;
-      squares += std::norm(input.At(Replaced(index, 3, depth)).value);
-      roundings += 1;
-    }
-    const Real value = input.At(index).real() / std::pow(bias + alpha * squares, beta);
-    if (!(bias > 0 && alpha >= 0 && std::isfinite(value))) return Unspecified();
-    return {value, Bound::kApproximate, roundings * std::max(beta, 1.0L), std::abs(value)};
-  });
-}
+Element Near(Real value) { return {value, Bound::kApproximate}; }
 
 Array LeakyRelu(const Call& call) {
   const Real alpha = call.node.Float("alpha");
   return Map(call, [=](const Operands& in) {
     const Real x = in.x.real();
     if (in.IsInteger()) return Unspecified();
-    return x > 0 ? Exactly(x) : Element{x * alpha, Bound::kApproximate};
+    return x > 0 ? Exactly(x) : Near(x * alpha);
   });
 }
 
 Element EluOf(const Operands& in) {
   const Real x = in.x.real();
   if (in.IsInteger()) return Unspecified();
-  return x > 0 ? Exactly(x) : Element{std::expm1(x), Bound::kApproximate};
+  return x > 0 ? Exactly(x) : Near(std::expm1(x));
+}
+
+Element SeluOf(const Operands& in) {
+  const Real x = in.x.real();
+  if (x >= 0) return Near(kSeluScale * x);
+  // This is exp(x) - 1.
+  const Real tangent = std::tanh(x / 2);
+  return Near(kSeluScale * kSeluAlpha * 2 * tangent / (1 - tangent));
+}
+
+Element SoftplusOf(const Operands& in) {
+  const Real x = in.x.real(), power = std::exp(x);
+  return Near(std::isinf(power) ? x : std::log1p(power));
+}
+
+Element SoftsignOf(const Operands& in) {
+  const Real x = in.x.real();
+  const Element value = Near(std::copysign(1 / (1 + 1 / std::abs(x)), x));
+  // At an infinity, the documented formula divides it by itself.
+  return std::isinf(x) ? Either(Exactly(kNan), value) : value;
 }
 
 Element ReluOf(const Operands& in) { return Larger({in.x}, {0}); }
 
 Element Relu6Of(const Operands& in) { return Smaller(Larger({in.x}, {0}), {6}); }
+
+// What becomes of an upstream `gradient` where the activation's input or output is `x`.
+using Backward = std::function<Element(Real gradient, Real x)>;
+
+Array ActivationGradient(const Call& call, const Backward& backward) {
+  Require(call[0].shape == call[1].shape, "the shapes differ");
+  return Map(call, [&](const Operands& in) { return backward(in.x.real(), in.y.real()); });
+}
+
+Definition GradientBy(const Backward& backward) {
+  return Single([=](const Call& call) { return ActivationGradient(call, backward); });
+}
+
+// An activation with a branch for each sign. NaN has no sign, so a kernel may take either branch.
+Backward OnEitherBranch(const Backward& backward) {
+  return [=](Real gradient, Real x) {
+    if (!std::isnan(x)) return backward(gradient, x);
+    return Either(Either(Exactly(kNan), backward(gradient, 1)), backward(gradient, 0),
+                  ToleratedDeviation::kNanConvention);
+  };
+}
+
+// The gradient passes strictly between 0 and `top`, if there is one.
+Definition RectifierGradient(std::optional<Real> top) {
+  return GradientBy(OnEitherBranch([=](Real gradient, Real x) {
+    if (x > 0 && !(top && x >= *top)) return Exactly(gradient);
+    if (std::isfinite(gradient)) return Exactly(0);
+    // A kernel may multiply by the slope of 0.
+    return Either(Exactly(0), Exactly(kNan), ToleratedDeviation::kNanConvention);
+  }));
+}
+
+Array LeakyReluGradient(const Call& call) {
+  const Real alpha = call.node.Float("alpha");
+  return ActivationGradient(call, OnEitherBranch([=](Real gradient, Real x) {
+                              return x > 0 ? Exactly(gradient) : Near(alpha * gradient);
+                            }));
+}
+
+// Below zero, y = limit * (1 - exp(x)), whose slope is the distance of y from that limit.
+Element EluGradientOf(Real gradient, Real y) {
+  return y < 0 ? Near(gradient * (1 + y)) : Exactly(gradient);
+}
+
+Element SeluGradientOf(Real gradient, Real y) {
+  if (y >= 0) return Near(gradient * kSeluScale);
+  constexpr Real kLimit = -kSeluScale * kSeluAlpha;
+  // The limit is rounded, which shows where y is near it.
+  return {gradient * (y - kLimit), Bound::kApproximate, 2,
+          std::abs(gradient) * (std::abs(y) - kLimit)};
+}
+
+Element SoftplusGradientOf(Real gradient, Real x) {
+  const Element value = Near(gradient / (1 + std::exp(-x)));
+  if (!std::isinf(gradient) || !std::isfinite(x) || x >= 0) return value;
+  // The slope may underflow to 0 before it meets an infinite gradient.
+  return Either(Exactly(gradient), Exactly(kNan), ToleratedDeviation::kNanConvention);
+}
+
+Element SoftsignGradientOf(Real gradient, Real x) {
+  const Element value = Near(gradient / (1 + std::abs(x)) / (1 + std::abs(x)));
+  if (!std::isinf(gradient) || std::abs(x) <= 1) return value;
+  return Either(value, Exactly(kNan), ToleratedDeviation::kNanConvention);
+}
 
 }  // namespace
 }  // namespace opcompat::judge
@@ -202,61 +173,112 @@ Element Relu6Of(const Operands& in) { return Smaller(Larger({in.x}, {0}), {6}); 
 namespace opcompat::inputs {
 namespace {
 
-void BiasCases(CaseSet& cases) {
-  cases.Add({Data({3, 19}), Data({19})});
-  cases.Add({Data({1, 2, 2, 3}), Data({3})});
-  cases.Add({Data({2, 3, 3, 3}), Data({3})}, {{"data_format", "NCHW"}});
-  cases.Add({Data({0, 2}), Data({2})});
-  cases.Add({Data({2, 3}), Data({2})});
+using Points = std::vector<judge::Real>;
+
+// `kinks`, and the inputs at which exp(x) or exp(-x) overflows, underflows or is lost beside 1.
+Points TurningPoints(pb::DataType dtype, Points kinks) {
+  const judge::FloatFormat* format = judge::FloatFormatOf(dtype);
+  if (format == nullptr) return kinks;
+  for (const judge::Real power : {format->max(), format->min_normal(), format->epsilon()})
+    kinks.insert(kinks.end(), {std::log(power), -std::log(power)});
+  return kinks;
 }
 
-void LeakyReluCases(CaseSet& cases) {
-  UnaryCases(cases);
-  for (const float alpha : {0.01F, 2.0F}) cases.Add({Data({kShort})}, {{"alpha", alpha}});
+Recipe ActivationCases(const Points& kinks) {
+  return [=](CaseSet& cases) {
+    UnaryCases(cases);
+    cases.AddNeighboursOf(TurningPoints(cases.dtype(), kinks));
+    cases.AddElementwise({Vector({0, 1, 5, 6, 7})});
+  };
 }
 
-void SoftmaxCases(CaseSet& cases) {
-  for (const Shape& shape : std::vector<Shape>{{2, 4}, {3, 67}, {2, 2, 3}, {1, 1}, {0, 3}}) {
-    cases.Add({Data(shape)});
-  }
-  // These overflow unless the largest is subtracted first.
-  cases.Add({Matrix(3, {1000, 1004, 996, -1000, -1004, -996})});
+Recipe ActivationGradientCases(const Points& kinks) {
+  return [=](CaseSet& cases) {
+    SameShapeCases(cases);
+    const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+    std::vector<judge::Number> points;
+    for (const judge::Real point : TurningPoints(cases.dtype(), kinks)) {
+      const judge::Real step = format != nullptr ? format->Ulp(std::abs(point)) / 2 : 1;
+      for (const int steps : {-2, -1, 0, 1, 2}) {
+        if (format != nullptr || point + steps >= 0) points.emplace_back(point + steps * step);
+      }
+    }
+    cases.AddElementwise({Data({std::ssize(points)}, Fill::kPositive), VectorOf(points)});
+  };
 }
 
-void NormalizationCases(CaseSet& cases) {
-  cases.Add({Data({1, 2, 2, 19})});
-  for (const float beta : {0.5F, 0.75F, 1.0F}) {
-    cases.Add({Data({2, 1, 2, 5})},
-              {{"depth_radius", 1}, {"bias", 2.0F}, {"alpha", 0.25F}, {"beta", beta}});
-  }
-  cases.Add({Data({2, 3})});
+Recipe WithEachLeak(const Recipe& recipe) {
+  return [=](CaseSet& cases) {
+    recipe(cases);
+    for (const float alpha : {0.01F, 2.0F, -0.5F}) {
+      for (const Fill fill : {Fill::kOrdinary, Fill::kEdges}) {
+        const std::vector<Input> inputs(cases.node().op->input_arg_size(), Data({kShort}, fill));
+        cases.AddElementwise(inputs, {{"alpha", alpha}});
+      }
+    }
+  };
 }
 
 }  // namespace
 }  // namespace opcompat::inputs
 
 namespace opcompat::kernels {
+namespace {
+
+template <Wide (*kFunction)(Wide)>
+OpSpec Smooth(std::string_view name, judge::Formula formula) {
+  return {name,
+          Takes(kData).Gives(kData),
+          kRealFloat,
+          ShapeOfFirstInput,
+          [](const KernelContext& context) { return RunSmooth(context, kFunction); },
+          inputs::ActivationCases({0}),
+          Judged(std::move(formula))};
+}
+
+template <Wide (*kSlope)(Wide)>
+OpSpec Sloped(std::string_view name, const judge::Backward& backward, const inputs::Points& kinks) {
+  return {name,
+          Takes(kData, kData).Gives(kData),
+          kRealFloat,
+          ShapeOfEqualInputs,
+          [](const KernelContext& context) { return RunSlope(context, kSlope); },
+          inputs::ActivationGradientCases(kinks),
+          Judged(judge::GradientBy(backward))};
+}
+
+}  // namespace
 
 OpSpecs ActivationOps() {
+  using inputs::ActivationCases, inputs::ActivationGradientCases, inputs::WithEachLeak;
   return {
       Unary<OrderedTypes>("Relu", kAnyReal, PerElement([](auto x) { return Rectified(x); }))
-          .CheckedBy(Judged(judge::ReluOf)),
+          .CheckedBy(Judged(judge::ReluOf), ActivationCases({0})),
       Unary<OrderedTypes>("Relu6", kRealArithmetic,
                           PerElement([](auto x) { return RectifiedToSix(x); }))
-          .CheckedBy(Judged(judge::Relu6Of)),
-      Unary<Types<double>>("Elu", kRealFloat,
-                           PerElement([](double x) { return x < 0 ? std::expm1(x) : x; }))
-          .CheckedBy(Judged(judge::EluOf)),
+          .CheckedBy(Judged(judge::Relu6Of), ActivationCases({0, 6})),
       {"LeakyRelu", Takes(kData).Gives(kData), kRealFloat, ShapeOfFirstInput, RunLeakyRelu,
-       inputs::LeakyReluCases, Judged(judge::LeakyRelu)},
-      {"BiasAdd", Takes(kData, kData).Gives(kData), kArithmetic, ShapeOfBiasAdd, RunBiasAdd,
-       inputs::BiasCases, Judged(judge::BiasAddition)},
-      {"Softmax", Takes(kData).Gives(kData), kRealFloat, ShapeOfSoftmax, RunSoftmax,
-       inputs::SoftmaxCases, Judged(judge::Softmax(false))},
-      {"LogSoftmax", Takes(kData).Gives(kData), kRealFloat, ShapeOfSoftmax, RunLogSoftmax,
-       inputs::SoftmaxCases, Judged(judge::Softmax(true))},
-      {"LRN", Takes(kData).Gives(kData), kRealFloat, ShapeOfLrn, RunLrn, inputs::NormalizationCases,
-       Judged(judge::LocalResponseNormalization)},
+       WithEachLeak(ActivationCases({0})), Judged(judge::LeakyRelu)},
+      Smooth<Elu>("Elu", judge::EluOf),
+      Smooth<Selu>("Selu", judge::SeluOf),
+      Smooth<Softplus>("Softplus", judge::SoftplusOf),
+      Smooth<Softsign>("Softsign", judge::SoftsignOf),
+
+      Binary<OrderedTypes>("ReluGrad", kRealArithmetic,
+                           PerElement([](auto dy, auto x) { return x > 0 ? dy : 0; }),
+                           ShapeOfEqualInputs)
+          .CheckedBy(Judged(judge::RectifierGradient({})), ActivationGradientCases({0})),
+      Binary<OrderedTypes>("Relu6Grad", kRealArithmetic,
+                           PerElement([](auto dy, auto x) { return x > 0 && x < 6 ? dy : 0; }),
+                           ShapeOfEqualInputs)
+          .CheckedBy(Judged(judge::RectifierGradient(6)), ActivationGradientCases({0, 6})),
+      {"LeakyReluGrad", Takes(kData, kData).Gives(kData), kRealFloat, ShapeOfEqualInputs,
+       RunLeakyRelu, WithEachLeak(ActivationGradientCases({0})), Judged(judge::LeakyReluGradient)},
+      Sloped<EluSlope>("EluGrad", judge::OnEitherBranch(judge::EluGradientOf), {0, -1}),
+      Sloped<SeluSlope>("SeluGrad", judge::OnEitherBranch(judge::SeluGradientOf),
+                        {0, -kSeluScale * kSeluAlpha}),
+      Sloped<SoftplusSlope>("SoftplusGrad", judge::SoftplusGradientOf, {0}),
+      Sloped<SoftsignSlope>("SoftsignGrad", judge::SoftsignGradientOf, {0}),
   };
 }
 
