@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/variables.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -21,8 +22,8 @@ OpCall MakeCall(const pb::OpDef& op, AttrMap attrs, std::vector<Tensor> inputs) 
   InferListLength(call.node, call.inputs.size());
   const std::vector<const pb::ArgDef*> args = FlatInputArgs(call.node);
   for (std::size_t i = 0; i < std::min(args.size(), call.inputs.size()); ++i) {
-    if (args[i]->type_attr().empty()) continue;
-    call.node.attrs.emplace(args[i]->type_attr(), TypeAttr(call.inputs[i].dtype));
+    const std::string attr = CallTypeAttr(op, *args[i]);
+    if (!attr.empty()) call.node.attrs.emplace(attr, TypeAttr(call.inputs[i].dtype));
   }
   return call;
 }

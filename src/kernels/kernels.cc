@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "kernels/op_table.h"
+#include "kernels/variables.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -18,13 +19,18 @@ struct MatchedArg {
   ArgRole role;
 };
 
+// The args of the results of a call: the op's outputs, and then its variables.
+int ResultArgCount(const pb::OpDef& op) {
+  return op.output_arg_size() + static_cast<int>(VariableArgs(op).size());
+}
+
 // Throws NoKernel if `op` does not have the args that the kernel was written for.
 std::vector<MatchedArg> MatchArgs(const OpSpec& spec, const pb::OpDef& op) {
   std::vector<ArgRole> roles = spec.args.inputs;
   roles.insert(roles.end(), spec.args.optional_inputs.begin(), spec.args.optional_inputs.end());
   if (op.input_arg_size() < std::ssize(spec.args.inputs) ||
       op.input_arg_size() > std::ssize(roles) ||
-      op.output_arg_size() != std::ssize(spec.args.outputs)) {
+      ResultArgCount(op) != std::ssize(spec.args.outputs)) {
     throw NoKernel("the reference kernel for {} has {} and {}", spec.name,
                    Count(roles.size(), "input"), Count(spec.args.outputs.size(), "output"));
   }
@@ -59,7 +65,7 @@ DtypeSupport SupportOfArg(const OpSpec& spec, const MatchedArg& arg, pb::DataTyp
 void CheckDtypes(const OpSpec& spec, const OpNode& node) {
   std::optional<pb::DataType> shared;
   for (const MatchedArg& arg : MatchArgs(spec, *node.op)) {
-    const auto& attr = arg.arg->type_attr();
+    const std::string attr = CallTypeAttr(*node.op, *arg.arg);
     const pb::DataType dtype = attr.empty() ? arg.arg->type() : node.Type(attr);
     const DtypeSupport support = SupportOfArg(spec, arg, dtype);
     if (support.status == DtypeSupport::Status::kNoKernel) throw NoKernel("{}", support.reason);
@@ -92,7 +98,7 @@ void CheckInputCount(const OpNode& node, std::size_t count) {
 
 void CheckInputs(const OpCall& call) {
   CheckInputCount(call.node, call.inputs.size());
-  const std::vector<pb::DataType> dtypes = call.node.InputDtypes();
+  const std::vector<pb::DataType> dtypes = CallInputDtypes(call.node);
   for (std::size_t i = 0; i < dtypes.size(); ++i) {
     if (call.inputs[i].dtype != dtypes[i]) {
       throw InvalidInput("input {} must be {}, not {}", i, DtypeShortName(dtypes[i]),
@@ -122,7 +128,7 @@ Tensors RunWith(const OpSpec& spec, const OpCall& call) {
   std::vector<PartialInput> known;
   for (const Tensor& input : call.inputs) known.push_back({{input.shape}, &input});
   const KernelContext context{call.node, call.inputs, InferWith(spec, call.node, known),
-                              call.node.OutputDtypes()};
+                              CallResultDtypes(call.node)};
   for (const MaybeShape& shape : context.output_shapes) CheckSizeLimit(shape.value_or(Shape{}));
   return spec.run(context);
 }
@@ -156,11 +162,13 @@ DtypeSupport FindDtypeSupport(const pb::OpDef& op, std::string_view attr, pb::Da
     // Outputs that the kernel does not give are a fault of the op, whatever the dtype.
     pb::OpDef matched = op;
     const auto outputs = std::ssize(spec.args.outputs);
-    while (matched.output_arg_size() > outputs) matched.mutable_output_arg()->RemoveLast();
+    while (!matched.output_arg().empty() && kernels::ResultArgCount(matched) > outputs) {
+      matched.mutable_output_arg()->RemoveLast();
+    }
     for (const kernels::MatchedArg& arg : kernels::MatchArgs(spec, matched)) {
       const bool is_bool_output = arg.role == kernels::kBoolean &&
                                   FindArg(matched.output_arg(), arg.arg->name()) == arg.arg;
-      if (arg.arg->type_attr() != attr || is_bool_output) continue;
+      if (CallTypeAttr(matched, *arg.arg) != attr || is_bool_output) continue;
       DtypeSupport support = kernels::SupportOfArg(spec, arg, dtype);
       if (support.status != DtypeSupport::Status::kRuns) return support;
     }

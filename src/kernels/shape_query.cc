@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "kernels/core/case_json.h"
 #include "kernels/kernels.h"
+#include "kernels/variables.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -131,6 +132,9 @@ std::vector<ShapeAnswer::Output> NameOutputs(const OpNode& node,
   for (const pb::ArgDef* arg : FlatOutputArgs(node)) {
     const std::string index = arg->number_attr().empty() ? "" : fmt::format("[{}]", counts[arg]++);
     outputs.push_back({std::string(arg->name()) + index, shapes[outputs.size()]});
+  }
+  for (const pb::ArgDef* variable : VariableArgs(*node.op)) {
+    outputs.push_back({std::string(variable->name()), shapes[outputs.size()]});
   }
   return outputs;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "kernels/variables.h"
 #include "registry/dtype.h"
 
 namespace opcompat {
@@ -27,6 +28,15 @@ void WriteTensor(const Tensor& tensor, wire::Writer& writer) {
   } else {
     writer.Bytes({reinterpret_cast<const char*>(tensor.bytes.data()), tensor.bytes.size()});
   }
+}
+
+std::vector<std::int64_t> VariablePositions(const OpNode& node) {
+  std::vector<std::int64_t> positions;
+  const std::vector<const pb::ArgDef*> args = FlatInputArgs(node);
+  for (std::int64_t input = 0; input < std::ssize(args); ++input) {
+    if (IsVariable(*node.op, *args[input])) positions.push_back(input);
+  }
+  return positions;
 }
 
 Tensor ReadTensor(wire::Reader& reader) {
@@ -98,7 +108,7 @@ wire::Writer EncodeCall(const OpCall& call) {
   wire::Writer writer(wire::kExecute);
   writer.Bytes(call.node.op->name()).Count(attrs.size());
   for (const auto& [name, value] : attrs) writer.Bytes(name).Bytes(value->SerializeAsString());
-  writer.Count(call.inputs.size());
+  writer.Numbers(VariablePositions(call.node)).Count(call.inputs.size());
   for (const Tensor& input : call.inputs) WriteTensor(input, writer);
   writer.Count(output_dtypes.size());
   if (writer.body_size() > wire::kMaxBodyBytes) throw NoKernel("the inputs are too large to pass");

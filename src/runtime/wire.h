@@ -18,7 +18,7 @@
 namespace opcompat::wire {
 
 // Its last digits are the version of the protocol.
-inline constexpr std::int64_t kMagic = 0x6f70636f6d700001;
+inline constexpr std::int64_t kMagic = 0x6f70636f6d700002;
 inline constexpr std::size_t kHeaderBytes = 2 * sizeof(std::int64_t);
 inline constexpr std::size_t kMaxBodyBytes = std::size_t{256} << 20;
 
@@ -28,8 +28,9 @@ enum Request : std::int64_t {
   kPrepare,      // -> nothing; it comes before the first kExecute
   kListOps,      // -> a binary OpList
   kListKernels,  // -> a binary KernelList
-  kExecute,      // op, counted attrs (name, binary AttrValue), counted inputs, the number of
-                 // outputs -> counted outputs
+  kExecute,      // op, counted attrs (name, binary AttrValue), the counted positions of the
+                 // inputs that are variables, counted inputs, the number of the op's own outputs
+                 // -> counted results: those outputs, then the new value of each variable
 };
 
 // A positive status is one of TensorFlow's codes.

@@ -84,7 +84,8 @@ void MergeInto(Cell& all, const Cell& one) {
 
 // The rule knows neither deviations nor conditioning, and allows only 2 ULP in narrow dtypes.
 bool HasOneRightValue(const judge::Element& element) {
-  return element.IsSpecified() && element.tolerated == judge::ToleratedDeviation::kNone;
+  return element.IsSpecified() && element.tolerated == judge::ToleratedDeviation::kNone &&
+         !element.other_choice;
 }
 
 bool IsWellConditioned(const judge::Element& element) {

@@ -56,6 +56,22 @@ TEST_CASE("TensorFlow runs lists, defaults, and one op with different attrs") {
         Shape{1, 1});
 }
 
+TEST_CASE("TensorFlow updates variables that start afresh in each call") {
+  SKIP_WITHOUT_RUNTIME();
+  RealTensorFlow tensorflow;
+  const auto number = [](float value) { return Tensor::Of<float>(pb::DT_FLOAT, {}, {value}); };
+  for (int call = 0; call < 2; ++call) {
+    CHECK(
+        tensorflow
+            .Run("ResourceApplyMomentum", {number(20), number(1), number(2), number(3), number(4)})
+            .outputs == std::vector{number(6), number(7)});
+  }
+  const Tensor row = Tensor::Of<float>(pb::DT_FLOAT, {2}, {3, 5});
+  CHECK(tensorflow.Run("ResourceGather", {row, Tensor::Zeros(pb::DT_INT32, {})}).outputs ==
+        std::vector{number(3), row});
+  CHECK(tensorflow.Run("AssignAddVariableOp", {row, number(1)}).kind == RunResult::Kind::kError);
+}
+
 TEST_CASE("TensorFlow's refusals and missing kernels are told apart") {
   SKIP_WITHOUT_RUNTIME();
   RealTensorFlow tensorflow;

@@ -66,6 +66,21 @@ TEST_CASE("a call that cannot be carried is not run") {
   CHECK(RunFake(runtime, "Crash", Tensor::Zeros(pb::DT_INT2, {1})).kind == Kind::kNotRun);
 }
 
+TEST_CASE("the new values of variables follow the op's own outputs") {
+  Runtime runtime({.library = FakeLibrary()});
+  const pb::OpDef swap = ParseOp(R"(name: 'Swap' input_arg { name: 'x' type_attr: 'T' }
+      input_arg { name: 'a' type: DT_RESOURCE } input_arg { name: 'b' type: DT_RESOURCE }
+      output_arg { name: 'y' type_attr: 'T' } attr { name: 'T' type: 'type' })");
+  const Tensor x = SomeFloats(), a = Tensor::Of<float>(pb::DT_FLOAT, {}, {7}),
+               b = Tensor::Of<float>(pb::DT_FLOAT, {2}, {8, 9});
+  CHECK(runtime.Run(MakeCall(swap, {}, {x, a, b})).outputs == std::vector{x, b, a});
+
+  // This library cannot create an empty variable, which is no fault of the op.
+  const RunResult empty = runtime.Run(MakeCall(swap, {}, {x, a, Tensor::Zeros(pb::DT_FLOAT, {0})}));
+  CHECK(empty.kind == Kind::kNotRun);
+  CHECK(empty.message == "the library cannot create a variable: the value is empty");
+}
+
 TEST_CASE("a crash is a result, and the next call gets a new worker") {
   Runtime runtime({.library = FakeLibrary()});
   CHECK(Echoes(runtime));

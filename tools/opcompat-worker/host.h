@@ -1,9 +1,12 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "c_api.h"
 #include "runtime/wire.h"
+#include "tensors.h"
 
 namespace opcompat::worker {
 
@@ -20,9 +23,21 @@ class Host {
   void Execute(wire::Reader& request, wire::Writer& reply);
 
  private:
+  using Handle = Owned<tf::Handle>;
+
   // Throws if the last function that took the status failed.
   void CheckStatus();
   std::string TakeBytes(tf::Buffer* buffer);
+
+  Owned<tf::Op> NewOp(const char* name);
+  // `value` is a binary AttrValue.
+  void SetAttr(tf::Op* op, const char* name, std::string_view value);
+  void AddInput(tf::Op* op, const Handle& input);
+  std::vector<Handle> Run(tf::Op* op, int output_count);
+
+  // The variable lasts as long as the handle that is returned.
+  Handle NewVariable(int dtype, const Handle& value);
+  Handle ReadVariable(int dtype, const Handle& variable);
 
   CApi api_;
   tf::Status* status_;

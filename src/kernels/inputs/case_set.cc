@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "kernels/inputs/common_cases.h"
 #include "kernels/judge/judge.h"
+#include "kernels/variables.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -53,7 +54,7 @@ bool HasValidAttrs(const OpNode& node) {
 std::optional<std::vector<pb::DataType>> InputDtypesOf(const OpNode& node) {
   try {
     node.OutputDtypes();
-    return node.InputDtypes();
+    return CallInputDtypes(node);
   } catch (const InvalidInput&) {
     return std::nullopt;
   }
@@ -98,7 +99,7 @@ CaseSet::CaseSet(std::string_view reference, const OpNode& node, std::uint32_t s
 pb::DataType CaseSet::dtype() const {
   if (node_.op->input_arg().empty()) return pb::DT_INVALID;
   const pb::ArgDef& arg = node_.op->input_arg(0);
-  const pb::AttrValue* type = node_.Find(arg.type_attr());
+  const pb::AttrValue* type = node_.Find(CallTypeAttr(*node_.op, arg));
   return type != nullptr ? type->type() : arg.type();
 }
 

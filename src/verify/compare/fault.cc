@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "kernels/variables.h"
 #include "registry/dtype.h"
 #include "verify/compare/describe.h"
 
@@ -19,7 +20,11 @@ std::string FirstLineOf(const std::string& message) {
                     kMaxMessageBytes);
 }
 
-std::string DescribeOutput(std::size_t output, std::size_t count) {
+std::string DescribeOutput(const OpCall& call, std::size_t output, std::size_t count) {
+  const std::vector<const pb::ArgDef*> variables = VariableArgs(*call.node.op);
+  if (output + variables.size() >= count) {
+    return fmt::format(" in variable '{}'", variables[output + variables.size() - count]->name());
+  }
   return count > 1 ? fmt::format(" in output {}", output) : "";
 }
 
@@ -41,8 +46,8 @@ std::optional<Fault> FindShapeMismatch(const OpCall& call, const std::vector<Ten
   for (std::size_t output = 0; output < got.size(); ++output) {
     if (got[output].dtype == want[output].dtype && got[output].shape == want[output].shape)
       continue;
-    return WrongResult(call, type_of(got[output]) + DescribeOutput(output, got.size()), origin,
-                       type_of(want[output]));
+    return WrongResult(call, type_of(got[output]) + DescribeOutput(call, output, got.size()),
+                       origin, type_of(want[output]));
   }
   return std::nullopt;
 }
@@ -50,11 +55,12 @@ std::optional<Fault> FindShapeMismatch(const OpCall& call, const std::vector<Ten
 Fault FaultOfElement(const OpCall& call, const WrongElement& wrong, const std::vector<Tensor>& got,
                      const std::vector<judge::Array>& want, std::string_view origin) {
   const Tensor& tensor = got[wrong.output];
-  Fault fault = WrongResult(
-      call,
-      DescribeElement(judge::ArrayOf(tensor).elements[wrong.offset], tensor.dtype) +
-          DescribePosition(tensor.shape, wrong.offset) + DescribeOutput(wrong.output, got.size()),
-      origin, DescribeElement(want[wrong.output].elements[wrong.offset], tensor.dtype));
+  Fault fault =
+      WrongResult(call,
+                  DescribeElement(judge::ArrayOf(tensor).elements[wrong.offset], tensor.dtype) +
+                      DescribePosition(tensor.shape, wrong.offset) +
+                      DescribeOutput(call, wrong.output, got.size()),
+                  origin, DescribeElement(want[wrong.output].elements[wrong.offset], tensor.dtype));
   fault.worst = wrong;
   if (wrong.ulps == 0) return fault;
   std::string error = fmt::format("{:.3g} ULP", wrong.ulps);
@@ -129,7 +135,7 @@ OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
 
 std::optional<Fault> FindOutputMismatch(const OpCall& call,
                                         const std::vector<pb::DataType>& dtypes) {
-  const std::vector<pb::DataType> declared = call.node.OutputDtypes();
+  const std::vector<pb::DataType> declared = CallResultDtypes(call.node);
   if (dtypes == declared) return std::nullopt;
   const auto describe = [](const std::vector<pb::DataType>& list) {
     return list.empty() ? "nothing" : DescribeDtypes(list);
