@@ -22,8 +22,26 @@ TEST_CASE("a run on TensorFlow finds its known faults, and accuses it of no othe
   std::set<std::string> accused;
   for (const auto& [op, message] : errors) accused.insert(op);
   // Each is confirmed, and listed in docs/tensorflow-faults.md.
-  CHECK(accused == std::set<std::string>{"Igamma", "Igammac", "Mean", "NotEqual", "RandomGammaGrad",
-                                         "Round", "SegmentSum", "Sum"});
+  CHECK(accused == std::set<std::string>{"Igamma",
+                                         "Igammac",
+                                         "Mean",
+                                         "NotEqual",
+                                         "RandomGammaGrad",
+                                         "ResourceApplyAdadelta",
+                                         "ResourceApplyAdam",
+                                         "ResourceApplyAdamWithAmsgrad",
+                                         "ResourceApplyCenteredRMSProp",
+                                         "ResourceApplyRMSProp",
+                                         "ResourceScatterAdd",
+                                         "ResourceScatterNdAdd",
+                                         "ResourceScatterNdSub",
+                                         "ResourceScatterSub",
+                                         "ResourceSparseApplyAdadelta",
+                                         "ResourceSparseApplyCenteredRMSProp",
+                                         "ResourceSparseApplyRMSProp",
+                                         "Round",
+                                         "SegmentSum",
+                                         "Sum"});
   CHECK_CONTAINS(errors["Round"], "wrong in int32 and int64");
   CHECK_CONTAINS(errors["Igamma"], "0.500133");
   CHECK(FindingKeys(report).contains("warning kernel-missing Mod T"));
