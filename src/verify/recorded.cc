@@ -82,14 +82,9 @@ void MergeInto(Cell& all, const Cell& one) {
   all.max_ulp = max_ulp;
 }
 
-// The rule knows neither deviations nor conditioning, and allows only 2 ULP in narrow dtypes.
-bool HasOneRightValue(const judge::Element& element) {
-  return element.IsSpecified() && element.tolerated == judge::ToleratedDeviation::kNone &&
-         !element.other_choice;
-}
-
+// The tolerance for recorded cases ignores conditioning, and is only 2 ULP in narrow dtypes.
 bool IsWellConditioned(const judge::Element& element) {
-  return HasOneRightValue(element) && element.size <= 4 * judge::Magnitude(element.value);
+  return element.HasOneRightValue() && element.size <= 4 * judge::Magnitude(element.value);
 }
 
 bool HasSubnormal(const judge::Array& output) {
@@ -120,7 +115,7 @@ std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case 
     return recorded;
   }
   for (const judge::Array& output : expectation.outputs) {
-    if (!std::ranges::all_of(output.elements, HasOneRightValue) || HasSubnormal(output)) {
+    if (!std::ranges::all_of(output.elements, &judge::Element::HasOneRightValue) || HasSubnormal(output)) {
       return std::nullopt;
     }
     recorded.outputs.push_back(judge::TensorOf(output));

@@ -84,17 +84,20 @@ TEST_CASE("special functions are right far beyond double precision") {
   CHECK(std::abs(ResultOf("Igamma", pb::DT_FLOAT, {1e6L, 1e6L}).real() - 0.500133L) < 1e-6L);
 }
 
-TEST_CASE("what is undefined or a convention is left open") {
+TEST_CASE("what is undefined is left open, and a convention has a set of right results") {
   CHECK_FALSE(ResultOf("Add", pb::DT_INT8, {127, 1}).IsSpecified());
   CHECK(ResultOf("AddV2", pb::DT_UINT8, {255, 2}).real() == 1);
   CHECK(ResultOf("Mul", pb::DT_UINT64, {0x1p64L - 1, 0x1p64L - 1}).real() == 1);
   CHECK_FALSE(ResultOf("Mod", pb::DT_INT32, {-0x1p31L, -1}).IsSpecified());
   CHECK_FALSE(
       ResultOf("Cast", pb::DT_FLOAT, {300}, {{"DstT", TypeAttr(pb::DT_INT8)}}).IsSpecified());
-  CHECK_FALSE(ResultOf("Sqrt", pb::DT_COMPLEX64, {-4}).IsSpecified());
+  const judge::Element on_the_cut = ResultOf("Sqrt", pb::DT_COMPLEX64, {-4});
+  CHECK(on_the_cut.value == Number(0, 2));
+  REQUIRE(on_the_cut.other_choice);
+  CHECK(on_the_cut.other_choice->value == Number(0, -2));
   CHECK(ResultOf("Sqrt", pb::DT_COMPLEX64, {4}).value == Number(2));
-  CHECK_FALSE(ResultOf("Digamma", pb::DT_FLOAT, {-2}).IsSpecified());
-  CHECK_FALSE(ResultOf("FloorDiv", pb::DT_DOUBLE, {1, 0.1L}).IsSpecified());
+  CHECK(ResultOf("Digamma", pb::DT_FLOAT, {-2}).other_choice);
+  CHECK(ResultOf("FloorDiv", pb::DT_DOUBLE, {1, 0.1L}).other_choice);
   CHECK(ResultOf("Log", pb::DT_FLOAT, {1e-40L}).tolerated == judge::ToleratedDeviation::kSubnormal);
   CHECK(ResultOf("Maximum", pb::DT_FLOAT, {judge::kNan, 1}).tolerated ==
         judge::ToleratedDeviation::kNanConvention);

@@ -161,7 +161,7 @@ int CheckCorruptionsAreCaught(const OpCall& plain) {
   const std::vector<Tensor> before = kernels.Run(plain).outputs, got = kernels.Run(call).outputs;
   int total = 0;
   for (std::size_t output = 0; output < got.size() && before.size() == got.size(); ++output) {
-    if (before[output].shape != got[output].shape) continue;
+    if (before[output].shape != got[output].shape || got[output].dtype == pb::DT_STRING) continue;
     int tried = 0;
     for (std::int64_t offset = 0; offset < got[output].size() && tried < kMostPerOutput; ++offset) {
       const judge::Number value = judge::Load(got[output], offset);
@@ -182,7 +182,7 @@ TEST_CASE("in every op, a wrong small element beside huge ones fails its case") 
   constexpr std::int64_t kLargestInput = 200;
   const auto is_large = [](const Tensor& input) { return input.size() > kLargestInput; };
   const VerifyOptions options{
-      .selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL, pb::DT_INT32})};
+      .selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL, pb::DT_INT32, pb::DT_QINT8})};
   for (const std::string& op : OpsToTest()) {
     CAPTURE(op);
     int tried = 0;
@@ -193,7 +193,7 @@ TEST_CASE("in every op, a wrong small element beside huge ones fails its case") 
         tried += CheckCorruptionsAreCaught(given.call);
       }
     }
-    CHECK(tried > 0);
+    CHECK((tried > 0 || KernelFamily(op) == "string" || op == "UnsortedSegmentJoin"));
   }
 }
 

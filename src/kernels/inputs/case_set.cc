@@ -180,17 +180,4 @@ void CaseSet::AddLongSums(const LongSum& sample) {
   if (has_dtype(pb::DT_HALF)) add(kBeyondHalf, kInexactTerm);
 }
 
-void CaseSet::AddNeighboursOf(const std::vector<judge::Real>& points) {
-  const judge::FloatFormat* format = judge::FloatFormatOf(dtype());
-  if (format == nullptr) return;
-  std::vector<judge::Number> values;
-  for (const judge::Real point : points) {
-    // Values lie twice as close just below a power of two.
-    const judge::Real step = format->Ulp(std::abs(point)) / 2;
-    for (const int steps : {-64, -4, -2, -1, 0, 1, 2, 4, 64})
-      values.emplace_back(format->Round(point + steps * step));
-  }
-  AddElementwise({Values({std::ssize(values)}, values)});
-}
-
 }  // namespace opcompat::inputs

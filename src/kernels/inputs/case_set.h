@@ -62,9 +62,6 @@ class CaseSet {
   // For an elementwise op. Leaves out the places that have no specified result, where a kernel
   // might trap or never end.
   void AddElementwise(const std::vector<Input>& inputs, const Attrs& attrs = {});
-  // For a unary op: each of `points` and the numbers next to it, as far as the dtype has them. Give
-  // the edges, poles and roots of the op's domain.
-  void AddNeighboursOf(const std::vector<judge::Real>& points);
   // For a unary op: every value of a dtype of one or two bytes.
   void AddSweep();
   // For an op that adds: sums that are long enough to stall or overflow a narrow accumulator. Call

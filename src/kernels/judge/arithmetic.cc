@@ -25,9 +25,10 @@ Element Chosen(const Element& a, const Element& b, bool takes_larger) {
 
 }  // namespace
 
-Real MostRoundings(const FloatFormat& format) {
+Real RoundingsOfTerms(std::int64_t count, pb::DataType dtype) {
   constexpr Real kFew = 32;
-  return std::max(kFew, 1 / (kFew * format.epsilon()));
+  const Real most = std::max(kFew, 1 / (kFew * FloatFormatOf(dtype)->epsilon()));
+  return std::min(static_cast<Real>(count), most);
 }
 
 Integer Times(Integer a, Integer b) {
@@ -78,12 +79,13 @@ bool Summation::IsExact() const {
 Element Summation::Sum() const {
   if (format_ == nullptr) return IntegerResult(integer_sum_, dtype_);
   if (magnitudes_ > format_->max() || (IsComplex(dtype_) && !IsFinite(sum_))) return Unspecified();
+  // Subnormal terms may be flushed, except in half, which is added in float.
+  const bool may_flush = has_subnormal_ && dtype_ != pb::DT_HALF;
   return {.value = sum_,
           .bound = Bound::kCorrectlyRounded,
-          .roundings = IsExact() ? 0 : std::min<Real>(count_, MostRoundings(*format_)),
-          .size = magnitudes_,
-          .is_sum = true,
-          .tolerated = has_subnormal_ ? ToleratedDeviation::kSubnormal : ToleratedDeviation::kNone};
+          .roundings = IsExact() ? 0 : RoundingsOfTerms(count_, dtype_),
+          .size = magnitudes_ + (may_flush ? format_->min_normal() / format_->epsilon() : 0),
+          .is_sum = true};
 }
 
 Element Summation::Mean() const {

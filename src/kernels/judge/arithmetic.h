@@ -19,9 +19,9 @@ Real Wrapped(Integer value, pb::DataType dtype);
 // Unsigned arithmetic wraps; signed overflow is open.
 Element IntegerResult(Integer value, pb::DataType dtype);
 
-// The textbook bound of a sum grows with the count of terms until it allows any result, so it is
-// capped at this many roundings. A long sum may then lose about 3%, or 25% in bfloat16.
-Real MostRoundings(const FloatFormat& format);
+// How many rounding errors a sum of `count` terms may have. The textbook bound grows until it allows
+// any result, so it is capped: a long sum may lose about 3%, or 25% in bfloat16.
+Real RoundingsOfTerms(std::int64_t count, pb::DataType dtype);
 
 // A sum whose terms may be added in any order.
 class Summation {

@@ -25,7 +25,7 @@ enum class Bound : std::uint8_t {
   kInvalid,      // the whole call must fail, as for an integer division by zero
 };
 
-// A reason why a result outside its bound only gets a remark, and is not a fault.
+// A convention under which a kernel may give another result. Its cell gets a remark.
 enum class ToleratedDeviation : std::uint8_t { kNone, kSubnormal, kSignOfZero, kNanConvention };
 
 // One value of an input, or what one value of an output must be.
@@ -36,9 +36,9 @@ struct Element {
   Real roundings = 0, size = 0;
   // True if the value is a sum and `size` is the size of its own terms.
   bool is_sum = false;
-  ToleratedDeviation tolerated = ToleratedDeviation::kNone;
-  // Another result that is right too. If there is one, `tolerated` allows no result but that.
+  // Another result that is right too, and the convention that allows it, if any. See Either.
   std::shared_ptr<const Element> other_choice{};
+  ToleratedDeviation tolerated = ToleratedDeviation::kNone;
   // In place of `value`, in an array of strings.
   std::string text{};
 
@@ -46,6 +46,7 @@ struct Element {
   bool IsSpecified() const {
     return bound != Bound::kUnspecified && bound != Bound::kByLaw && bound != Bound::kInvalid;
   }
+  bool HasOneRightValue() const { return IsSpecified() && !other_choice; }
 };
 
 inline Element Exactly(Number value) { return {.value = value, .bound = Bound::kExact}; }

@@ -117,10 +117,6 @@ Definition Elementwise(Formula formula, std::optional<pb::DataType> output) {
   });
 }
 
-bool AreInRange(std::initializer_list<Number> steps, const FloatFormat& format) {
-  return std::ranges::all_of(steps, [&](Number step) { return format.IsInRange(Magnitude(step)); });
-}
-
 Element InfinityOrNan() {
   static const Element kChoices =
       Either(Either(Exactly(kNan), Exactly(kInfinity)), Exactly(-kInfinity));

@@ -32,9 +32,6 @@ Definition Elementwise(Formula formula, std::optional<pb::DataType> output = {})
 // The same for three inputs.
 Array MapTernary(const Call& call, const Formula& formula);
 
-// Whether every one of these steps of a computation neither overflows nor underflows.
-bool AreInRange(std::initializer_list<Number> steps, const FloatFormat& format);
-
 // The result at a pole: either infinity, or NaN.
 Element InfinityOrNan();
 

@@ -30,10 +30,4 @@ Margins MarginsOf(const Array& pairs, std::int64_t rank);
 // The rows of `indices`, each the start of an index into `shape`.
 std::vector<Index> IndexRows(const Array& indices, const Shape& shape);
 
-void RequireRowsInside(const Call& call, const std::vector<Index>& rows, const Shape& shape);
-
-// Calls `visit` with each index of the slices that `indices` names, and its index in `shape`.
-Shape ForEachSliceElement(const Call& call, const Array& indices, const Shape& shape,
-                          const std::function<void(const Index&, const Index&)>& visit);
-
 }  // namespace opcompat::judge

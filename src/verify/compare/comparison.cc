@@ -94,8 +94,7 @@ class FloatComparator {
       comparison_.deviations.insert(ToleratedDeviation::kSubnormal);
       return std::nullopt;
     }
-    const bool may_be_tolerated = want.tolerated != ToleratedDeviation::kNone || want.other_choice;
-    if (is_finite && (error <= allowed || !may_be_tolerated)) {
+    if (is_finite && (error <= allowed || !want.other_choice)) {
       comparison_.max_ulp = std::max(comparison_.max_ulp, Saturated(error / ulp));
     }
     if (error <= allowed) return std::nullopt;
@@ -143,7 +142,7 @@ std::optional<WrongElement> CompareElement(const Tensor& got, std::int64_t offse
 
 // Whether a result that is not the usual one is allowed all the same.
 bool IsTolerated(const Tensor& got, std::int64_t offset, const Element& want) {
-  if (!want.other_choice) return want.tolerated != ToleratedDeviation::kNone;
+  if (!want.other_choice) return false;
   const Element& other = *want.other_choice;
   Comparison unused;
   return !other.IsSpecified() || !CompareElement(got, offset, other, unused) ||

@@ -53,7 +53,7 @@ judge::Element ExpectedEnd(std::span<const judge::Expectation> small, std::size_
   if (!value || !size || *size == 0) return judge::Unspecified();
   return {.value = *value,
           .bound = judge::Bound::kApproximate,
-          .roundings = judge::MostRoundings(*judge::FloatFormatOf(pb::DT_FLOAT)),
+          .roundings = judge::RoundingsOfTerms(kHugeCount, pb::DT_FLOAT),
           .size = *size};
 }
 

@@ -33,11 +33,6 @@ bool AreAlike(judge::Number a, judge::Number b) {
   return alike(a.real(), b.real()) && alike(a.imag(), b.imag());
 }
 
-bool HasOneRightResult(const judge::Element& element) {
-  return element.IsSpecified() && !element.other_choice &&
-         element.tolerated == judge::ToleratedDeviation::kNone;
-}
-
 std::optional<Fault> FindFaultAt(const OpUnderTest& tested, const OpCall& call,
                                  const Tensor& in_vector, std::int64_t place) {
   const OpCall alone = PlaceAlone(call, place);
@@ -50,7 +45,7 @@ std::optional<Fault> FindFaultAt(const OpUnderTest& tested, const OpCall& call,
   const judge::Element& right = expectation.outputs[0].elements[0];
   const judge::Element lone{judge::Load(outcome.outputs[0], 0)};
   const judge::Element together{judge::Load(in_vector, place)};
-  if (!HasOneRightResult(right) || !check.comparison.deviations.empty() ||
+  if (!right.HasOneRightValue() || !check.comparison.deviations.empty() ||
       AreAlike(lone.value, together.value))
     return std::nullopt;
   const auto describe = [&](const judge::Element& element) {

@@ -236,6 +236,27 @@ class Planner {
         AddJob(prefix + DtypeShortName(dtype), dtype, dtypes, n).is_secondary = n != primary;
       }
     }
+    AddAllAlike(usual, primary);
+  }
+
+  // An op with several attrs for its data, such as a product's operands and result, may have
+  // kernels only where they are all the same.
+  void AddAllAlike(const Dtypes& usual, std::size_t primary) {
+    for (const pb::DataType dtype : choices_[primary].runnable) {
+      Dtypes dtypes = usual;
+      std::size_t changed = 0;
+      for (std::size_t n = 0; n < choices_.size(); ++n) {
+        const TypeChoice& choice = choices_[n];
+        if (!choice.HoldsData() || usual[n] == dtype ||
+            std::ranges::count(choice.runnable, dtype) == 0)
+          continue;
+        dtypes[n] = dtype;
+        ++changed;
+      }
+      if (changed < 2) continue;
+      Job& job = AddJob("all " + DtypeShortName(dtype), dtype, dtypes);
+      std::erase_if(job.cells, [&](std::size_t cell) { return Cells()[cell].dtype != dtype; });
+    }
   }
 
   const OpEntry& op_;

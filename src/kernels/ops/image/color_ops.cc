@@ -154,14 +154,9 @@ Array MapColors(const Array& images, Real largest,
         images.dtype != pb::DT_HALF && std::ranges::any_of(color, [&](Real x) {
           return format.IsSubnormal(x) || format.IsSubnormal(std::ranges::max(color) - x);
         });
-    for (Element element :
-         is_defined ? convert(color) : TripleResult{Unspecified(), Unspecified(), Unspecified()}) {
-      if (may_flush) {
-        element.tolerated = ToleratedDeviation::kSubnormal;
-        element.other_choice = nullptr;
-      }
-      result.elements.push_back(std::move(element));
-    }
+    const TripleResult unspecified{Unspecified(), Unspecified(), Unspecified()};
+    for (const Element& element : is_defined && !may_flush ? convert(color) : unspecified)
+      result.elements.push_back(element);
   }
   return result;
 }

@@ -27,12 +27,6 @@ Element FoldExtreme(const FoldTerms& terms, pb::DataType dtype, Real sign) {
 
 }  // namespace
 
-Real RoundingsOfTerms(std::int64_t count, pb::DataType dtype) {
-  // As in Summation, a long sum may lose about 3%.
-  const Real most = std::max<Real>(32, 1 / (32 * FloatFormatOf(dtype)->epsilon()));
-  return std::min(static_cast<Real>(count), most);
-}
-
 void RunningTotal::Add(Number term) {
   summation_.Add(term);
   ++count_;
@@ -56,33 +50,16 @@ Element RunningTotal::OverflowingSum(Bound bound, Real divisor) const {
 }
 
 Element RunningTotal::Result() const {
-  Element sum = summation_.Sum();
-  if (!sum.IsSpecified()) return OverflowingSum(Bound::kCorrectlyRounded, 1);
-  // Subnormal terms may be flushed, which changes the sum by no more than they add up to.
-  if (sum.tolerated == ToleratedDeviation::kSubnormal) {
-    sum.tolerated = ToleratedDeviation::kNone;
-    if (dtype_ == pb::DT_HALF) return sum;
-    const FloatFormat& format = *FloatFormatOf(dtype_);
-    Element flushed = sum;
-    flushed.roundings = RoundingsOfTerms(count_, dtype_);
-    flushed.size += format.min_normal() / format.epsilon();
-    return Either(sum, flushed, ToleratedDeviation::kSubnormal);
-  }
-  return sum;
+  const Element sum = summation_.Sum();
+  return sum.IsSpecified() ? sum : OverflowingSum(Bound::kCorrectlyRounded, 1);
 }
 
 Element RunningTotal::DividedBy(Real divisor) const {
-  if (!summation_.Sum().IsSpecified()) return OverflowingSum(Bound::kApproximate, divisor);
-  const auto divided = [&](Element sum) {
-    sum.bound = Bound::kApproximate;
-    sum.value /= divisor;
-    sum.size /= divisor;
-    return sum;
-  };
-  Element quotient = divided(Result());
-  if (quotient.other_choice) {
-    quotient.other_choice = std::make_shared<const Element>(divided(*quotient.other_choice));
-  }
+  Element quotient = summation_.Sum();
+  if (!quotient.IsSpecified()) return OverflowingSum(Bound::kApproximate, divisor);
+  quotient.bound = Bound::kApproximate;
+  quotient.value /= divisor;
+  quotient.size /= divisor;
   return quotient;
 }
 

@@ -8,9 +8,6 @@
 // What a list of terms must reduce to, for the reductions, the scans and the segment ops.
 namespace opcompat::judge {
 
-// How many rounding errors a sum of `count` terms may have.
-Real RoundingsOfTerms(std::int64_t count, pb::DataType dtype);
-
 // A Summation that still has a result if some order of its real terms overflows: the true sum, or
 // the infinity or NaN that such an order gives. Half must be added in float, which cannot overflow.
 class RunningTotal {

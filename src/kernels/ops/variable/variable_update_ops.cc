@@ -169,7 +169,7 @@ Element RepeatedProduct(Combine combine, Element result, const std::vector<const
   for (const Element* update : updates) {
     result = ElementwiseResult(combine, result, *update, dtype);
     if (!result.IsSpecified()) return result;
-    if (format != nullptr && !AreInRange({result.value}, *format)) return Unspecified();
+    if (format != nullptr && !format->IsInRange(Magnitude(result.value))) return Unspecified();
   }
   result.roundings = static_cast<Real>(updates.size());
   result.size = Magnitude(result.value);

@@ -64,8 +64,6 @@ Element MeanOfHugeValues(const Array& images, const std::vector<WindowTap>& taps
   Element mean = shares.Sum();
   if (!mean.IsSpecified()) return mean;
   mean.bound = Bound::kApproximate;
-  // Beside such values, a share that is flushed to zero does not show.
-  mean.tolerated = ToleratedDeviation::kNone;
   if (images.dtype == pb::DT_HALF) return mean;
   const Real max = FloatFormatOf(images.dtype)->max();
   if (gains > max) mean = Either(mean, Exactly(kInfinity));
