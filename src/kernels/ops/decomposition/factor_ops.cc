@@ -206,6 +206,7 @@ void CholeskyGradCases(CaseSet& cases) {
 void LuCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
   cases.Add({RandomMatrices(cases, {3, 5, 5})});
+  cases.Add({WithLeadingNan(DominantMatrices(cases, {2, 2, 2}))});
   cases.Add({Matrix(3, {0, 0, 1, 2, 0, 0, 0, -3, 0})});
 }
 

@@ -92,18 +92,20 @@ RowSpace RowSpaceOf(const PlainMatrix& a) {
 Real RegularizedCondition(const MatrixProblem& problem, const RowSpace& space) {
   const PlainMatrix& a = problem[0];
   const Real regularizer = problem[2](0, 0).real();
-  const bool is_deficient = space.rank < std::min(a.rows(), a.columns());
-  const Real plain = is_deficient && problem.node.Bool("fast", true) ? kInfinity : space.condition;
+  Real plain = space.condition;
+  if (space.rank < std::min(a.rows(), a.columns()) && problem.node.Bool("fast", true)) {
+    plain = std::numeric_limits<Real>::infinity();
+  }
   return regularizer > 0 ? std::min(plain, 1 + a.Norm() / std::sqrt(regularizer)) : plain;
 }
 
 bool HasClearLeastSquares(const MatrixProblem& problem) {
   const Real norm = problem[0].Norm();
   const Real condition = RegularizedCondition(problem, RowSpaceOf(problem[0]));
-  // The fast method is documented to form A^H A.
+  // The fast method is documented to form A^H A, which in half has the range of a float.
   const bool forms_square =
       problem.node.Bool("fast", true) &&
-      WorkingEpsilonOf(problem.node) == MatrixFormatOf(problem.node).epsilon();
+      WorkingEpsilonOf(problem.node) == CoarserFormatOf(problem.node).epsilon();
   return problem.IsWellConditioned(condition * condition) &&
          (norm == 0 || problem.IsInRange(problem[1].Norm() / norm * condition)) &&
          (!forms_square || problem.IsInRange(norm * norm));

@@ -38,7 +38,7 @@ Input DominantMatrices(CaseSet& cases, const Shape& shape) {
 }
 
 Input MatricesThatNeedPivoting(CaseSet& cases, const Shape& shape) {
-  const judge::Real tiny = judge::MatrixFormatOf(cases.node()).epsilon();
+  const judge::Real tiny = judge::CoarserFormatOf(cases.node()).epsilon();
   return WithEntriesChanged(RandomMatrices(cases, shape), [&](auto i, auto j, auto value) {
     if (j == (i + 1) % shape.back()) return value + DominantSize(shape);
     return i == j ? value * tiny : value;
@@ -93,7 +93,7 @@ Input WithLeadingNan(Input matrices) {
 }
 
 std::vector<judge::Real> ExtremeMatrixScales(const CaseSet& cases) {
-  const int exponent = std::ilogb(judge::MatrixFormatOf(cases.node()).max()) * 5 / 8;
+  const int exponent = std::ilogb(judge::CoarserFormatOf(cases.node()).max()) * 5 / 8;
   return {std::ldexp(1.0L, exponent), std::ldexp(1.0L, -exponent)};
 }
 

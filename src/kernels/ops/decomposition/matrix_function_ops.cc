@@ -55,7 +55,7 @@ namespace {
 
 // A value whose error may be a few roundings of `size` in the type that a kernel computes in.
 Element WithinWorkingError(const MatrixProblem& problem, Number value, Real size, Real roundings) {
-  const Real fineness = WorkingEpsilonOf(problem.node) / MatrixFormatOf(problem.node).epsilon();
+  const Real fineness = WorkingEpsilonOf(problem.node) / CoarserFormatOf(problem.node).epsilon();
   return {.value = value,
           .bound = Bound::kApproximate,
           .roundings = roundings * fineness,
@@ -243,9 +243,14 @@ void BranchCutCases(CaseSet& cases) {
   cases.Add({Matrix(3, {-1, -2, 1, 2, -1, 3, 0, 0, 4})});
   // Equal eigenvalues, and close ones at sizes where their distance is below and above 1.
   cases.Add({Matrix(3, {2, 1, 0, 0, 2, 1, 0, 0, 2})});
-  const judge::Real step = std::sqrt(judge::MatrixFormatOf(cases.node()).epsilon());
+  const judge::Real step = std::sqrt(judge::CoarserFormatOf(cases.node()).epsilon());
   const Input close = Matrix(3, {1, 1, 0, 0, 1 + step, 1, 0, 0, 1 + 2 * step});
   for (const judge::Real scale : {1.0L, 1 / step}) cases.Add({MatricesTimes(close, scale)});
+}
+
+void MatrixRootCases(CaseSet& cases) {
+  BranchCutCases(cases);
+  cases.Add({WithLeadingNan(MatricesOffTheBranchCut(cases, {2, 2, 2}))});
 }
 
 }  // namespace
@@ -261,7 +266,7 @@ OpSpecs MatrixFunctionOps() {
        ShapeOfLogDeterminant, RunLogDeterminant, inputs::DeterminantCases,
        Judged(judge::LogDeterminants)},
       {"MatrixSquareRoot", Takes(kData).Gives(kData), kFloatOrComplex, ShapeOfSquareMatrices,
-       RunMatrixFunction<PrincipalSquareRoot>, inputs::BranchCutCases,
+       RunMatrixFunction<PrincipalSquareRoot>, inputs::MatrixRootCases,
        judge::ByMatrixLaw(judge::kSquareRootLaw)},
       {"MatrixLogarithm", Takes(kData).Gives(kData), kFloatOrComplex, ShapeOfSquareMatrices,
        RunMatrixFunction<PrincipalLogarithm>, inputs::BranchCutCases,

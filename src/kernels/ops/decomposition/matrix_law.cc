@@ -93,21 +93,21 @@ void RequireColumnNear(const MatrixProblem& problem, const PlainMatrix& differen
 
 }  // namespace
 
-const FloatFormat& MatrixFormatOf(const OpNode& node) {
+const FloatFormat& CoarserFormatOf(const OpNode& node) {
   const FloatFormat* input = FloatFormatOf(node.InputDtypes().at(0));
   const FloatFormat* output = FloatFormatOf(node.OutputDtypes().at(0));
   return input->epsilon() > output->epsilon() ? *input : *output;
 }
 
 Real WorkingEpsilonOf(const OpNode& node) {
-  return std::min(MatrixFormatOf(node).epsilon(), FloatFormatOf(pb::DT_FLOAT)->epsilon());
+  return std::min(CoarserFormatOf(node).epsilon(), FloatFormatOf(pb::DT_FLOAT)->epsilon());
 }
 
 Real MatrixProblem::Accuracy() const {
   // The textbook bounds grow with the size until they allow any result.
   constexpr Real kMostLost = 1.0L / 32;
   const auto size = static_cast<Real>(std::max(operands[0].rows(), operands[0].columns()));
-  return 2 * MatrixFormatOf(node).epsilon() +
+  return 2 * CoarserFormatOf(node).epsilon() +
          std::min(8 * (size + 1) * WorkingEpsilonOf(node), kMostLost);
 }
 
@@ -116,7 +116,7 @@ bool MatrixProblem::IsWellConditioned(Real condition) const {
 }
 
 bool MatrixProblem::IsInRange(Real norm) const {
-  const FloatFormat& format = MatrixFormatOf(node);
+  const FloatFormat& format = CoarserFormatOf(node);
   return norm == 0 || (norm >= 4 * format.min_normal() && norm <= format.max() / 4);
 }
 
@@ -131,7 +131,7 @@ void MatrixProblem::RequireNear(const PlainMatrix& got, const PlainMatrix& want,
                                 const PlainMatrix& sizes, Real factor, std::string_view law) const {
   const PlainMatrix difference = got - want;
   for (std::int64_t j = 0; j < got.columns(); ++j) {
-    const Real size = sizes.Column(j).Norm() + MatrixFormatOf(node).min_normal();
+    const Real size = sizes.Column(j).Norm() + CoarserFormatOf(node).min_normal();
     RequireColumnNear(*this, difference, j, factor * size, law);
   }
 }

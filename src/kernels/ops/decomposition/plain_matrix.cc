@@ -68,7 +68,8 @@ Number PlainMatrix::Trace() const {
 }
 
 bool PlainMatrix::HasNan() const {
-  return std::ranges::any_of(values_, [](Number value) { return value != value; });
+  return std::ranges::any_of(
+      values_, [](Number value) { return std::isnan(value.real()) || std::isnan(value.imag()); });
 }
 
 Inversion Invert(PlainMatrix matrix) {

@@ -218,6 +218,7 @@ void MatrixInverseCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
   cases.RepeatWithEachFlagFlipped({"adjoint"});
   cases.Add({RandomMatrices(cases, {3, 5, 5})});
+  cases.Add({WithLeadingNan(DominantMatrices(cases, {2, 2, 2}))});
 }
 
 void MatrixSolveCases(CaseSet& cases) {

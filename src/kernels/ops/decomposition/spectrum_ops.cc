@@ -200,6 +200,7 @@ void AddWithAndWithoutVectors(CaseSet& cases, const char* flag,
 
 void AddEigenpairCases(CaseSet& cases, MatrixKind kind) {
   AddSquareMatrices(cases, kind);
+  AddWithAndWithoutVectors(cases, "compute_v", {WithLeadingNan(kind(cases, {2, 2, 2}))});
   for (const Shape& shape : std::vector<Shape>{{2, 3, 3}, {1, 1}, {7, 7}, {0, 0}}) {
     cases.Add({kind(cases, shape)}, {{"compute_v", false}});
   }

@@ -5,6 +5,8 @@
 #include <unsupported/Eigen/FFT>
 
 #include "kernels/op_family.h"
+#include "kernels/ops/decomposition/matrix_cases.h"
+#include "kernels/ops/decomposition/matrix_law.h"
 
 namespace opcompat {
 namespace {
@@ -100,13 +102,6 @@ namespace {
 
 // The plain sum takes time in the square of a signal's size.
 constexpr std::int64_t kLargestSignal = 4096;
-
-// The coarser of the formats of the input and the output.
-const FloatFormat& CoarserFormatOf(const OpNode& node) {
-  const FloatFormat* input = FloatFormatOf(node.InputDtypes().at(0));
-  const FloatFormat* output = FloatFormatOf(node.OutputDtypes().at(0));
-  return input->epsilon() > output->epsilon() ? *input : *output;
-}
 
 // The terms of one signal's sums, by their index padded to three axes.
 struct FourierTerm {
@@ -219,15 +214,6 @@ std::vector<Shape> SignalShapes(int rank) {
   return {{2, 3, 4}, {1, 1, 1}, {3, 1, 5}, {5, 2, 1}, {4, 4, 8}, {2, 7, 3}};
 }
 
-Input RandomSignal(CaseSet& cases, const Shape& shape, judge::Real scale) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) {
-    value.real(scale * cases.random().Between(-1, 1));
-    if (judge::IsComplex(cases.dtype())) value.imag(scale * cases.random().Between(-1, 1));
-  }
-  return Values(shape, std::move(values));
-}
-
 void TransformCases(CaseSet& cases, FourierTransform transform) {
   const auto add = [&](Input input, const Shape& lengths) {
     std::vector<Input> operands{std::move(input)};
@@ -253,13 +239,10 @@ void TransformCases(CaseSet& cases, FourierTransform transform) {
     const Shape lengths = judge::Replaced(Shape(transform.rank, 1), axis, kLong / transform.rank);
     add(Constant(stored({}, lengths), kInexactTerm), lengths);
   }
-  // Sizes whose squares overflow and underflow.
-  const judge::Real huge = std::pow(judge::CoarserFormatOf(cases.node()).max(), 0.75L);
-  for (const judge::Real scale : {huge, 1 / huge})
-    add(RandomSignal(cases, stored({}, usual), scale), usual);
-  Input with_nan = RandomSignal(cases, stored({2}, usual), 1);
-  std::get<std::vector<judge::Number>>(with_nan.content).front() = judge::kNan;
-  add(with_nan, usual);
+  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
+    add(MatricesTimes(RandomMatrices(cases, stored({1}, usual)), scale), usual);
+  }
+  add(WithLeadingNan(RandomMatrices(cases, stored({2}, usual))), usual);
   add(Data(stored({0}, usual)), usual);
   add(Data(Shape(transform.rank - 1, 4)), usual);
   if (transform.is_real) {
