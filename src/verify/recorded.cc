@@ -115,7 +115,8 @@ std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case 
     return recorded;
   }
   for (const judge::Array& output : expectation.outputs) {
-    if (!std::ranges::all_of(output.elements, &judge::Element::HasOneRightValue) || HasSubnormal(output)) {
+    if (!std::ranges::all_of(output.elements, &judge::Element::HasOneRightValue) ||
+        HasSubnormal(output)) {
       return std::nullopt;
     }
     recorded.outputs.push_back(judge::TensorOf(output));

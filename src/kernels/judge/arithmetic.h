@@ -19,8 +19,8 @@ Real Wrapped(Integer value, pb::DataType dtype);
 // Unsigned arithmetic wraps; signed overflow is open.
 Element IntegerResult(Integer value, pb::DataType dtype);
 
-// How many rounding errors a sum of `count` terms may have. The textbook bound grows until it allows
-// any result, so it is capped: a long sum may lose about 3%, or 25% in bfloat16.
+// How many rounding errors a sum of `count` terms may have. The textbook bound grows until it
+// allows any result, so it is capped: a long sum may lose about 3%, or 25% in bfloat16.
 Real RoundingsOfTerms(std::int64_t count, pb::DataType dtype);
 
 // A sum whose terms may be added in any order.

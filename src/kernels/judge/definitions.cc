@@ -22,13 +22,11 @@ Array LeftToLaw(pb::DataType dtype, const Shape& shape) {
   return {dtype, shape, std::vector<Element>(NumElements(shape), {.bound = Bound::kByLaw})};
 }
 
-void RequireClose(const Array& got, const Array& want, Real tolerance, std::string_view law) {
-  if (got.shape != want.shape) throw LawBroken("{} fails, since the shapes differ", law);
-  for (std::size_t offset = 0; offset < got.elements.size(); ++offset) {
-    const Real error = Magnitude(got.elements[offset].value - want.elements[offset].value);
-    if (!(error <= tolerance))
-      throw LawBroken("{} is off by {:.3g}, where {:.3g} is allowed", law, error, tolerance);
-  }
+void RequireWithin(Real error, Real allowed, std::string_view law) {
+  if (error <= allowed) return;
+  LawBroken broken("{} is off by {:.3g}, where {:.3g} is allowed", law, error, allowed);
+  broken.excess = error / allowed;
+  throw LawBroken(broken);
 }
 
 void Require(bool condition, std::string_view otherwise) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,15 +50,17 @@ Array LeftToLaw(pb::DataType dtype, const Shape& shape);
 class LawBroken : public Error {
  public:
   using Error::Error;
+
+  // For a law with a tolerance: the error over the tolerance.
+  std::optional<Real> excess{};
 };
 
 // Looks at the outputs that a kernel gave, whose dtypes and shapes are the expected ones. Throws
 // LawBroken if they are none of the right results.
 using Law = std::function<void(const Call&, const Arrays& outputs)>;
 
-// Throws LawBroken unless every element of `got` is within `tolerance` of that of `want`. `law`
-// names the two in the message, as in "Q R = A". NaN is within no tolerance.
-void RequireClose(const Array& got, const Array& want, Real tolerance, std::string_view law);
+// Throws LawBroken unless `error` is at most `allowed`. `law` names it in the message: "Q R = A".
+void RequireWithin(Real error, Real allowed, std::string_view law);
 
 // The expected outputs of another op of the table, for a definition that rests on an identity.
 // `attrs` must have every attr that the other op's definition reads.

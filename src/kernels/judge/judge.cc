@@ -42,12 +42,12 @@ Expectation Judge(std::string_view op, const OpCall& call) {
   }
 }
 
-std::optional<std::string> FindBrokenLaw(const Law& law, const OpCall& call,
-                                         const std::vector<Tensor>& outputs) try {
+std::optional<LawBroken> FindBrokenLaw(const Law& law, const OpCall& call,
+                                       const std::vector<Tensor>& outputs) try {
   law({call.node, call.inputs, ArraysOf(call.inputs)}, ArraysOf(outputs));
   return std::nullopt;
 } catch (const LawBroken& error) {
-  return error.what();
+  return error;
 }
 
 Arrays ResultOf(std::string_view op, const AttrMap& attrs, Arrays inputs) {

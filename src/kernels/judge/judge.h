@@ -32,7 +32,7 @@ bool Knows(std::string_view op);
 Expectation Judge(std::string_view op, const OpCall& call);
 
 // Says how `outputs` break the law, if they do.
-std::optional<std::string> FindBrokenLaw(const Law& law, const OpCall& call,
-                                         const std::vector<Tensor>& outputs);
+std::optional<LawBroken> FindBrokenLaw(const Law& law, const OpCall& call,
+                                       const std::vector<Tensor>& outputs);
 
 }  // namespace opcompat::judge

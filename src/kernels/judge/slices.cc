@@ -40,24 +40,4 @@ std::vector<Index> IndexRows(const Array& indices, const Shape& shape) {
   return rows;
 }
 
-void RequireRowsInside(const Call& call, const std::vector<Index>& rows, const Shape& shape) {
-  for (const Index& row : rows) {
-    if (IsInside(row, Part(shape, 0, std::ssize(row)))) continue;
-    if (call.node.String("bad_indices_policy", "") == "IGNORE") throw UnspecifiedCall("ignored");
-    Require(false, "an index is out of range");
-  }
-}
-
-Shape ForEachSliceElement(const Call& call, const Array& indices, const Shape& shape,
-                          const std::function<void(const Index&, const Index&)>& visit) {
-  const std::vector<Index> rows = IndexRows(indices, shape);
-  RequireRowsInside(call, rows, shape);
-  const Shape outer = Part(indices.shape, 0, indices.rank() - 1);
-  Shape slices = Joined(outer, From(shape, indices.shape.back()));
-  ForEachIndex(slices, [&](const Index& index) {
-    visit(index, Joined(rows[OffsetOf(index, outer)], From(index, std::ssize(outer))));
-  });
-  return slices;
-}
-
 }  // namespace opcompat::judge

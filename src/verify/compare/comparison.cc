@@ -102,7 +102,7 @@ class FloatComparator {
     const Real negligible =
         std::max<Real>(format_.epsilon(), std::numeric_limits<float>::epsilon());
     const bool loses_half = error > std::sqrt(format_.epsilon()) * scale && error > negligible;
-    WrongElement wrong{.is_gross = allowed == 0 || (loses_half && error > 4 * allowed)};
+    WrongElement wrong{.is_gross = allowed == 0 || (loses_half && error > kGrossExcess * allowed)};
     if (is_finite) {
       const Real unit = magnitude > 0 ? own_ulp : ulp;
       wrong.ulps = Saturated(error / unit);

@@ -8,6 +8,9 @@
 
 namespace opcompat {
 
+// An error of at most this many times its bound is never gross.
+inline constexpr int kGrossExcess = 4;
+
 // An element of an output that is outside its bound.
 struct WrongElement {
   std::size_t output = 0, offset = 0;

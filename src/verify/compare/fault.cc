@@ -118,8 +118,12 @@ OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
   const std::vector<WrongElement>& wrong_elements = check.comparison.wrong_elements;
   if (wrong_elements.empty()) {
     if (!expectation.law) return check;
-    if (auto broken = judge::FindBrokenLaw(expectation.law, call, outcome.outputs))
-      return faulty(Kind::kWrongResult, "gives a result in which", "law", *std::move(broken));
+    if (const auto broken = judge::FindBrokenLaw(expectation.law, call, outcome.outputs)) {
+      check = faulty(Kind::kWrongResult, "gives a result in which", "law", broken->what());
+      if (broken->excess && *broken->excess <= kGrossExcess)
+        check.fault->worst = {.weight = static_cast<double>(*broken->excess)};
+      return check;
+    }
     for (const judge::Array& output : expectation.outputs) {
       check.comparison.compared +=
           std::ranges::count(output.elements, judge::Bound::kByLaw, &judge::Element::bound);

@@ -87,8 +87,7 @@ void RequireColumnNear(const MatrixProblem& problem, const PlainMatrix& differen
   if (!std::isfinite(error) || !std::isfinite(allowed)) {
     throw LawBroken("{} fails on a value that is not finite", law);
   }
-  if (error > allowed)
-    throw LawBroken("{} is off by {:.3g}, where {:.3g} is allowed", law, error, allowed);
+  RequireWithin(error, allowed, law);
 }
 
 }  // namespace

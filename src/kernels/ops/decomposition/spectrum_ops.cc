@@ -104,9 +104,7 @@ void RequireEigenvalues(const MatrixProblem& problem, const PlainMatrix& a,
   for (const Number value : values.values()) {
     const Inversion shifted = Invert(a - PlainMatrix::Identity(a.rows()) * value);
     const Real distance = std::isinf(shifted.condition) ? 0 : 1 / shifted.inverse.Norm();
-    if (!(distance <= allowed)) {
-      throw LawBroken("a value is off by {:.3g}, where {:.3g} is allowed", distance, allowed);
-    }
+    RequireWithin(distance, allowed, "a value");
   }
 }
 

@@ -187,7 +187,8 @@ Points TurningPoints(pb::DataType dtype, Points kinks) {
 Recipe ActivationCases(const Points& kinks) {
   return [=](CaseSet& cases) {
     UnaryCases(cases);
-    cases.AddNeighboursOf(TurningPoints(cases.dtype(), kinks));
+    for (const judge::Real point : TurningPoints(cases.dtype(), kinks))
+      cases.AddElementwise({VectorOf(ValuesAround(point, cases.dtype()))});
     cases.AddElementwise({Vector({0, 1, 5, 6, 7})});
   };
 }
