@@ -155,14 +155,14 @@ Element SeluGradientOf(Real gradient, Real y) {
 }
 
 Element SoftplusGradientOf(Real gradient, Real x) {
-  const Element value = Near(gradient / (1 + std::exp(-x)));
+  Element value = Near(gradient / (1 + std::exp(-x)));
   if (!std::isinf(gradient) || !std::isfinite(x) || x >= 0) return value;
   // The slope may underflow to 0 before it meets an infinite gradient.
   return Either(Exactly(gradient), Exactly(kNan), ToleratedDeviation::kNanConvention);
 }
 
 Element SoftsignGradientOf(Real gradient, Real x) {
-  const Element value = Near(gradient / (1 + std::abs(x)) / (1 + std::abs(x)));
+  Element value = Near(gradient / (1 + std::abs(x)) / (1 + std::abs(x)));
   if (!std::isinf(gradient) || std::abs(x) <= 1) return value;
   return Either(value, Exactly(kNan), ToleratedDeviation::kNanConvention);
 }
