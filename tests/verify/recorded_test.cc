@@ -182,7 +182,7 @@ TEST_CASE("in every op, a wrong small element beside huge ones fails its case") 
   constexpr std::int64_t kLargestInput = 200;
   const auto is_large = [](const Tensor& input) { return input.size() > kLargestInput; };
   const VerifyOptions options{.selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL,
-                                                       pb::DT_INT32, pb::DT_QINT8})};
+                                                       pb::DT_INT32, pb::DT_INT64, pb::DT_QINT8})};
   for (const std::string& op : OpsToTest()) {
     CAPTURE(op);
     int tried = 0;

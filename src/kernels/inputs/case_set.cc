@@ -89,6 +89,10 @@ Input Matrix(std::int64_t columns, std::initializer_list<judge::Real> values) {
   return Values({std::ssize(values) / columns, columns}, {values.begin(), values.end()});
 }
 
+Input SizesInput(const Shape& sizes) {
+  return Values({std::ssize(sizes)}, {sizes.begin(), sizes.end()});
+}
+
 Input Scalar(judge::Real value) { return Values({}, {value}); }
 
 Input Strings(Shape shape, std::vector<std::string> values) {

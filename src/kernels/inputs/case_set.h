@@ -25,6 +25,8 @@ Input Data(Shape shape, Fill fill = Fill::kOrdinary);
 Input Values(Shape shape, std::vector<judge::Number> values);
 Input Vector(std::initializer_list<judge::Real> values);
 Input Matrix(std::int64_t columns, std::initializer_list<judge::Real> values);
+// A vector of sizes, axes or indices.
+Input SizesInput(const Shape& sizes);
 Input Scalar(judge::Real value);
 Input Strings(Shape shape, std::vector<std::string> values);
 // Every element is `value`, rounded to the dtype.

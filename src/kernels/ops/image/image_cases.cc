@@ -6,13 +6,6 @@
 
 namespace opcompat::inputs {
 
-Input SizesInput(const Shape& sizes) {
-  std::vector<judge::Number> values;
-  values.reserve(sizes.size());
-  for (const std::int64_t size : sizes) values.emplace_back(static_cast<judge::Real>(size));
-  return VectorOf(values);
-}
-
 Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high) {
   std::vector<judge::Number> values(NumElements(shape));
   for (judge::Number& value : values) value = cases.random().Between(low, high);

@@ -9,9 +9,6 @@
 // Inputs that the image ops share.
 namespace opcompat::inputs {
 
-// An input that holds these sizes.
-Input SizesInput(const Shape& sizes);
-
 // Random values from `low` to `high`.
 Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high);
 

@@ -158,10 +158,6 @@ void AddSlide(CaseSet& cases, const Slide& slide, std::vector<Input> inputs, con
   cases.Add(sample.inputs, sample.attrs);
 }
 
-Input SizesInput(const Shape& shape) {
-  return Values({std::ssize(shape)}, {shape.begin(), shape.end()});
-}
-
 Input PeakedImages(const Slide& slide) {
   std::vector<judge::Number> values(NumElements(slide.Images()));
   values[values.size() / 2] = 1;

@@ -50,9 +50,6 @@ Sample SlideSample(const CaseSet& cases, const Slide& slide, std::vector<Input> 
 void AddSlide(CaseSet& cases, const Slide& slide, std::vector<Input> inputs,
               const Attrs& more = {});
 
-// An input that holds these sizes.
-Input SizesInput(const Shape& shape);
-
 // Images that are zero but for their middle pixel, which every maximum that covers it selects.
 Input PeakedImages(const Slide& slide);
 
