@@ -152,7 +152,8 @@ bool IsTolerated(const Tensor& got, std::int64_t offset, const Element& want) {
 }  // namespace
 
 bool WrongElement::IsWorseThan(const WrongElement& other) const {
-  return std::tie(is_gross, weight) > std::tie(other.is_gross, other.weight);
+  return std::tuple(is_gross, !has_extreme_input, weight) >
+         std::tuple(other.is_gross, !other.has_extreme_input, other.weight);
 }
 
 Comparison CompareOutputs(const std::vector<Tensor>& got, const std::vector<judge::Array>& want) {

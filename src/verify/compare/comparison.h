@@ -16,6 +16,8 @@ struct WrongElement {
   std::size_t output = 0, offset = 0;
   // Not a matter of accuracy: an exact result is wrong, or half of the digits are.
   bool is_gross = false;
+  // It comes from inputs that are huge, tiny or not finite, so other faults make better examples.
+  bool has_extreme_input = false;
   // The error, and the most that is allowed. Both 0 where ULPs mean nothing, as for NaN.
   double ulps = 0, allowed_ulps = 0;
   // How well it shows the fault: the error over the bound or, for a gross one, over the larger of 1

@@ -52,6 +52,32 @@ std::optional<Fault> FindShapeMismatch(const OpCall& call, const std::vector<Ten
   return std::nullopt;
 }
 
+bool IsExtreme(const Tensor& tensor, std::int64_t offset) {
+  constexpr judge::Real kLargestOrdinary = 0x1p40L;
+  if (judge::FloatFormatOf(tensor.dtype) == nullptr) return false;
+  const judge::Real size = judge::Magnitude(judge::Load(tensor, offset));
+  return size != 0 && !(size <= kLargestOrdinary && size >= 1 / kLargestOrdinary);
+}
+
+bool HasExtremeElement(const Tensor& tensor) {
+  for (std::int64_t offset = 0, size = tensor.size(); offset < size; ++offset) {
+    if (IsExtreme(tensor, offset)) return true;
+  }
+  return false;
+}
+
+// An input of the output's shape is taken to affect only the element in the same place.
+void MarkExtremeInputs(const OpCall& call, const std::vector<Tensor>& outputs,
+                       std::vector<WrongElement>& wrong_elements) {
+  for (const Tensor& input : call.inputs) {
+    if (!HasExtremeElement(input)) continue;
+    for (WrongElement& wrong : wrong_elements) {
+      wrong.has_extreme_input |= input.shape != outputs[wrong.output].shape ||
+                                 IsExtreme(input, static_cast<std::int64_t>(wrong.offset));
+    }
+  }
+}
+
 Fault FaultOfElement(const OpCall& call, const WrongElement& wrong, const std::vector<Tensor>& got,
                      const std::vector<judge::Array>& want, std::string_view origin) {
   const Tensor& tensor = got[wrong.output];
@@ -115,13 +141,14 @@ OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
   if (auto mismatch = FindShapeMismatch(call, outcome.outputs, expectation.outputs, origin))
     return {.fault = std::move(mismatch)};
   OutcomeCheck check{.comparison = CompareOutputs(outcome.outputs, expectation.outputs)};
-  const std::vector<WrongElement>& wrong_elements = check.comparison.wrong_elements;
+  std::vector<WrongElement>& wrong_elements = check.comparison.wrong_elements;
   if (wrong_elements.empty()) {
     if (!expectation.law) return check;
     if (const auto broken = judge::FindBrokenLaw(expectation.law, call, outcome.outputs)) {
       check = faulty(Kind::kWrongResult, "gives a result in which", "law", broken->what());
       if (broken->excess && *broken->excess <= kGrossExcess)
         check.fault->worst = {.weight = static_cast<double>(*broken->excess)};
+      check.fault->worst.has_extreme_input = std::ranges::any_of(call.inputs, HasExtremeElement);
       return check;
     }
     for (const judge::Array& output : expectation.outputs) {
@@ -130,6 +157,7 @@ OutcomeCheck CheckOutcome(const OpCall& call, const Outcome& outcome,
     }
     return check;
   }
+  MarkExtremeInputs(call, outcome.outputs, wrong_elements);
   const WrongElement worst = std::ranges::min(
       wrong_elements,
       [](const WrongElement& a, const WrongElement& b) { return a.IsWorseThan(b); });
