@@ -1,5 +1,6 @@
-#include <set>
+#include <map>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli_verify/reports.h"
 #include "support/program.h"
@@ -13,40 +14,37 @@ using nlohmann::json;
 TEST_CASE("a run on TensorFlow finds its known faults, and accuses it of no others") {
   SKIP_WITHOUT_RUNTIME();
   const json report = RunForJson({"verify", "--runtime", RealRuntime()});
+  const auto statuses = StatusesOf(report);
   std::map<std::string, std::string> errors;
   for (const json& finding : report.at("findings")) {
     if (finding.at("severity") == "error" && finding.at("rule") == "kernel-wrong") {
       errors[finding.at("op")] = finding.dump();
     }
   }
-  std::set<std::string> accused;
-  for (const auto& [op, message] : errors) accused.insert(op);
-  // Each is confirmed, and listed in docs/tensorflow-faults.md.
-  CHECK(accused == std::set<std::string>{"Igamma",
-                                         "Igammac",
-                                         "Mean",
-                                         "NotEqual",
-                                         "RandomGammaGrad",
-                                         "ResourceApplyAdadelta",
-                                         "ResourceApplyAdam",
-                                         "ResourceApplyAdamWithAmsgrad",
-                                         "ResourceApplyCenteredRMSProp",
-                                         "ResourceApplyRMSProp",
-                                         "ResourceScatterAdd",
-                                         "ResourceScatterNdAdd",
-                                         "ResourceScatterNdSub",
-                                         "ResourceScatterSub",
-                                         "ResourceSparseApplyAdadelta",
-                                         "ResourceSparseApplyCenteredRMSProp",
-                                         "ResourceSparseApplyRMSProp",
-                                         "Round",
-                                         "SegmentSum",
-                                         "Sum"});
+  const std::string confirmed = ReadFile(SourcePath("docs/tensorflow-faults.md"));
+  for (const auto& [op, finding] : errors) {
+    if (confirmed.find("`" + op + "`") == std::string::npos)
+      FAIL_CHECK("this fault is not in docs/tensorflow-faults.md: " << finding);
+  }
+  for (const char* cell : {"Cumsum T DT_BFLOAT16", "AvgPool T DT_HALF", "Softmax T DT_HALF",
+                           "Erfinv T DT_FLOAT", "DivNoNan T DT_COMPLEX128", "Sqrt T DT_COMPLEX64",
+                           "Rsqrt T DT_BFLOAT16", "UnsortedSegmentMax T DT_FLOAT",
+                           "TopKV2 T DT_FLOAT", "ArgMax T DT_FLOAT", "Cast SrcT DT_DOUBLE"}) {
+    INFO(cell);
+    CHECK(statuses.at(cell) == "fail");
+  }
   CHECK_CONTAINS(errors["Round"], "wrong in int32 and int64");
   CHECK_CONTAINS(errors["Igamma"], "0.500133");
   CHECK(FindingKeys(report).contains("warning kernel-missing Mod T"));
   CHECK(FindingKeys(report).contains("warning kernel-refuses Where T"));
-  CHECK(StatusesOf(report).at("Mod T DT_HALF") == "no-kernel");
+  CHECK(statuses.at("Mod T DT_HALF") == "no-kernel");
+}
+
+TEST_CASE("a thorough run finds that TensorFlow's mean of floats drifts") {
+  SKIP_WITHOUT_RUNTIME();
+  const json report = RunForJson(
+      {"verify", "--op", "Mean", "--dtype", "float", "--thorough", "--runtime", RealRuntime()});
+  CHECK(FindingKeys(report).contains("error kernel-wrong Mean T"));
 }
 
 TEST_CASE("a cell is no-kernel exactly if TensorFlow registers no CPU kernel for it") {

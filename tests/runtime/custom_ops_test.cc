@@ -72,9 +72,8 @@ TEST_CASE("neither the config nor a case file can make an op write a file") {
 TEST_CASE(
     "the cross-dtype check accuses none of TensorFlow's ops that have several right results") {
   SKIP_WITHOUT_RUNTIME();
-  std::vector<std::string> arguments = VerifyCustomOps("*Eig*");
-  for (const char* op : {"Svd", "Qr", "Switch", "RaggedTensorToSparse", "Bessel*",
-                         "FusedBatchNormV3", "StatelessRandom*"}) {
+  std::vector<std::string> arguments = VerifyCustomOps("CTC*");
+  for (const char* op : {"Switch", "Merge", "Fractional*", "StatelessRandom*"}) {
     arguments.insert(arguments.end(), {"--op", op});
   }
   const nlohmann::json report = RunForJson(arguments);

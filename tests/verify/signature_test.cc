@@ -53,9 +53,10 @@ TEST_CASE("a meaningless dtype is silent on an attr that allows any") {
 }
 
 TEST_CASE("an op with no reference is untested, and says why") {
-  const Verification verification = VerifyOwn(SomeOps({"Cholesky", "RandomUniform"}));
-  CHECK(CellOf(verification, "Cholesky", pb::DT_FLOAT).status == CellStatus::kUntested);
-  CHECK_CONTAINS(CellOf(verification, "Cholesky", pb::DT_FLOAT).reason, "no reference kernel");
+  const Verification verification = VerifyOwn(SomeOps({"StatelessShuffle", "RandomUniform"}));
+  CHECK(CellOf(verification, "StatelessShuffle", pb::DT_FLOAT).status == CellStatus::kUntested);
+  CHECK_CONTAINS(CellOf(verification, "StatelessShuffle", pb::DT_FLOAT).reason,
+                 "no reference kernel");
   CHECK_CONTAINS(CellOf(verification, "RandomUniform", pb::DT_FLOAT).reason, "stateful");
 }
 

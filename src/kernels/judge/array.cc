@@ -34,13 +34,15 @@ Element Either(Element usual, Element other, ToleratedDeviation deviation) {
 }
 
 Array ArrayOf(const Tensor& tensor) {
-  Array array{tensor.dtype, tensor.shape, std::vector<Element>(tensor.size())};
-  std::int64_t offset = 0;
-  for (Element& element : array.elements) {
+  Array array{tensor.dtype, tensor.shape};
+  const std::int64_t size = tensor.size();
+  array.elements.reserve(size);
+  for (std::int64_t offset = 0; offset < size; ++offset) {
+    Element& element = array.elements.emplace_back();
     if (tensor.dtype == pb::DT_STRING) {
-      element.text = tensor.strings[offset++];
+      element.text = tensor.strings[offset];
     } else {
-      element.value = Load(tensor, offset++);
+      element.value = Load(tensor, offset);
     }
   }
   return array;

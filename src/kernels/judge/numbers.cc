@@ -1,6 +1,7 @@
 #include "kernels/judge/numbers.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -9,10 +10,17 @@
 namespace opcompat::judge {
 namespace {
 
+template <typename Word>
+std::uint64_t LoadWord(const std::uint8_t* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return word;
+}
+
 std::uint64_t LoadBits(const Tensor& tensor, std::size_t first_byte, std::size_t byte_count) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &tensor.bytes[first_byte], byte_count);
-  return bits;
+  const std::uint8_t* bytes = &tensor.bytes[first_byte];
+  if (byte_count <= 2) return byte_count == 1 ? *bytes : LoadWord<std::uint16_t>(bytes);
+  return byte_count == 4 ? LoadWord<std::uint32_t>(bytes) : LoadWord<std::uint64_t>(bytes);
 }
 
 void StoreBits(Tensor& tensor, std::size_t first_byte, std::size_t byte_count, std::uint64_t bits) {
@@ -20,6 +28,22 @@ void StoreBits(Tensor& tensor, std::size_t first_byte, std::size_t byte_count, s
 }
 
 std::uint64_t LowBits(int count) { return ~std::uint64_t{0} >> (64 - count); }
+
+// The next two work on the bits of a double, since ldexp and ilogb took a tenth of a whole run.
+constexpr int kDoubleBias = 1023, kDoubleFractionBits = 52;
+
+double PowerOfTwo(int exponent) {
+  if (exponent <= -kDoubleBias) return std::ldexp(1.0, exponent);
+  return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + kDoubleBias)
+                               << kDoubleFractionBits);
+}
+
+// The exponent of a positive number within the range of normal doubles.
+int ExponentOf(Real magnitude) {
+  const auto nearest = static_cast<double>(magnitude);
+  const std::uint64_t bits = std::bit_cast<std::uint64_t>(nearest) - (nearest > magnitude ? 1 : 0);
+  return static_cast<int>(bits >> kDoubleFractionBits & LowBits(11)) - kDoubleBias;
+}
 
 }  // namespace
 
@@ -37,7 +61,7 @@ FloatFormat::FloatFormat(const FloatLayout& layout)
 }
 
 Real FloatFormat::Ulp(Real magnitude) const {
-  return std::ldexp(1.0, std::ilogb(std::clamp(magnitude, min_normal_, max_)) - fraction_bits_);
+  return PowerOfTwo(ExponentOf(std::clamp(magnitude, min_normal_, max_)) - fraction_bits_);
 }
 
 Real FloatFormat::Round(Real value) const {
@@ -56,8 +80,8 @@ Real FloatFormat::Decode(std::uint64_t bits) const {
   }
   const int exponent = std::max(static_cast<int>(magnitude >> fraction_bits_) - 1, 0);
   const std::uint64_t significand = magnitude - (std::uint64_t(exponent) << fraction_bits_);
-  return sign *
-         std::ldexp(static_cast<double>(significand), exponent + min_exponent_ - fraction_bits_);
+  return sign * static_cast<double>(significand) *
+         PowerOfTwo(exponent + min_exponent_ - fraction_bits_);
 }
 
 std::uint64_t FloatFormat::Encode(Real value) const {
@@ -67,7 +91,7 @@ std::uint64_t FloatFormat::Encode(Real value) const {
   const bool has_one_zero = specials_ == FloatSpecials::kNegativeZeroIsNan;
   if (!std::isfinite(magnitude)) return has_one_zero ? sign_bit_ : sign_bit_ - 1;
   if (magnitude == 0) return has_one_zero ? 0 : sign;
-  const std::uint64_t exponent = std::max(std::ilogb(magnitude) - min_exponent_, 0);
+  const std::uint64_t exponent = ExponentOf(std::max(magnitude, min_normal_)) - min_exponent_;
   // The significand's leading one carries into the exponent.
   return sign |
          ((exponent << fraction_bits_) + static_cast<std::uint64_t>(magnitude / Ulp(magnitude)));

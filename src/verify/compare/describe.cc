@@ -46,12 +46,13 @@ std::string DescribeElement(const judge::Element& element, pb::DataType dtype) {
   return fmt::format("{}{}{}i", real, imag.starts_with('-') ? "" : "+", imag);
 }
 
+std::string DescribeElement(const Tensor& tensor, std::int64_t offset) {
+  if (tensor.dtype == pb::DT_STRING) return Quoted(tensor.strings[offset]);
+  return DescribeElement({judge::Load(tensor, offset)}, tensor.dtype);
+}
+
 std::string DescribeTensor(const Tensor& tensor) {
-  const auto element = [&](std::int64_t offset) {
-    return tensor.dtype == pb::DT_STRING
-               ? Quoted(tensor.strings[offset])
-               : DescribeElement({judge::Load(tensor, offset)}, tensor.dtype);
-  };
+  const auto element = [&](std::int64_t offset) { return DescribeElement(tensor, offset); };
   if (tensor.rank() == 0) return element(0);
   const std::string shape = " of shape " + DescribeShape(tensor.shape);
   if (tensor.size() > 3 && HasOneValue(tensor)) return "all " + element(0) + shape;

@@ -10,6 +10,7 @@ namespace opcompat {
 
 // With the fewest digits that tell it from its neighbours in `dtype`.
 std::string DescribeElement(const judge::Element& element, pb::DataType dtype);
+std::string DescribeElement(const Tensor& tensor, std::int64_t offset);
 
 // "2.5", "[1, 2]", "[1, 2, 3, 4] of shape [2,2]", "all 1 of shape [4096]". Long ones are cut short.
 std::string DescribeTensor(const Tensor& tensor);

@@ -83,7 +83,7 @@ Fault FaultOfElement(const OpCall& call, const WrongElement& wrong, const std::v
   const Tensor& tensor = got[wrong.output];
   Fault fault =
       WrongResult(call,
-                  DescribeElement(judge::ArrayOf(tensor).elements[wrong.offset], tensor.dtype) +
+                  DescribeElement(tensor, static_cast<std::int64_t>(wrong.offset)) +
                       DescribePosition(tensor.shape, wrong.offset) +
                       DescribeOutput(call, wrong.output, got.size()),
                   origin, DescribeElement(want[wrong.output].elements[wrong.offset], tensor.dtype));

@@ -111,7 +111,8 @@ class FaultReporter {
   void Report(const JobFaults& faults, bool is_partial) {
     // The enum of dtypes starts with the best known.
     const JobFault example = std::ranges::min(faults, {}, [](const JobFault& found) {
-      return std::pair(!found.fault->worst.is_gross, found.job->dtype);
+      return std::tuple(!found.fault->worst.is_gross, found.fault->worst.has_extreme_input,
+                        found.job->dtype);
     });
     const Fault fault = Smallest(*example.fault);
     const Wording wording = WordingOf(fault.kind);

@@ -162,6 +162,7 @@ class Planner {
                                           DescribeDtypes(dtypes), reason));
     if (is_new) return;
     finding.severity = Severity::kWarning;
+    finding.cause = "the op allows dtypes in which it is not defined";
     finding.fix = "Remove the dtype if no release has it yet; otherwise register no kernel for it.";
   }
 
