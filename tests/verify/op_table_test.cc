@@ -35,6 +35,20 @@ void SpoilElement(Tensor& tensor, std::int64_t offset) {
   }
 }
 
+// Changes every element: by 10% in half and bfloat16, and by 0.1% in wider floats.
+void SpoilSlightly(Tensor& tensor) {
+  const std::size_t bytes = ElementSize(tensor.dtype);
+  for (std::int64_t offset = 0, size = tensor.size(); offset < size; ++offset) {
+    if (judge::FloatFormatOf(tensor.dtype) == nullptr || bytes == 1) {
+      SpoilElement(tensor, offset);
+      continue;
+    }
+    const judge::Number value = judge::Load(tensor, offset);
+    const judge::Real error = bytes == 2 ? 0.1L : 1e-3L;
+    judge::Store(tensor, offset, value == 0.0L ? error : value * (1 + error));
+  }
+}
+
 // Whether some case fails if `spoil` changes that output of the op's kernel.
 bool IsCaught(const std::string& op, const std::vector<inputs::Case>& cases, std::size_t output,
               void (*spoil)(Tensor&)) {
@@ -116,6 +130,17 @@ TEST_CASE("table: one wrong element or a wrong shape in any output is caught") {
       if (output > 0 && !IsEverSpecified(op, cases, output)) continue;
       CHECK(IsCaught(op, cases, output, first_element));
       CHECK(IsCaught(op, cases, output, last_element));
+    }
+  }
+}
+
+TEST_CASE("table: a slight error in the first output is caught in every dtype") {
+  const ReferenceBackend kernels;
+  for (const std::string& op : OpsToTest()) {
+    for (const Job& job : PlanFor(BundledOps().Get(op), kernels, {}).jobs) {
+      const std::vector<inputs::Case> cases = inputs::MakeCases(op, job.node, 0);
+      if (!IsCaught(op, cases, 0, SpoilSlightly) && IsEverSpecified(op, cases, 0))
+        FAIL_CHECK(op << " in " << job.label);
     }
   }
 }

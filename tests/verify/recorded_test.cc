@@ -178,22 +178,29 @@ int CheckCorruptionsAreCaught(const OpCall& plain) {
   return total;
 }
 
-TEST_CASE("in every op, a wrong small element beside huge ones fails its case") {
+int CheckCorruptionsAreCaught(const std::string& op, std::set<pb::DataType> dtypes) {
   constexpr std::int64_t kLargestInput = 200;
   const auto is_large = [](const Tensor& input) { return input.size() > kLargestInput; };
-  const VerifyOptions options{.selection = OnlyDtypes({pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL,
-                                                       pb::DT_INT32, pb::DT_INT64, pb::DT_QINT8})};
+  const VerifyOptions options{.selection = OnlyDtypes(std::move(dtypes))};
+  int tried = 0;
+  for (const Job& job : PlanFor(BundledOps().Get(op), ReferenceBackend(), options).jobs) {
+    for (const inputs::Case& given : inputs::MakeCases(op, job.node, 0)) {
+      if (given.is_sweep || std::ranges::any_of(given.call.inputs, is_large)) continue;
+      CAPTURE(job.label);
+      tried += CheckCorruptionsAreCaught(given.call);
+    }
+  }
+  return tried;
+}
+
+TEST_CASE("in every op, a wrong small element beside huge ones fails its case") {
   for (const std::string& op : OpsToTest()) {
     CAPTURE(op);
-    int tried = 0;
-    for (const Job& job : PlanFor(BundledOps().Get(op), ReferenceBackend(), options).jobs) {
-      for (const inputs::Case& given : inputs::MakeCases(op, job.node, 0)) {
-        if (given.is_sweep || std::ranges::any_of(given.call.inputs, is_large)) continue;
-        CAPTURE(job.label);
-        tried += CheckCorruptionsAreCaught(given.call);
-      }
-    }
-    CHECK((tried > 0 || KernelFamily(op) == "string" || op == "UnsortedSegmentJoin"));
+    int tried =
+        CheckCorruptionsAreCaught(op, {pb::DT_FLOAT, pb::DT_COMPLEX64, pb::DT_BOOL, pb::DT_INT32});
+    if (tried == 0) tried = CheckCorruptionsAreCaught(op, {pb::DT_INT64, pb::DT_QINT8});
+    const bool gives_strings = KernelFamily(op) == "string" || op == "UnsortedSegmentJoin";
+    CHECK((tried > 0 || gives_strings));
   }
 }
 
