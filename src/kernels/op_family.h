@@ -13,6 +13,7 @@
 #include "kernels/core/op_spec.h"
 #include "kernels/core/take.h"
 #include "kernels/inputs/common_cases.h"
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/judge/arithmetic.h"
 #include "kernels/judge/ordering.h"
 #include "kernels/judge/slices.h"

@@ -74,4 +74,7 @@ Shapes ShapeOfFirstInput(const ShapeContext& context);
 Shapes ShapeOfEqualInputs(const ShapeContext& context);
 Shapes ShapeOfBroadcastInputs(const ShapeContext& context);
 
+// For an op that takes a tensor and the axes to reduce, and has the attr `keep_dims`.
+Shapes ShapeOfAxisReduction(const ShapeContext& context);
+
 }  // namespace opcompat::kernels

@@ -123,4 +123,25 @@ Recipe ForShapes(const std::vector<Shape>& shapes) {
   };
 }
 
+void AddHardRanges(CaseSet& cases) {
+  // The distance from the start to the limit overflows the dtype.
+  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
+  const judge::Real highest =
+      format != nullptr ? format->max() : judge::IntegerRangeOf(cases.dtype()).highest;
+  const judge::Real step = std::ldexp(1.0L, std::ilogb(highest) - 1);
+  cases.Add({Scalar(-3 * step), Scalar(3.5L * step), Scalar(step)});
+  cases.Add({Scalar(3 * step), Scalar(-3 * step), Scalar(-step)});
+  cases.AddLongSums([](auto count, auto term) {
+    return Sample{{Scalar(0), Scalar(static_cast<judge::Real>(count) * term), Scalar(term)}};
+  });
+}
+
+Input SegmentRuns(std::int64_t segments, std::int64_t length) {
+  std::vector<judge::Number> ids;
+  for (std::int64_t id = 0; id < segments; ++id) {
+    ids.insert(ids.end(), length, static_cast<judge::Real>(id));
+  }
+  return VectorOf(ids);
+}
+
 }  // namespace opcompat::inputs

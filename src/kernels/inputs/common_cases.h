@@ -35,4 +35,10 @@ inline constexpr std::int64_t kBeyondHalf = 70000;
 // No binary format holds this exactly, so a long sum of it drifts in a narrow accumulator.
 inline constexpr judge::Real kInexactTerm = 0.3L;
 
+// For an op that takes a start, a limit and a step: very wide ranges and very long ones.
+void AddHardRanges(CaseSet& cases);
+
+// `segments` runs of `length` equal ids, from 0 up.
+Input SegmentRuns(std::int64_t segments, std::int64_t length);
+
 }  // namespace opcompat::inputs

@@ -109,4 +109,10 @@ Element Larger(const Element& a, const Element& b) { return Chosen(a, b, true); 
 
 Element Smaller(const Element& a, const Element& b) { return Chosen(a, b, false); }
 
+Real FiniteLimitOf(pb::DataType dtype, Real sign) {
+  if (const FloatFormat* format = FloatFormatOf(dtype)) return sign * format->max();
+  const IntegerRange range = IntegerRangeOf(dtype);
+  return sign > 0 ? range.highest : range.lowest;
+}
+
 }  // namespace opcompat::judge

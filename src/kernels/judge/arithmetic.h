@@ -50,4 +50,7 @@ class Summation {
 Element Larger(const Element& a, const Element& b);
 Element Smaller(const Element& a, const Element& b);
 
+// The highest finite value of an ordered dtype if `sign` is positive, and else the lowest.
+Real FiniteLimitOf(pb::DataType dtype, Real sign);
+
 }  // namespace opcompat::judge

@@ -62,4 +62,10 @@ std::int64_t Axis(std::int64_t axis, std::int64_t rank) {
   return axis < 0 ? axis + rank : axis;
 }
 
+const FloatFormat& CoarserFormatOf(const OpNode& node) {
+  const FloatFormat* input = FloatFormatOf(node.InputDtypes().at(0));
+  const FloatFormat* output = FloatFormatOf(node.OutputDtypes().at(0));
+  return input->epsilon() > output->epsilon() ? *input : *output;
+}
+
 }  // namespace opcompat::judge

@@ -66,4 +66,7 @@ void RequireWithin(Real error, Real allowed, std::string_view law);
 // `attrs` must have every attr that the other op's definition reads.
 Arrays ResultOf(std::string_view op, const AttrMap& attrs, Arrays inputs);
 
+// The coarser of the formats of the first input and the first output.
+const FloatFormat& CoarserFormatOf(const OpNode& node);
+
 }  // namespace opcompat::judge

@@ -1,5 +1,7 @@
 #include "kernels/judge/slices.h"
 
+#include "kernels/judge/ordering.h"
+
 namespace opcompat::judge {
 
 Shape BatchOf(const Array& matrices) { return Part(matrices.shape, 0, matrices.rank() - 2); }
@@ -38,6 +40,24 @@ std::vector<Index> IndexRows(const Array& indices, const Shape& shape) {
     rows.push_back(Part(flat, first, first + length));
   }
   return rows;
+}
+
+std::vector<Index> OffsetsAlongAxis(const Shape& shape, std::int64_t axis) {
+  const std::int64_t stride = NumElements(From(shape, axis + 1));
+  std::vector<Index> lines;
+  ForEachIndex(Replaced(shape, axis, 1), [&](const Index& start) {
+    auto offset = static_cast<std::int64_t>(OffsetOf(start, shape));
+    for (std::int64_t& entry : lines.emplace_back(shape[axis])) {
+      entry = offset;
+      offset += stride;
+    }
+  });
+  return lines;
+}
+
+Array OwnOffsets(const Shape& shape) {
+  std::int64_t next = 0;
+  return Build(pb::DT_INT64, shape, [&](const Index& /*index*/) { return Position(next++); });
 }
 
 }  // namespace opcompat::judge

@@ -30,4 +30,11 @@ Margins MarginsOf(const Array& pairs, std::int64_t rank);
 // The rows of `indices`, each the start of an index into `shape`.
 std::vector<Index> IndexRows(const Array& indices, const Shape& shape);
 
+// The offsets of the elements along `axis`, for each place in the other axes in row-major order.
+std::vector<Index> OffsetsAlongAxis(const Shape& shape, std::int64_t axis);
+
+// An array that holds its own row-major offsets. An op that moves data shows with it where each
+// element of its result comes from.
+Array OwnOffsets(const Shape& shape);
+
 }  // namespace opcompat::judge

@@ -1,5 +1,6 @@
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,6 +1,7 @@
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/index_tuples.h"
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {

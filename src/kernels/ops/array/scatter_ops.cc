@@ -1,8 +1,9 @@
 #include <functional>
 
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/index_tuples.h"
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {

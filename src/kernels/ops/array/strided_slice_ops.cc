@@ -1,7 +1,8 @@
 #include <bit>
 
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 #include "kernels/ops/array/strided_slice.h"
 
 namespace opcompat::kernels {

@@ -191,13 +191,13 @@ void CholeskyGradCases(CaseSet& cases) {
   };
   for (const Shape& shape : std::vector<Shape>{
            {2, 3, 3}, {1, 1}, {kBlockedCholesky, kBlockedCholesky}, {0, 2, 2}, {0, 0}}) {
-    cases.Add({factors(shape), RandomMatrices(cases, shape)});
+    cases.Add({factors(shape), RandomRealOrComplex(cases, shape)});
   }
   cases.Add({WithNanOutsideTriangle(factors({4, 4}), true),
-             WithNanOutsideTriangle(RandomMatrices(cases, {4, 4}), true)});
-  cases.Add({factors({2, 2, 2}), WithLeadingNan(RandomMatrices(cases, {2, 2, 2}))});
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(factors({3, 3}), scale), RandomMatrices(cases, {3, 3})});
+             WithNanOutsideTriangle(RandomRealOrComplex(cases, {4, 4}), true)});
+  cases.Add({factors({2, 2, 2}), WithLeadingNan(RandomRealOrComplex(cases, {2, 2, 2}))});
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(factors({3, 3}), scale), RandomRealOrComplex(cases, {3, 3})});
   }
   cases.Add({factors({2, 2}), Data({3, 3})});
   cases.Add({Data({2, 3}), Data({2, 3})});
@@ -205,7 +205,7 @@ void CholeskyGradCases(CaseSet& cases) {
 
 void LuCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
-  cases.Add({RandomMatrices(cases, {3, 5, 5})});
+  cases.Add({RandomRealOrComplex(cases, {3, 5, 5})});
   cases.Add({WithLeadingNan(DominantMatrices(cases, {2, 2, 2}))});
   cases.Add({Matrix(3, {0, 0, 1, 2, 0, 0, 0, -3, 0})});
 }
@@ -229,14 +229,13 @@ void QrCases(CaseSet& cases) {
   }
   cases.Add({Data({kLargeMatrix, kLargeMatrix})});
   // Nearly parallel columns, on which Gram-Schmidt loses orthogonality.
-  cases.Add(
-      {WithEntriesChanged(RandomMatrices(cases, {5, 3}), [](auto /*i*/, auto /*j*/, auto value) {
-        return 1.0L + value / 1024.0L;
-      })});
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(DominantMatrices(cases, {3, 2}), scale)});
+  cases.Add({WithEntriesChanged(
+      RandomRealOrComplex(cases, {5, 3}),
+      [](auto /*i*/, auto /*j*/, auto value) { return 1.0L + value / 1024.0L; })});
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(DominantMatrices(cases, {3, 2}), scale)});
   }
-  cases.Add({WithLeadingNan(RandomMatrices(cases, {2, 2, 2}))});
+  cases.Add({WithLeadingNan(RandomRealOrComplex(cases, {2, 2, 2}))});
   cases.AddLongSums([](auto count, auto term) { return Sample{{Constant({count, 1}, term)}}; });
 }
 

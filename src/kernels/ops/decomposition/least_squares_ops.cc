@@ -162,13 +162,13 @@ void LeastSquaresCases(CaseSet& cases) {
     add(a, 2, 0, slow);
     add(a, 2, 2, {});
   }
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(DominantMatrices(cases, {3, 2}), scale),
-               MatricesTimes(RandomMatrices(cases, {3, 1}), scale), Scalar(0)},
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(DominantMatrices(cases, {3, 2}), scale),
+               ScaledBy(RandomRealOrComplex(cases, {3, 1}), scale), Scalar(0)},
               slow);
   }
-  cases.Add({DominantMatrices(cases, {2, 3, 2}), WithLeadingNan(RandomMatrices(cases, {2, 3, 1})),
-             Scalar(0)});
+  cases.Add({DominantMatrices(cases, {2, 3, 2}),
+             WithLeadingNan(RandomRealOrComplex(cases, {2, 3, 1})), Scalar(0)});
   cases.Add({Data({3, 2}), Data({2, 1}), Scalar(0)});
   cases.Add({Data({3, 2}), Data({3, 1}), Vector({1, 1})});
 }

@@ -4,16 +4,12 @@
 #include <cmath>
 #include <utility>
 
-#include "kernels/ops/decomposition/matrix_law.h"
+#include "kernels/judge/definitions.h"
 
 namespace opcompat::inputs {
 namespace {
 
-std::vector<judge::Number>& EntriesOf(Input& matrices) {
-  return std::get<std::vector<judge::Number>>(matrices.content);
-}
-
-// More than the largest singular value of RandomMatrices.
+// More than the largest singular value of a matrix from RandomRealOrComplex.
 judge::Real DominantSize(const Shape& shape) {
   const std::int64_t size = std::max(shape[shape.size() - 2], shape.back());
   return 2 + 2 * std::sqrt(static_cast<judge::Real>(size));
@@ -21,33 +17,23 @@ judge::Real DominantSize(const Shape& shape) {
 
 }  // namespace
 
-Input RandomMatrices(CaseSet& cases, const Shape& shape) {
-  const bool is_complex = judge::IsComplex(cases.dtype());
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) {
-    value.real(cases.random().Between(-1, 1));
-    if (is_complex) value.imag(cases.random().Between(-1, 1));
-  }
-  return Values(shape, std::move(values));
-}
-
 Input DominantMatrices(CaseSet& cases, const Shape& shape) {
-  return WithEntriesChanged(RandomMatrices(cases, shape), [&](auto i, auto j, auto value) {
+  return WithEntriesChanged(RandomRealOrComplex(cases, shape), [&](auto i, auto j, auto value) {
     return i == j ? value + std::copysign(DominantSize(shape), value.real()) : value;
   });
 }
 
 Input MatricesThatNeedPivoting(CaseSet& cases, const Shape& shape) {
   const judge::Real tiny = judge::CoarserFormatOf(cases.node()).epsilon();
-  return WithEntriesChanged(RandomMatrices(cases, shape), [&](auto i, auto j, auto value) {
+  return WithEntriesChanged(RandomRealOrComplex(cases, shape), [&](auto i, auto j, auto value) {
     if (j == (i + 1) % shape.back()) return value + DominantSize(shape);
     return i == j ? value * tiny : value;
   });
 }
 
 Input HermitianMatrices(CaseSet& cases, const Shape& shape) {
-  Input matrices = RandomMatrices(cases, shape);
-  std::vector<judge::Number>& values = EntriesOf(matrices);
+  Input matrices = RandomRealOrComplex(cases, shape);
+  std::vector<judge::Number>& values = ListedValues(matrices);
   const std::int64_t size = shape.back();
   for (std::int64_t n = 0; n < std::ssize(values); ++n) {
     const std::int64_t above = n % size - n / size % size;
@@ -69,15 +55,10 @@ Input WithEntriesChanged(
   const std::int64_t rows = matrices.shape[matrices.shape.size() - 2],
                      columns = matrices.shape.back();
   std::int64_t n = 0;
-  for (judge::Number& value : EntriesOf(matrices)) {
+  for (judge::Number& value : ListedValues(matrices)) {
     value = change(n / columns % rows, n % columns, value);
     ++n;
   }
-  return matrices;
-}
-
-Input MatricesTimes(Input matrices, judge::Number factor) {
-  for (judge::Number& value : EntriesOf(matrices)) value *= factor;
   return matrices;
 }
 
@@ -85,16 +66,6 @@ Input WithNanOutsideTriangle(Input matrices, bool is_lower) {
   return WithEntriesChanged(std::move(matrices), [&](auto i, auto j, auto value) {
     return (is_lower ? j > i : j < i) ? judge::kNan : value;
   });
-}
-
-Input WithLeadingNan(Input matrices) {
-  EntriesOf(matrices).front() = judge::kNan;
-  return matrices;
-}
-
-std::vector<judge::Real> ExtremeMatrixScales(const CaseSet& cases) {
-  const int exponent = std::ilogb(judge::CoarserFormatOf(cases.node()).max()) * 5 / 8;
-  return {std::ldexp(1.0L, exponent), std::ldexp(1.0L, -exponent)};
 }
 
 void AddSquareMatrices(CaseSet& cases, MatrixKind kind, const Attrs& attrs) {
@@ -107,8 +78,8 @@ void AddSquareMatrices(CaseSet& cases, MatrixKind kind, const Attrs& attrs) {
                                                {2, 0, 0}}) {
     cases.Add({kind(cases, shape)}, attrs);
   }
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(kind(cases, {3, 3}), scale)}, attrs);
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(kind(cases, {3, 3}), scale)}, attrs);
   }
   cases.Add({Data({2, 3})}, attrs);
   cases.Add({Data({2})}, attrs);

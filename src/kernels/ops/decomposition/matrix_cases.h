@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "kernels/inputs/case_set.h"
+#include "kernels/inputs/random_inputs.h"
 
 // Matrices with a known structure, for the cases of decompositions and solves.
 namespace opcompat::inputs {
@@ -15,8 +15,6 @@ inline constexpr std::int64_t kLargeMatrix = 19;
 // Makes a batch of matrices of that shape.
 using MatrixKind = Input (*)(CaseSet&, const Shape&);
 
-// Each part of each element is between -1 and 1.
-Input RandomMatrices(CaseSet& cases, const Shape& shape);
 // Well-conditioned, since the diagonal outweighs the rest. So is each triangle of them.
 Input DominantMatrices(CaseSet& cases, const Shape& shape);
 // Well-conditioned, but elimination fails on them unless it exchanges rows.
@@ -29,14 +27,8 @@ Input PositiveDefiniteMatrices(CaseSet& cases, const Shape& shape);
 Input WithEntriesChanged(
     Input matrices,
     const std::function<judge::Number(std::int64_t, std::int64_t, judge::Number)>& change);
-Input MatricesTimes(Input matrices, judge::Number factor);
 // NaN on the side of the diagonal that an op must not read.
 Input WithNanOutsideTriangle(Input matrices, bool is_lower);
-// NaN as the first element of the first matrix only.
-Input WithLeadingNan(Input matrices);
-
-// A large and a small factor that the op's dtypes hold, but whose squares they do not.
-std::vector<judge::Real> ExtremeMatrixScales(const CaseSet& cases);
 
 // For an op with one input: a batch, the sizes that have code of their own, extreme scales, empty
 // input and wrong shapes.

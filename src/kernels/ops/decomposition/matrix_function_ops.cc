@@ -214,12 +214,12 @@ namespace {
 
 void DeterminantCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
-  cases.Add({RandomMatrices(cases, {4, 5, 5})});
+  cases.Add({RandomRealOrComplex(cases, {4, 5, 5})});
   cases.Add({Matrix(3, {0, 0, 1, 0, 1, 0, 1, 0, 0})});
   cases.Add({Matrix(3, {1, 0, 2, 3, 0, 4, 5, 0, 6})});
   cases.Add({Matrix(3, {1, 2, 3, 4, 5, 6, 7, 8, 9})});
   // The product of the first pivots is out of range, but that of all is not.
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
+  for (const judge::Real scale : ExtremeScales(cases)) {
     cases.Add(
         {WithEntriesChanged(DominantMatrices(cases, {4, 4}), [&](auto /*i*/, auto j, auto value) {
           return j < 2 ? value * scale : value / scale;
@@ -245,7 +245,7 @@ void BranchCutCases(CaseSet& cases) {
   cases.Add({Matrix(3, {2, 1, 0, 0, 2, 1, 0, 0, 2})});
   const judge::Real step = std::sqrt(judge::CoarserFormatOf(cases.node()).epsilon());
   const Input close = Matrix(3, {1, 1, 0, 0, 1 + step, 1, 0, 0, 1 + 2 * step});
-  for (const judge::Real scale : {1.0L, 1 / step}) cases.Add({MatricesTimes(close, scale)});
+  for (const judge::Real scale : {1.0L, 1 / step}) cases.Add({ScaledBy(close, scale)});
 }
 
 void MatrixRootCases(CaseSet& cases) {

@@ -92,12 +92,6 @@ void RequireColumnNear(const MatrixProblem& problem, const PlainMatrix& differen
 
 }  // namespace
 
-const FloatFormat& CoarserFormatOf(const OpNode& node) {
-  const FloatFormat* input = FloatFormatOf(node.InputDtypes().at(0));
-  const FloatFormat* output = FloatFormatOf(node.OutputDtypes().at(0));
-  return input->epsilon() > output->epsilon() ? *input : *output;
-}
-
 Real WorkingEpsilonOf(const OpNode& node) {
   return std::min(CoarserFormatOf(node).epsilon(), FloatFormatOf(pb::DT_FLOAT)->epsilon());
 }

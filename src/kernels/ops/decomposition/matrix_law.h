@@ -9,9 +9,6 @@
 // algorithm, whatever signs, pivots and bases it chooses.
 namespace opcompat::judge {
 
-// The coarser of the formats of the first input and the first output.
-const FloatFormat& CoarserFormatOf(const OpNode& node);
-
 // The epsilon of the type in which a kernel is expected to compute, which is at least float.
 Real WorkingEpsilonOf(const OpNode& node);
 

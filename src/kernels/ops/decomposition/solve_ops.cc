@@ -204,12 +204,11 @@ void AddSystems(CaseSet& cases, const std::function<Input(const Shape&, std::int
   add({0}, 2, 1);
   add({}, 0, 2);
   add({}, 2, 0);
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add(
-        {MatricesTimes(left({}, 4), scale), MatricesTimes(RandomMatrices(cases, {4, 2}), scale)},
-        attrs);
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(left({}, 4), scale), ScaledBy(RandomRealOrComplex(cases, {4, 2}), scale)},
+              attrs);
   }
-  cases.Add({left({2}, 2), WithLeadingNan(RandomMatrices(cases, {2, 2, 1}))}, attrs);
+  cases.Add({left({2}, 2), WithLeadingNan(RandomRealOrComplex(cases, {2, 2, 1}))}, attrs);
   cases.Add({left({}, 3), Data({2, 1})}, attrs);
   cases.Add({left({2}, 2), Data({3, 2, 1})}, attrs);
 }
@@ -217,7 +216,7 @@ void AddSystems(CaseSet& cases, const std::function<Input(const Shape&, std::int
 void MatrixInverseCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
   cases.RepeatWithEachFlagFlipped({"adjoint"});
-  cases.Add({RandomMatrices(cases, {3, 5, 5})});
+  cases.Add({RandomRealOrComplex(cases, {3, 5, 5})});
   cases.Add({WithLeadingNan(DominantMatrices(cases, {2, 2, 2}))});
 }
 
@@ -228,7 +227,7 @@ void MatrixSolveCases(CaseSet& cases) {
              },
              {});
   cases.RepeatWithEachFlagFlipped({"adjoint"});
-  cases.Add({RandomMatrices(cases, {3, 5, 5}), Data({3, 5, 5})});
+  cases.Add({RandomRealOrComplex(cases, {3, 5, 5}), Data({3, 5, 5})});
   cases.Add({Data({2, 3}), Data({2, 1})});
 }
 
@@ -262,7 +261,7 @@ void TriangularSolveCases(CaseSet& cases) {
 // that lie outside the matrix hold NaN.
 Input RandomBands(CaseSet& cases, const Shape& batch, std::int64_t size, std::int64_t count,
                   std::int64_t main) {
-  return WithEntriesChanged(RandomMatrices(cases, judge::Joined(batch, {count, size})),
+  return WithEntriesChanged(RandomRealOrComplex(cases, judge::Joined(batch, {count, size})),
                             [&](auto band, auto row, auto value) -> judge::Number {
                               const std::int64_t column = row + main - band;
                               if (column < 0 || column >= size) return judge::kNan;
@@ -289,7 +288,7 @@ void TridiagonalSolveCases(CaseSet& cases) {
   const Attrs perturbs{{"perturb_singular", true}};
   // With zeros on the diagonal, rows must be exchanged.
   const Input hollow = WithEntriesChanged(
-      RandomMatrices(cases, {3, 6}),
+      RandomRealOrComplex(cases, {3, 6}),
       [](auto band, auto /*row*/, auto value) { return band == 1 ? 0 : value + 3.0L; });
   for (const Attrs& attrs : {Attrs{}, perturbs}) {
     cases.Add({hollow, Data({6, 2})}, attrs);

@@ -211,7 +211,7 @@ void HermitianEigenpairCases(CaseSet& cases) {
 }
 
 void GeneralEigenpairCases(CaseSet& cases) {
-  AddEigenpairCases(cases, RandomMatrices);
+  AddEigenpairCases(cases, RandomRealOrComplex);
   // A rotation, a cycle, on which plain QR iteration stalls, and a matrix with one eigenvector.
   AddWithAndWithoutVectors(
       cases, "compute_v",
@@ -227,10 +227,10 @@ void SvdCases(CaseSet& cases) {
   cases.Add({Data({3, 2})}, {{"compute_uv", false}, {"full_matrices", true}});
   cases.Add({Data({kLargeMatrix, kLargeMatrix - 2})});
   AddWithAndWithoutVectors(cases, "compute_uv", MatricesWithSpecialSpectra());
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(DominantMatrices(cases, {3, 2}), scale)});
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(DominantMatrices(cases, {3, 2}), scale)});
   }
-  cases.Add({WithLeadingNan(RandomMatrices(cases, {2, 2, 2}))});
+  cases.Add({WithLeadingNan(RandomRealOrComplex(cases, {2, 2, 2}))});
   cases.AddLongSums([](auto count, auto term) { return Sample{{Constant({count, 1}, term)}}; });
   cases.Add({Data({3})});
 }

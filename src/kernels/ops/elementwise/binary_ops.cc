@@ -2,10 +2,10 @@
 #include <complex>
 #include <type_traits>
 
+#include "kernels/core/algorithms/division.h"
 #include "kernels/core/elementwise.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/elementwise/complex_functions.h"
-#include "kernels/ops/elementwise/division.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -3,10 +3,10 @@
 #include <numbers>
 #include <type_traits>
 
+#include "kernels/core/algorithms/division.h"
 #include "kernels/core/elementwise.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/elementwise/complex_functions.h"
-#include "kernels/ops/elementwise/division.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -5,8 +5,6 @@
 #include <unsupported/Eigen/FFT>
 
 #include "kernels/op_family.h"
-#include "kernels/ops/decomposition/matrix_cases.h"
-#include "kernels/ops/decomposition/matrix_law.h"
 
 namespace opcompat {
 namespace {
@@ -239,10 +237,10 @@ void TransformCases(CaseSet& cases, FourierTransform transform) {
     const Shape lengths = judge::Replaced(Shape(transform.rank, 1), axis, kLong / transform.rank);
     add(Constant(stored({}, lengths), kInexactTerm), lengths);
   }
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    add(MatricesTimes(RandomMatrices(cases, stored({1}, usual)), scale), usual);
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    add(ScaledBy(RandomRealOrComplex(cases, stored({1}, usual)), scale), usual);
   }
-  add(WithLeadingNan(RandomMatrices(cases, stored({2}, usual))), usual);
+  add(WithLeadingNan(RandomRealOrComplex(cases, stored({2}, usual))), usual);
   add(Data(stored({0}, usual)), usual);
   add(Data(Shape(transform.rank - 1, 4)), usual);
   if (transform.is_real) {

@@ -1,6 +1,6 @@
 // CropAndResize, and its gradients with respect to the images and to the boxes.
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/crop_cases.h"

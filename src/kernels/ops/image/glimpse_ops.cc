@@ -1,6 +1,6 @@
 // Cutting a window out of each image.
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"

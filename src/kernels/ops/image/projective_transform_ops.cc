@@ -1,6 +1,6 @@
 // Warping images by a projective transform.
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"

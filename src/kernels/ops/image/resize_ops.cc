@@ -1,7 +1,7 @@
 // Resizing by nearest neighbour, bilinear, bicubic and area interpolation, and the gradients.
 
-#include "kernels/core/image_layout.h"
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/image_layout.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"

@@ -3,7 +3,7 @@
 #include <boost/math/special_functions/sin_pi.hpp>
 #include <numbers>
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "kernels/core/matrix_product.h"
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/matrix_product.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {

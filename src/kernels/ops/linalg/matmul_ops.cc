@@ -2,7 +2,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/core/matrix_product.h"
+#include "kernels/core/algorithms/matrix_product.h"
 #include "kernels/core/take.h"
 #include "kernels/op_family.h"
 

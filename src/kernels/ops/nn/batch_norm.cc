@@ -1,6 +1,6 @@
 #include "kernels/ops/nn/batch_norm.h"
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 
 namespace opcompat::kernels {
 

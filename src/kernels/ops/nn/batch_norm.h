@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/judge/inexact.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/inexact.h"
 
 // What batch normalization and its gradient have in common.
 namespace opcompat::kernels {

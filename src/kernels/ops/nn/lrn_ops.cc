@@ -1,7 +1,7 @@
 // Local response normalization, which scales each value by the squares of the channels near it.
 
+#include "kernels/judge/inexact.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/inexact.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,4 +1,7 @@
-#include "kernels/ops/nn/softmax.h"
+#include "kernels/core/algorithms/softmax.h"
+#include "kernels/inputs/logits.h"
+#include "kernels/judge/softmax.h"
+#include "kernels/op_family.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/index_tuples.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/ragged/nested_splits.h"
 

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {

@@ -1,5 +1,5 @@
+#include "kernels/core/algorithms/range.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/range.h"
 #include "kernels/ops/ragged/nested_splits.h"
 
 namespace opcompat::kernels {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/judge/inexact.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/inexact.h"
 
 // What recurrent cells have in common: gates that are affine in the input and the state.
 namespace opcompat::kernels {

@@ -1,8 +1,7 @@
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/inputs/limit_rows.h"
+#include "kernels/judge/folds.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/reduction/folds.h"
-#include "kernels/ops/reduction/limit_rows.h"
-#include "kernels/ops/reduction/reduction.h"
 
 namespace opcompat::kernels {
 namespace {

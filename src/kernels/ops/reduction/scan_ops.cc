@@ -1,6 +1,6 @@
+#include "kernels/inputs/limit_rows.h"
+#include "kernels/judge/folds.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/reduction/folds.h"
-#include "kernels/ops/reduction/limit_rows.h"
 
 namespace opcompat::kernels {
 namespace {

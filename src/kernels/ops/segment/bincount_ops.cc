@@ -1,8 +1,10 @@
 #include <map>
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/folds.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 
 // These ops count how often each whole number occurs in a vector, or in each row of a matrix. The
 // Bincount ops give a dense result, and the CountSparseOutput ops a sparse one.
@@ -295,11 +297,11 @@ Recipe CountCases(CountedLayout layout) {
     };
     const Input none = Data({0});
     add(Vector({1, 4, 1, 0, 7}), none, 5);
-    add(RandomIds(cases, {3, 19}, 0, 8), none, 7);
-    add(RandomIds(cases, {2, 5}, 0, 3), Data({2, 5}, Fill::kWhole), 6);
+    add(RandomIntegers(cases, {3, 19}, 0, 8), none, 7);
+    add(RandomIntegers(cases, {2, 5}, 0, 3), Data({2, 5}, Fill::kWhole), 6);
     cases.RepeatWithEachFlagFlipped({"binary_output"});
     for (const Fill fill : {Fill::kOrdinary, Fill::kEdges}) {
-      add(RandomIds(cases, {kShort}, 0, 40), Data({kShort}, fill), 37);
+      add(RandomIntegers(cases, {kShort}, 0, 40), Data({kShort}, fill), 37);
     }
     add(Data({0}), none, 2);
     add(Data({2, 0}), none, 2);

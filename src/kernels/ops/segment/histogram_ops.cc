@@ -1,5 +1,4 @@
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,7 +1,9 @@
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/inputs/limit_rows.h"
+#include "kernels/judge/folds.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/reduction/limit_rows.h"
-#include "kernels/ops/segment/segments.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -96,9 +98,9 @@ void AddSegmentCases(CaseSet& cases, Fill fill) {
   // Only the unsorted ops accept these.
   add(Data({3}, fill), Vector({1, 0, 1}), 2);
   add(Data({3}, fill), Vector({-1, 0, 0}), 2);
-  add(Data({2, 3, 2}, fill), RandomIds(cases, {2, 3}, -2, 3), 4);
+  add(Data({2, 3, 2}, fill), RandomIntegers(cases, {2, 3}, -2, 3), 4);
   if (cases.node().op->input_arg_size() == 2) return;
-  add(Data({kShort, 3}, fill), RandomIds(cases, {kShort}, -1, 18), 19);
+  add(Data({kShort, 3}, fill), RandomIntegers(cases, {kShort}, -1, 18), 19);
   add(Data({3}, fill), Scalar(1), 2);
   add(Data({2}), Vector({0, 2}), 2);
 }

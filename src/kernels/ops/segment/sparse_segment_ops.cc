@@ -2,9 +2,11 @@
 #include <map>
 #include <set>
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/folds.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 
 // These ops pick rows by `indices`, and add the rows that have the same segment id.
 namespace opcompat::kernels {
@@ -232,7 +234,7 @@ void SparseSegmentCases(CaseSet& cases) {
   for (std::int64_t id = 0; id < kLongest; ++id) {
     ids.insert(ids.end(), id + 1, static_cast<judge::Real>(id));
   }
-  add(9, kLongest, Data({2}), RandomIds(cases, {std::ssize(ids)}, 0, 8), VectorOf(ids));
+  add(9, kLongest, Data({2}), RandomIntegers(cases, {std::ssize(ids)}, 0, 8), VectorOf(ids));
   for (const Fill fill : {Fill::kEdges, Fill::kWide}) {
     add(2, 2, Data({kShort}, fill), Vector({1, 0, 1}), Vector({0, 0, 1}));
   }

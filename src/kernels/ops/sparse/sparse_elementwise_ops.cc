@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_table.h"
 #include "kernels/ops/sparse/sparse_tensor.h"
 

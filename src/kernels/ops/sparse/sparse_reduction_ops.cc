@@ -1,7 +1,9 @@
 // Ops that combine the entries of a sparse tensor along its axes.
 
-#include "kernels/core/rows.h"
-#include "kernels/ops/nn/softmax.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/softmax.h"
+#include "kernels/inputs/logits.h"
+#include "kernels/judge/softmax.h"
 #include "kernels/ops/sparse/sparse_tensor.h"
 
 namespace opcompat::kernels {
@@ -28,8 +30,6 @@ Shapes ShapeOfSparseReduction(const ShapeContext& context) {
   if (context.node().op->output_arg_size() == 1) return {reduced};
   return SparseSizes{.rank = reduced ? RankOf(*reduced) : kUnknownSize}.AsShapes();
 }
-
-Tensor RowMaxima(const Tensor& rows) { return RowExtremes(rows, Extreme::kGreatest); }
 
 // Gives a dense or a sparse result, as the op's outputs say.
 Tensors ReduceEntries(const KernelContext& context, Tensor (*reduce_rows)(const Tensor&)) {

@@ -1,6 +1,6 @@
 // Ops that give the entries of one sparse tensor another order or shape, or add to them.
 
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/ops/sparse/sparse_tensor.h"
 
 namespace opcompat::kernels {

@@ -1,6 +1,7 @@
 #include "base/text.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 #include "kernels/ops/string/texts.h"
 
 namespace opcompat::kernels {
@@ -159,7 +160,7 @@ void SegmentJoinCases(CaseSet& cases) {
   for (const char* separator : kJoinSeparators) {
     const Attrs attrs{{"separator", separator}};
     cases.Add({DistinctTexts({5}), Vector({2, 0, 2, 3, 0}), Scalar(4)}, attrs);
-    cases.Add({DistinctTexts({2, 3, 2}), RandomIds(cases, {2, 3}, 0, 2), Scalar(4)}, attrs);
+    cases.Add({DistinctTexts({2, 3, 2}), RandomIntegers(cases, {2, 3}, 0, 2), Scalar(4)}, attrs);
     cases.Add({Data({3, 19}), Vector({1, 1, 1}), Scalar(2)}, attrs);
     cases.Add({TextVector({"", "a", "", "b", ""}), SegmentRuns(1, 5), Scalar(1)}, attrs);
   }

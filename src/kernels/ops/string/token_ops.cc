@@ -1,6 +1,7 @@
 #include "base/text.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 #include "kernels/ops/string/texts.h"
 
 // The ops that split strings into tokens, and that join tokens into n-grams.

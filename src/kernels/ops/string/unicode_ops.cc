@@ -1,5 +1,6 @@
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 #include "kernels/ops/string/texts.h"
 #include "kernels/ops/string/unicode.h"
 

@@ -1,8 +1,8 @@
 // The ops that combine new values with a whole variable, or with the parts of it that indices name.
 
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/division.h"
+#include "kernels/core/algorithms/index_tuples.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/elementwise/division.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/window/pooling.h"
 #include "kernels/ops/window/slides.h"

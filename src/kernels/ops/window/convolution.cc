@@ -1,7 +1,7 @@
 #include "kernels/ops/window/convolution.h"
 
+#include "kernels/core/algorithms/matrix_product.h"
 #include "kernels/core/arrays.h"
-#include "kernels/core/matrix_product.h"
 #include "kernels/core/take.h"
 
 namespace opcompat::kernels {

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/core/arrays.h"
-#include "kernels/core/rows.h"
 #include "kernels/core/take.h"
 
 namespace opcompat::kernels {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 
 // The geometry of a window that slides over images with any number of spatial axes. Kernels work
 // with the channels last: the batch, the spatial axes, then the depth.

@@ -1,19 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
-#include "kernels/op_family.h"
-#include "kernels/ops/nn/inexact.h"
+#include "kernels/judge/inexact.h"
 
-// What the ops that take logits have in common.
-namespace opcompat::kernels {
-
-// `logits` must not be empty.
-Array<Wide> LogSoftmaxOf(const Array<Wide>& logits);
-
-}  // namespace opcompat::kernels
-
+// Checks for the ops that take logits.
 namespace opcompat::judge {
 
 // The softmax of one row of logits, which must not be empty.
@@ -34,15 +25,3 @@ class SoftmaxRow {
 void RequireUnitSums(const Array& logits, const Array& probabilities);
 
 }  // namespace opcompat::judge
-
-namespace opcompat::inputs {
-
-using Logits = std::vector<judge::Number>;
-
-// Rows with large, infinite and NaN logits, and rows whose differences or powers are out of range.
-std::vector<Logits> HardLogits(pb::DataType dtype);
-
-// Long rows of equal logits, and long rows in which the first outweighs each of the others.
-void AddLongLogits(CaseSet& cases, const std::function<Sample(const Logits&)>& sample);
-
-}  // namespace opcompat::inputs

@@ -1,4 +1,4 @@
-#include "kernels/ops/array/range.h"
+#include "kernels/core/algorithms/range.h"
 
 #include <cmath>
 #include <limits>
@@ -47,20 +47,3 @@ Tensor RangeValues(const Tensor& start, const Tensor& delta, Int length) {
 }
 
 }  // namespace opcompat::kernels
-
-namespace opcompat::inputs {
-
-void AddHardRanges(CaseSet& cases) {
-  // The distance from the start to the limit overflows the dtype.
-  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
-  const judge::Real highest =
-      format != nullptr ? format->max() : judge::IntegerRangeOf(cases.dtype()).highest;
-  const judge::Real step = std::ldexp(1.0L, std::ilogb(highest) - 1);
-  cases.Add({Scalar(-3 * step), Scalar(3.5L * step), Scalar(step)});
-  cases.Add({Scalar(3 * step), Scalar(-3 * step), Scalar(-step)});
-  cases.AddLongSums([](auto count, auto term) {
-    return Sample{{Scalar(0), Scalar(static_cast<judge::Real>(count) * term), Scalar(term)}};
-  });
-}
-
-}  // namespace opcompat::inputs

@@ -1,4 +1,4 @@
-#include "kernels/core/matrix_product.h"
+#include "kernels/core/algorithms/matrix_product.h"
 
 #include "kernels/core/arrays.h"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/core/dims.h"
-#include "kernels/inputs/case_set.h"
 
 // Arithmetic progressions. The start, the limit and the step are real scalars.
 namespace opcompat::kernels {
@@ -13,10 +12,3 @@ std::int64_t RangeLength(const Tensor& start, const Tensor& limit, const Tensor&
 Tensor RangeValues(const Tensor& start, const Tensor& delta, std::int64_t length);
 
 }  // namespace opcompat::kernels
-
-namespace opcompat::inputs {
-
-// For an op that takes a start, a limit and a step: very wide ranges and very long ones.
-void AddHardRanges(CaseSet& cases);
-
-}  // namespace opcompat::inputs

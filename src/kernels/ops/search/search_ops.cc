@@ -1,5 +1,5 @@
 #include "kernels/op_family.h"
-#include "kernels/ops/array/comparing.h"
+#include "kernels/ops/search/comparing.h"
 
 namespace opcompat::kernels {
 namespace {

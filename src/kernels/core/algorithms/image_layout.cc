@@ -1,4 +1,4 @@
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 
 #include <algorithm>
 #include <string>

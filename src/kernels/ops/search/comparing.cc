@@ -1,4 +1,4 @@
-#include "kernels/ops/array/comparing.h"
+#include "kernels/ops/search/comparing.h"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "kernels/ops/reduction/folds.h"
+#include "kernels/judge/folds.h"
 
 #include <algorithm>
 #include <cmath>
@@ -122,25 +122,6 @@ Element FoldMaximum(const FoldTerms& terms, pb::DataType dtype) {
 
 Element FoldMinimum(const FoldTerms& terms, pb::DataType dtype) {
   return FoldExtreme(terms, dtype, -1);
-}
-
-Real FiniteLimitOf(pb::DataType dtype, Real sign) {
-  if (const FloatFormat* format = FloatFormatOf(dtype)) return sign * format->max();
-  const IntegerRange range = IntegerRangeOf(dtype);
-  return sign > 0 ? range.highest : range.lowest;
-}
-
-std::vector<Index> OffsetsAlongAxis(const Shape& shape, std::int64_t axis) {
-  const std::int64_t stride = NumElements(From(shape, axis + 1));
-  std::vector<Index> lines;
-  ForEachIndex(Replaced(shape, axis, 1), [&](const Index& start) {
-    auto offset = static_cast<std::int64_t>(OffsetOf(start, shape));
-    for (std::int64_t& entry : lines.emplace_back(shape[axis])) {
-      entry = offset;
-      offset += stride;
-    }
-  });
-  return lines;
 }
 
 }  // namespace opcompat::judge

@@ -63,10 +63,4 @@ Element FoldProduct(const FoldTerms& terms, pb::DataType dtype);
 Element FoldMaximum(const FoldTerms& terms, pb::DataType dtype);
 Element FoldMinimum(const FoldTerms& terms, pb::DataType dtype);
 
-// The highest finite value of an ordered dtype if `sign` is positive, and else the lowest.
-Real FiniteLimitOf(pb::DataType dtype, Real sign);
-
-// The offsets of the elements along `axis`, for each place in the other axes in row-major order.
-std::vector<Index> OffsetsAlongAxis(const Shape& shape, std::int64_t axis);
-
 }  // namespace opcompat::judge

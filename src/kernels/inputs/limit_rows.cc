@@ -1,6 +1,6 @@
-#include "kernels/ops/reduction/limit_rows.h"
+#include "kernels/inputs/limit_rows.h"
 
-#include "kernels/ops/reduction/folds.h"
+#include "kernels/judge/arithmetic.h"
 
 namespace opcompat::inputs {
 namespace {

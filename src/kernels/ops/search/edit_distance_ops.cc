@@ -1,7 +1,7 @@
 #include <map>
 
 #include "kernels/op_family.h"
-#include "kernels/ops/array/comparing.h"
+#include "kernels/ops/search/comparing.h"
 
 namespace opcompat::kernels {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/rows.h"
 
 #include <algorithm>
 #include <type_traits>
@@ -119,6 +119,14 @@ Tensor AddToRows(Tensor base, const Tensor& updates, const Indices& targets, Int
     for_each_row([&](Int to, Int from) { sums.segment(to, width) += terms.segment(from, width); });
     return Store(sums, base.dtype, base.shape);
   });
+}
+
+Tensor RowMinima(const Tensor& rows) { return RowExtremes(rows, Extreme::kLeast); }
+
+Tensor RowMaxima(const Tensor& rows) { return RowExtremes(rows, Extreme::kGreatest); }
+
+Tensor FullRowMeans(const Tensor& rows) {
+  return RowMeans(rows, Indices(rows.shape[0], rows.shape[1]));
 }
 
 }  // namespace opcompat::kernels

@@ -1,4 +1,4 @@
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/index_tuples.h"
 
 #include "kernels/core/integers.h"
 #include "kernels/core/take.h"

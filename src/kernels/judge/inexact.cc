@@ -1,4 +1,4 @@
-#include "kernels/ops/nn/inexact.h"
+#include "kernels/judge/inexact.h"
 
 #include <algorithm>
 #include <cmath>

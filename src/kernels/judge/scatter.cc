@@ -1,37 +1,11 @@
-#include "kernels/ops/array/merging.h"
+#include "kernels/judge/scatter.h"
 
-#include "kernels/core/index_tuples.h"
-#include "kernels/core/rows.h"
-#include "kernels/op_family.h"
+#include <algorithm>
+#include <optional>
+#include <utility>
 
-namespace opcompat::kernels {
-
-Tensor MergeRows(MergeRule rule, const Tensor& base, const Tensor& updates, const Indices& rows,
-                 Int width) {
-  if (rule == MergeRule::kAdd) return AddToRows(base, updates, rows, width);
-  if (rule == MergeRule::kSubtract) {
-    const Tensor negated = Dispatch(SumTypes{}, updates.dtype, [&]<typename T>(T) {
-      return Store(-Load<T>(updates), updates.dtype, updates.shape);
-    });
-    return AddToRows(base, negated, rows, width);
-  }
-  const Tensor candidates = EndToEnd({&base, &updates});
-  Array<Wide> scores;
-  if (rule != MergeRule::kReplace)
-    scores = Load<Wide>(candidates) * (rule == MergeRule::kMax ? 1.0L : -1.0L);
-  Indices winners = Sequence(base.size());
-  Int next = base.size();
-  for (const Int target : RowOffsets(rows, width)) {
-    if (target != kPadding && (rule == MergeRule::kReplace || std::isnan(scores[next]) ||
-                               scores[next] > scores[winners[target]])) {
-      winners[target] = next;
-    }
-    ++next;
-  }
-  return Take(candidates, winners, base.shape);
-}
-
-}  // namespace opcompat::kernels
+#include "kernels/judge/arithmetic.h"
+#include "kernels/judge/slices.h"
 
 namespace opcompat::judge {
 namespace {
@@ -91,11 +65,6 @@ Array MergeElements(MergeRule rule, Array base, const Array& updates, const Inde
     if (!arrivals[offset].empty()) element = Merged(rule, element, arrivals[offset], base.dtype);
   }
   return base;
-}
-
-Array OwnOffsets(const Shape& shape) {
-  std::int64_t next = 0;
-  return Build(pb::DT_INT64, shape, [&](const Index& /*index*/) { return Position(next++); });
 }
 
 TupleSelection SelectByTuples(const Call& call, const Array& indices, const Shape& shape) {
