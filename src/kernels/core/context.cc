@@ -112,6 +112,19 @@ Shapes ShapeOfBroadcastInputs(const ShapeContext& context) {
   return {has_rank ? shape : std::nullopt};
 }
 
+Shapes ShapeOfEqualOrScalarInputs(const ShapeContext& context) {
+  MaybeShape shape;
+  bool are_scalars = true;
+  for (int input = 0; input < context.input_count(); ++input) {
+    if (context.shape(input) == Shape{}) continue;
+    are_scalars = false;
+    shape = MergeShapes(shape, context.shape(input), "the shapes that are not scalar");
+  }
+  return {are_scalars ? Shape{} : shape};
+}
+
+Shapes ShapeOfScalar(const ShapeContext& /*context*/) { return {Shape{}}; }
+
 Shapes ShapeOfAxisReduction(const ShapeContext& context) {
   const MaybeShape& input = context.shape(0);
   const MaybeShape axes_shape = context.WithRankAtMost(1, 1);

@@ -73,6 +73,11 @@ std::string Choice(const OpNode& node, std::string_view attr,
 Shapes ShapeOfFirstInput(const ShapeContext& context);
 Shapes ShapeOfEqualInputs(const ShapeContext& context);
 Shapes ShapeOfBroadcastInputs(const ShapeContext& context);
+// Each input is a scalar, or has the shape of the others that are not.
+Shapes ShapeOfEqualOrScalarInputs(const ShapeContext& context);
+
+// For an op whose one output is a scalar, whatever its inputs.
+Shapes ShapeOfScalar(const ShapeContext& context);
 
 // For an op that takes a tensor and the axes to reduce, and has the attr `keep_dims`.
 Shapes ShapeOfAxisReduction(const ShapeContext& context);

@@ -1,8 +1,11 @@
 #include "kernels/inputs/common_cases.h"
 
+#include <cmath>
 #include <utility>
 
 #include "registry/dtype.h"
+
+#include "kernels/judge/arithmetic.h"
 
 namespace opcompat::inputs {
 
@@ -125,9 +128,7 @@ Recipe ForShapes(const std::vector<Shape>& shapes) {
 
 void AddHardRanges(CaseSet& cases) {
   // The distance from the start to the limit overflows the dtype.
-  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
-  const judge::Real highest =
-      format != nullptr ? format->max() : judge::IntegerRangeOf(cases.dtype()).highest;
+  const judge::Real highest = judge::FiniteLimitOf(cases.dtype(), 1);
   const judge::Real step = std::ldexp(1.0L, std::ilogb(highest) - 1);
   cases.Add({Scalar(-3 * step), Scalar(3.5L * step), Scalar(step)});
   cases.Add({Scalar(3 * step), Scalar(-3 * step), Scalar(-step)});

@@ -7,10 +7,23 @@
 
 namespace opcompat::inputs {
 
+Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high) {
+  std::vector<judge::Number> values(NumElements(shape));
+  for (judge::Number& value : values) value = cases.random().Between(low, high);
+  return Values(shape, std::move(values));
+}
+
+Input RandomPicks(CaseSet& cases, const Shape& shape, const std::vector<judge::Number>& choices) {
+  std::vector<judge::Number> values(NumElements(shape));
+  for (judge::Number& value : values) value = cases.random().Pick(choices);
+  return Values(shape, std::move(values));
+}
+
 Input RandomIntegers(CaseSet& cases, const Shape& shape, std::int64_t low, std::int64_t high) {
-  std::vector<judge::Number> ids(NumElements(shape));
-  for (judge::Number& id : ids) id = static_cast<judge::Real>(cases.random().Whole(low, high));
-  return Values(shape, ids);
+  std::vector<judge::Number> values(NumElements(shape));
+  for (judge::Number& value : values)
+    value = static_cast<judge::Real>(cases.random().Whole(low, high));
+  return Values(shape, std::move(values));
 }
 
 Input RandomRealOrComplex(CaseSet& cases, const Shape& shape) {

@@ -8,6 +8,10 @@
 // Random inputs whose values are listed, so that a case can go on to change some of them.
 namespace opcompat::inputs {
 
+// Real numbers from `low` to `high`.
+Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high);
+// Each element is one of `choices`.
+Input RandomPicks(CaseSet& cases, const Shape& shape, const std::vector<judge::Number>& choices);
 // Whole numbers from `low` to `high`, both included.
 Input RandomIntegers(CaseSet& cases, const Shape& shape, std::int64_t low, std::int64_t high);
 // Real parts between -1 and 1, and the same for imaginary parts if the op's first input is complex.

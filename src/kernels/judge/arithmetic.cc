@@ -115,4 +115,6 @@ Real FiniteLimitOf(pb::DataType dtype, Real sign) {
   return sign > 0 ? range.highest : range.lowest;
 }
 
+Real WorkingEpsilon(const FloatFormat& format) { return std::min(format.epsilon(), kFloatEpsilon); }
+
 }  // namespace opcompat::judge

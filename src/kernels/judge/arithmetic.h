@@ -53,4 +53,9 @@ Element Smaller(const Element& a, const Element& b);
 // The highest finite value of an ordered dtype if `sign` is positive, and else the lowest.
 Real FiniteLimitOf(pb::DataType dtype, Real sign);
 
+inline constexpr Real kFloatEpsilon = 0x1p-23L;
+
+// The epsilon of the type in which a kernel is expected to compute, which is at least float.
+Real WorkingEpsilon(const FloatFormat& format);
+
 }  // namespace opcompat::judge

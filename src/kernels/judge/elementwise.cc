@@ -141,11 +141,7 @@ Element WithExtraError(Element result, Real error, const FloatFormat& format) {
   return result;
 }
 
-Real OperandError(const FloatFormat& format) {
-  // Narrower dtypes are computed in float.
-  return kOperandRoundings *
-         std::min<Real>(format.epsilon(), std::numeric_limits<float>::epsilon());
-}
+Real OperandError(const FloatFormat& format) { return kOperandRoundings * WorkingEpsilon(format); }
 
 Element WithConditioning(Element result, const Operands& in,
                          const std::function<Number(Number, Number)>& function) {

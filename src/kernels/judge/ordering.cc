@@ -5,15 +5,6 @@
 
 namespace opcompat::judge {
 
-void RequireComparable(const Array& array) {
-  const FloatFormat* format = FloatFormatOf(array.dtype);
-  if (format == nullptr) return;
-  for (const Element& element : array.elements) {
-    const Real magnitude = Magnitude(element.value);
-    if (std::isnan(magnitude) || format->IsSubnormal(magnitude)) throw UnspecifiedCall("no order");
-  }
-}
-
 Index Ranking(const Array& array, const Index& index, std::int64_t axis, Real sign) {
   std::vector<Real> keys;
   for (std::int64_t position = 0; position < array.shape[axis]; ++position) {

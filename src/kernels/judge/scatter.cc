@@ -10,7 +10,15 @@
 namespace opcompat::judge {
 namespace {
 
-using Updates = std::vector<const Element*>;
+// Any one of the updates may be the last.
+Element AnyUpdate(const Updates& updates) {
+  // Choices nest, so a long list of them would exhaust the stack.
+  constexpr std::size_t kMostChoices = 1024;
+  if (updates.size() > kMostChoices) return Unspecified();
+  Element result = *updates[0];
+  for (std::size_t n = 1; n < updates.size(); ++n) result = Either(*updates[n], std::move(result));
+  return result;
+}
 
 Element AppendedInAnyOrder(const Element& old, Updates updates) {
   constexpr std::size_t kMostPermuted = 5;
@@ -39,30 +47,36 @@ Element Accumulated(const Element& old, const Updates& updates, Real sign, pb::D
   return sum;
 }
 
-Element Merged(MergeRule rule, const Element& old, const Updates& updates, pb::DataType dtype) {
+}  // namespace
+
+Element MergedElement(MergeRule rule, const Element& old, const Updates& updates,
+                      pb::DataType dtype) {
+  if (rule == MergeRule::kReplace) return AnyUpdate(updates);
   if (rule == MergeRule::kAdd || rule == MergeRule::kSubtract)
     return Accumulated(old, updates, rule == MergeRule::kAdd ? 1 : -1, dtype);
   Element result = old;
-  for (const Element* update : updates) {
-    if (rule == MergeRule::kReplace) {
-      result = update == updates.front() ? *update : Either(*update, result);
-    } else {
-      result = rule == MergeRule::kMax ? Larger(result, *update) : Smaller(result, *update);
-    }
-  }
+  for (const Element* update : updates)
+    result = rule == MergeRule::kMax ? Larger(result, *update) : Smaller(result, *update);
   return result;
 }
 
-}  // namespace
-
 Array MergeElements(MergeRule rule, Array base, const Array& updates, const Index& offsets) {
+  const pb::DataType dtype = base.dtype;
+  const auto merge = [&](const Element& old, const Updates& own) {
+    return MergedElement(rule, old, own, dtype);
+  };
+  return MergeElements(merge, std::move(base), updates, offsets);
+}
+
+Array MergeElements(const ElementMerger& merge, Array base, const Array& updates,
+                    const Index& offsets) {
   std::vector<Updates> arrivals(base.elements.size());
   for (std::size_t n = 0; n < offsets.size(); ++n) {
     if (offsets[n] != kIgnoredOffset) arrivals[offsets[n]].push_back(&updates.elements[n]);
   }
   for (std::size_t offset = 0; offset < arrivals.size(); ++offset) {
     Element& element = base.elements[offset];
-    if (!arrivals[offset].empty()) element = Merged(rule, element, arrivals[offset], base.dtype);
+    if (!arrivals[offset].empty()) element = merge(element, arrivals[offset]);
   }
   return base;
 }

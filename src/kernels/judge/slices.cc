@@ -60,4 +60,9 @@ Array OwnOffsets(const Shape& shape) {
   return Build(pb::DT_INT64, shape, [&](const Index& /*index*/) { return Position(next++); });
 }
 
+Array ArrayOfIntegers(pb::DataType dtype, const Index& values) {
+  return Build(dtype, {std::ssize(values)},
+               [&](const Index& index) { return Position(values[index[0]]); });
+}
+
 }  // namespace opcompat::judge

@@ -37,4 +37,7 @@ std::vector<Index> OffsetsAlongAxis(const Shape& shape, std::int64_t axis);
 // element of its result comes from.
 Array OwnOffsets(const Shape& shape);
 
+// A vector of exact sizes or indices: the reverse of IntegerVector.
+Array ArrayOfIntegers(pb::DataType dtype, const Index& values);
+
 }  // namespace opcompat::judge

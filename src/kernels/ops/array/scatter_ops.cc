@@ -146,7 +146,7 @@ std::vector<Input> IntoTensor(Input base, Input indices, Input updates) {
 }
 
 std::vector<Input> IntoZeros(Input base, Input indices, Input updates) {
-  return {std::move(indices), std::move(updates), VectorOf({base.shape.begin(), base.shape.end()})};
+  return {std::move(indices), std::move(updates), SizesInput(base.shape)};
 }
 
 void AddScatterCases(CaseSet& cases, ScatterInputs into) {

@@ -20,8 +20,6 @@ Tensors RunShapes(const KernelContext& context) {
   return shapes;
 }
 
-Shapes ShapeOfOneNumber(const ShapeContext& /*context*/) { return {Shape{}}; }
-
 Tensors RunRank(const KernelContext& context) {
   return {IndexTensor(context.dtype(), {}, {context.inputs[0].rank()})};
 }
@@ -89,10 +87,6 @@ Tensors RunConcatOffset(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-Array ArrayOfSizes(pb::DataType dtype, const Index& sizes) {
-  return Build(dtype, {std::ssize(sizes)}, [&](const Index& at) { return Position(sizes[at[0]]); });
-}
-
 // Unlike IntegerVector, this takes sizes of any magnitude, since no tensor is made of them.
 Shape SizesIn(const Array& array) {
   Require(array.rank() == 1, "a shape must be a vector");
@@ -107,7 +101,7 @@ Shape SizesIn(const Array& array) {
 Arrays ShapesOfInputs(const Call& call) {
   Arrays shapes;
   for (const Array& input : call.inputs)
-    shapes.push_back(ArrayOfSizes(call.node.Type("out_type", pb::DT_INT32), input.shape));
+    shapes.push_back(ArrayOfIntegers(call.node.Type("out_type", pb::DT_INT32), input.shape));
   return shapes;
 }
 
@@ -119,7 +113,7 @@ Array SizeResult(const Call& call) {
 }
 
 Array BroadcastArgs(const Call& call) {
-  return ArrayOfSizes(call[0].dtype, BroadcastShape(SizesIn(call[0]), SizesIn(call[1])));
+  return ArrayOfIntegers(call[0].dtype, BroadcastShape(SizesIn(call[0]), SizesIn(call[1])));
 }
 
 // A sum along an axis that has size 1 in both shapes changes nothing. TensorFlow lists such an axis
@@ -134,7 +128,7 @@ Arrays BroadcastGradientArgs(const Call& call) {
       const std::int64_t own_axis = axis - rank + sizes.shape[0];
       if (own_axis < 0 || sizes.elements[own_axis].real() == 1) axes.push_back(axis);
     }
-    outputs.push_back(ArrayOfSizes(sizes.dtype, axes));
+    outputs.push_back(ArrayOfIntegers(sizes.dtype, axes));
   }
   return outputs;
 }
@@ -214,9 +208,9 @@ OpSpecs ShapeOps() {
        Judged(judge::ShapesOfInputs)},
       {"ShapeN", Takes(kDataList).Gives(kIndexList), kAnyValue, ShapeOfShapes, RunShapes,
        inputs::ShapeNCases, Judged(judge::ShapesOfInputs)},
-      {"Rank", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfOneNumber, RunRank, any_shape,
+      {"Rank", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfScalar, RunRank, any_shape,
        Judged(judge::RankResult)},
-      {"Size", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfOneNumber, RunSize, any_shape,
+      {"Size", Takes(kData).Gives(kIndices), kAnyValue, ShapeOfScalar, RunSize, any_shape,
        Judged(judge::SizeResult)},
       {"BroadcastArgs", Takes(kData, kData).Gives(kData), kIndex, ShapeOfBroadcastArgs,
        RunBroadcastArgs, inputs::BroadcastArgsCases, Judged(judge::BroadcastArgs)},

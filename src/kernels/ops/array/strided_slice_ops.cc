@@ -134,8 +134,7 @@ struct SliceExample {
   Attrs masks{};
 
   std::vector<Input> After(Input first) const {
-    return {std::move(first), VectorOf({begin.begin(), begin.end()}),
-            VectorOf({end.begin(), end.end()}), VectorOf({strides.begin(), strides.end()})};
+    return {std::move(first), SizesInput(begin), SizesInput(end), SizesInput(strides)};
   }
 };
 
@@ -183,8 +182,6 @@ Recipe SliceWriteCases(Input (*whole)(const Shape&)) {
   };
 }
 
-Input SizesOfWhole(const Shape& shape) { return VectorOf({shape.begin(), shape.end()}); }
-
 Input DataOfWhole(const Shape& shape) { return Data(shape); }
 
 }  // namespace
@@ -199,7 +196,7 @@ OpSpecs StridedSliceOps() {
        Judged(judge::StridedSlice)},
       {"StridedSliceGrad", Takes(kIndices, kIndices, kIndices, kIndices, kData).Gives(kData),
        kAnyValue, ShapeOfStridedSliceGrad, RunStridedSliceGrad,
-       inputs::SliceWriteCases(inputs::SizesOfWhole), ByLaw(judge::StridedSliceGrad)},
+       inputs::SliceWriteCases(inputs::SizesInput), ByLaw(judge::StridedSliceGrad)},
       {"TensorStridedSliceUpdate", Takes(kData, kIndices, kIndices, kIndices, kData).Gives(kData),
        kAnyValue, ShapeOfSliceUpdate, RunSliceUpdate, inputs::SliceWriteCases(inputs::DataOfWhole),
        ByLaw(judge::SliceUpdate)},

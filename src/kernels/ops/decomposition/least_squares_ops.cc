@@ -105,7 +105,7 @@ bool HasClearLeastSquares(const MatrixProblem& problem) {
   // The fast method is documented to form A^H A, which in half has the range of a float.
   const bool forms_square =
       problem.node.Bool("fast", true) &&
-      WorkingEpsilonOf(problem.node) == CoarserFormatOf(problem.node).epsilon();
+      WorkingEpsilon(CoarserFormatOf(problem.node)) == CoarserFormatOf(problem.node).epsilon();
   return problem.IsWellConditioned(condition * condition) &&
          (norm == 0 || problem.IsInRange(problem[1].Norm() / norm * condition)) &&
          (!forms_square || problem.IsInRange(norm * norm));

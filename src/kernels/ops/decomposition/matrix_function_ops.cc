@@ -55,7 +55,8 @@ namespace {
 
 // A value whose error may be a few roundings of `size` in the type that a kernel computes in.
 Element WithinWorkingError(const MatrixProblem& problem, Number value, Real size, Real roundings) {
-  const Real fineness = WorkingEpsilonOf(problem.node) / CoarserFormatOf(problem.node).epsilon();
+  const FloatFormat& format = CoarserFormatOf(problem.node);
+  const Real fineness = WorkingEpsilon(format) / format.epsilon();
   return {.value = value,
           .bound = Bound::kApproximate,
           .roundings = roundings * fineness,

@@ -92,20 +92,16 @@ void RequireColumnNear(const MatrixProblem& problem, const PlainMatrix& differen
 
 }  // namespace
 
-Real WorkingEpsilonOf(const OpNode& node) {
-  return std::min(CoarserFormatOf(node).epsilon(), FloatFormatOf(pb::DT_FLOAT)->epsilon());
-}
-
 Real MatrixProblem::Accuracy() const {
   // The textbook bounds grow with the size until they allow any result.
   constexpr Real kMostLost = 1.0L / 32;
   const auto size = static_cast<Real>(std::max(operands[0].rows(), operands[0].columns()));
   return 2 * CoarserFormatOf(node).epsilon() +
-         std::min(8 * (size + 1) * WorkingEpsilonOf(node), kMostLost);
+         std::min(8 * (size + 1) * WorkingEpsilon(CoarserFormatOf(node)), kMostLost);
 }
 
 bool MatrixProblem::IsWellConditioned(Real condition) const {
-  return condition * WorkingEpsilonOf(node) < 1e-3L;
+  return condition * WorkingEpsilon(CoarserFormatOf(node)) < 1e-3L;
 }
 
 bool MatrixProblem::IsInRange(Real norm) const {

@@ -9,9 +9,6 @@
 // algorithm, whatever signs, pivots and bases it chooses.
 namespace opcompat::judge {
 
-// The epsilon of the type in which a kernel is expected to compute, which is at least float.
-Real WorkingEpsilonOf(const OpNode& node);
-
 // One place in a batch.
 struct MatrixProblem {
   const OpNode& node;

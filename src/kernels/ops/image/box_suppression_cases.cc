@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/inputs/common_cases.h"
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/ops/image/image_cases.h"
 
 namespace opcompat::inputs {

@@ -123,17 +123,13 @@ Triple RgbOf(const Triple& hsv) {
   return sectors[static_cast<std::size_t>(sixths) % 6];
 }
 
-// The epsilon of the arithmetic on a dtype, which is at least as wide as float.
-Real WorkingEpsilon(pb::DataType dtype) {
-  return std::min(FloatFormatOf(dtype)->epsilon(), kFloatEpsilon);
-}
-
 // Each channel is computed from the largest, and so has an error in proportion to that.
 TripleResult RgbWithin(const Triple& rgb, Real roundings, pb::DataType dtype) {
   const Real size = std::ranges::max(rgb);
   TripleResult result;
   for (const int i : {0, 1, 2}) {
-    result[i] = WithinError(rgb[i], roundings * WorkingEpsilon(dtype) * size, size, dtype);
+    result[i] =
+        WithinError(rgb[i], roundings * WorkingEpsilon(*FloatFormatOf(dtype)) * size, size, dtype);
     result[i].bound = Bound::kApproximate;
     result[i].is_sum = false;
   }
@@ -224,7 +220,7 @@ Array AdjustContrast(const Call& call) {
                value = factor * pixel + (1 - factor) * mean.real();
     const Real steps = std::abs(factor) * (std::abs(pixel) + mean.size) + mean.size;
     const Real error = std::abs(1 - factor) * ErrorOf(mean, images.dtype) +
-                       4 * WorkingEpsilon(images.dtype) * steps;
+                       4 * WorkingEpsilon(*FloatFormatOf(images.dtype)) * steps;
     if (!mean.IsSpecified()) {
       result.elements.push_back(Unspecified());
     } else if (std::isfinite(value)) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "kernels/inputs/common_cases.h"
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/ops/image/image_cases.h"
 
 namespace opcompat::inputs {

@@ -2,11 +2,10 @@
 
 #include <cstdint>
 
+#include "kernels/judge/arithmetic.h"
 #include "kernels/judge/array.h"
 
 namespace opcompat::judge {
-
-inline constexpr Real kFloatEpsilon = 0x1p-23L;
 
 // The true value of a formula, and how far from it a kernel may be that evaluates the formula in
 // float. The error is zero as long as every step is exact, so that a tie is then a real tie.

@@ -6,12 +6,6 @@
 
 namespace opcompat::inputs {
 
-Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) value = cases.random().Between(low, high);
-  return Values(shape, std::move(values));
-}
-
 std::vector<Input> HardImages(pb::DataType dtype, const Shape& shape) {
   std::vector<Input> images{EdgeData(shape), Data(shape, Fill::kWide)};
   const judge::FloatFormat* format = judge::FloatFormatOf(dtype);

@@ -9,9 +9,6 @@
 // Inputs that the image ops share.
 namespace opcompat::inputs {
 
-// Random values from `low` to `high`.
-Input UniformValues(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high);
-
 // Images of `shape` with hard values for `dtype`: its edges, values of every magnitude, values so
 // large that the sum or the difference of two neighbours overflows, and an infinity that must not
 // spread.

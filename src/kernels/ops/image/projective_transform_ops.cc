@@ -183,10 +183,7 @@ namespace {
 
 // Values from 0 to 255, so that float's error in blending them is far less than 1.
 Input BytePixels(CaseSet& cases, const Shape& shape) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values)
-    value = static_cast<judge::Real>(cases.random().Whole(0, 255));
-  return Values(shape, std::move(values));
+  return RandomIntegers(cases, shape, 0, 255);
 }
 
 Input Translation(judge::Real x, judge::Real y) { return Matrix(8, {1, 0, x, 0, 1, y, 0, 0}); }

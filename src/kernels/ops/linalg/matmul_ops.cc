@@ -182,13 +182,6 @@ bool HasNarrowerProduct(const OpNode& node) {
   });
 }
 
-// Values that every dtype holds.
-Input SmallCounts(const Shape& shape, Random& random) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) value = static_cast<judge::Real>(random.Whole(0, 5));
-  return Values(shape, std::move(values));
-}
-
 // `flip_a` and `flip_b` name the attrs that transpose the operands.
 Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) {
   return [=](CaseSet& cases) {
@@ -197,7 +190,8 @@ Recipe ProductCases(const char* flip_a, const char* flip_b, const Shape& batch) 
     const auto matrices = [&](std::int64_t rows, std::int64_t columns,
                               Fill fill = Fill::kOrdinary) {
       const Shape shape = judge::Joined(batch, {rows, columns});
-      return needs_counts ? SmallCounts(shape, cases.random()) : Data(shape, fill);
+      // Every dtype holds the whole numbers up to 5.
+      return needs_counts ? RandomIntegers(cases, shape, 0, 5) : Data(shape, fill);
     };
     const auto one_matrix = [rank = batch.size()](std::int64_t rows, std::int64_t columns) {
       return judge::Joined(Shape(rank, 1), {rows, columns});

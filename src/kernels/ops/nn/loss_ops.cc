@@ -3,8 +3,6 @@
 namespace opcompat::kernels {
 namespace {
 
-Shapes ShapeOfLoss(const ShapeContext& /*context*/) { return {Shape{}}; }
-
 Tensors RunLoss(const KernelContext& context) {
   return {ScalarTensor(Load<Wide>(context.inputs[0]).square().sum() / 2, context.dtype())};
 }
@@ -44,8 +42,8 @@ void LossCases(CaseSet& cases) {
 namespace opcompat::kernels {
 
 OpSpecs LossOps() {
-  return {{"L2Loss", Takes(kData).Gives(kData), kRealFloat, ShapeOfLoss, RunLoss, inputs::LossCases,
-           Judged(judge::Loss)}};
+  return {{"L2Loss", Takes(kData).Gives(kData), kRealFloat, ShapeOfScalar, RunLoss,
+           inputs::LossCases, Judged(judge::Loss)}};
 }
 
 }  // namespace opcompat::kernels

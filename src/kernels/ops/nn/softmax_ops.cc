@@ -256,10 +256,7 @@ void CrossEntropyCases(CaseSet& cases) {
 
 void SparseCrossEntropyCases(CaseSet& cases) {
   for (const Shape& shape : std::vector<Shape>{{2, 4}, {3, kShort}, {19, 2}, {1, 1}, {0, 3}}) {
-    std::vector<judge::Number> labels(shape[0]);
-    for (judge::Number& label : labels)
-      label = static_cast<judge::Real>(cases.random().Whole(0, shape[1] - 1));
-    cases.Add({Data(shape), VectorOf(labels)});
+    cases.Add({Data(shape), RandomIntegers(cases, {shape[0]}, 0, shape[1] - 1)});
   }
   for (const Logits& row : HardLogits(cases.dtype())) {
     for (const judge::Real label : {0, 1, 2}) cases.Add({OneRow(row), Vector({label})});

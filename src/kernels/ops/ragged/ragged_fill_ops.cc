@@ -1,6 +1,6 @@
 #include <set>
 
-#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/fill_empty_rows.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
@@ -41,20 +41,6 @@ Tensors RunRaggedFill(const KernelContext& context) {
   return {new_row_ids, Take(context.inputs[1], order, shape, &context.inputs[3]),
           Store(is_empty, context.dtype(2), context.shape(2)),
           IndexTensor(context.dtype(3), context.shape(3), places)};
-}
-
-Shapes ShapeOfRaggedFillGrad(const ShapeContext& context) {
-  context.WithRank(1, 1);
-  return {context.WithRank(0, 1), Shape{}};
-}
-
-Tensors RunRaggedFillGrad(const KernelContext& context) {
-  const Indices places = IndicesIn(context.inputs[0]);
-  const Tensor& gradient = context.inputs[1];
-  Indices filled = Sequence(gradient.size());
-  for (const Int place : places) filled[CheckIndex(place, gradient.size())] = kPadding;
-  return {Take(gradient, places, context.shape()),
-          Reshaped(RowSums(Take(gradient, filled, {1, gradient.size()})), {})};
 }
 
 }  // namespace
@@ -142,7 +128,7 @@ OpSpecs RaggedFillOps() {
        kAnyValue, ShapeOfRaggedFill, RunRaggedFill, inputs::RaggedFillCases,
        Judged(judge::RaggedFill)},
       {"RaggedFillEmptyRowsGrad", Takes(kIndices, kData).Gives(kData, kData), kArithmetic,
-       ShapeOfRaggedFillGrad, RunRaggedFillGrad, inputs::RaggedFillGradCases,
+       ShapeOfFillEmptyRowsGradient, RunFillEmptyRowsGradient, inputs::RaggedFillGradCases,
        Judged(judge::RaggedFillGrad)},
   };
 }

@@ -75,12 +75,6 @@ Inexacts GateInputs(Computation& computation, const Inexacts& x, const Inexacts&
 
 namespace opcompat::inputs {
 
-Input UniformInput(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) value = cases.random().Between(low, high);
-  return Values(shape, std::move(values));
-}
-
 judge::Real WeightOfTerms(std::int64_t count) {
   return std::ldexp(1.0L, -std::ilogb(static_cast<judge::Real>(count)));
 }

@@ -44,9 +44,6 @@ Inexacts GateInputs(Computation& computation, const Inexacts& x, const Inexacts&
 
 namespace opcompat::inputs {
 
-// Random values in [low, high].
-Input UniformInput(CaseSet& cases, const Shape& shape, judge::Real low = -1, judge::Real high = 1);
-
 // A weight with which `count` terms add up to about one term, so that a gate is not saturated.
 judge::Real WeightOfTerms(std::int64_t count);
 

@@ -168,7 +168,7 @@ namespace {
 std::vector<Input> GruInputs(CaseSet& cases, std::int64_t batch, std::int64_t width,
                              std::int64_t cells) {
   const auto uniform = [&](const Shape& shape, judge::Real low = -1) {
-    return UniformInput(cases, shape, low);
+    return UniformValues(cases, shape, low, 1);
   };
   const Shape state{batch, cells};
   std::vector<Input> inputs{uniform({batch, width}),

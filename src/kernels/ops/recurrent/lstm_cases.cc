@@ -1,3 +1,4 @@
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/ops/recurrent/lstm.h"
 
 namespace opcompat::inputs {
@@ -63,7 +64,7 @@ class LstmCall {
 
 LstmCall RandomLstmCall(CaseSet& cases, LstmVariant variant, bool is_gradient, LstmShape size) {
   return {variant, is_gradient, size,
-          [&](const Shape& shape, judge::Real low) { return UniformInput(cases, shape, low); }};
+          [&](const Shape& shape, judge::Real low) { return UniformValues(cases, shape, low, 1); }};
 }
 
 LstmCall ConstantLstmCall(LstmVariant variant, bool is_gradient, LstmShape size) {
@@ -109,7 +110,7 @@ Recipe LstmCases(LstmVariant variant) {
     const auto call = [&](LstmShape size) { return RandomLstmCall(cases, variant, false, size); };
     // A limit that is not positive turns clipping off.
     for (const float clip : {0.5F, 3.0F, 0.0F, -1.0F}) {
-      cases.Add(call({.batch = 4}).With(kLstmCsPrev, UniformInput(cases, {4, 2}, -9, 9)).Inputs(),
+      cases.Add(call({.batch = 4}).With(kLstmCsPrev, UniformValues(cases, {4, 2}, -9, 9)).Inputs(),
                 {{"cell_clip", clip}, {"use_peephole", true}});
     }
     if (const Attr bias{"forget_bias", -0.7F}; cases.Allows(bias))

@@ -66,10 +66,7 @@ Input ComparableEdges(CaseSet& cases, const Shape& shape, WithNan with_nan,
                       std::optional<pb::DataType> dtype) {
   if (!dtype) dtype = cases.node().Type("T", cases.dtype());
   if (dtype == pb::DT_STRING || !IsStorable(*dtype)) return Data(shape);
-  const std::vector<judge::Number> edges = ComparableEdgeValues(*dtype, with_nan);
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) value = cases.random().Pick(edges);
-  return Values(shape, std::move(values));
+  return RandomPicks(cases, shape, ComparableEdgeValues(*dtype, with_nan));
 }
 
 }  // namespace opcompat::inputs

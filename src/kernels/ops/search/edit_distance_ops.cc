@@ -149,7 +149,7 @@ std::pair<Input, Input> SequenceLayout(const Shape& batch, const Shape& lengths)
   });
   const Shape shape = judge::Joined(batch, {std::ranges::max(lengths)});
   return {Values({std::ssize(indices) / std::ssize(shape), std::ssize(shape)}, indices),
-          VectorOf({shape.begin(), shape.end()})};
+          SizesInput(shape)};
 }
 
 void EditDistanceCases(CaseSet& cases) {

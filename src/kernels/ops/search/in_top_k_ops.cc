@@ -66,13 +66,11 @@ void InTopKCases(CaseSet& cases) {
     if (cases.Allows({"k", k})) return cases.Add({predictions, targets}, {{"k", k}});
     cases.Add({predictions, targets, Scalar(k)});
   };
-  std::vector<judge::Number> targets(kShort);
-  for (judge::Number& target : targets)
-    target = static_cast<judge::Real>(cases.random().Whole(0, 4));
+  const Input targets = RandomIntegers(cases, {kShort}, 0, 4);
   for (const int k : {2, 1, 5, 6, 0}) {
-    add(Data({kShort, 5}), VectorOf(targets), k);
-    add(Data({kShort, 5}, Fill::kWhole), VectorOf(targets), k);
-    add(ComparableEdges(cases, {kShort, 5}, WithNan::kYes, cases.dtype()), VectorOf(targets), k);
+    add(Data({kShort, 5}), targets, k);
+    add(Data({kShort, 5}, Fill::kWhole), targets, k);
+    add(ComparableEdges(cases, {kShort, 5}, WithNan::kYes, cases.dtype()), targets, k);
   }
   // Each infinity as the target's prediction and as another class's.
   constexpr judge::Real kInf = judge::kInfinity;

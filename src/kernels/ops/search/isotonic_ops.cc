@@ -113,9 +113,7 @@ void IsotonicRegressionCases(CaseSet& cases) {
   cases.Add({Matrix(6, {9, 7, 6, 4, 2, 1, 1, 2, 4, 6, 7, 9, 8, 9, 5, 5, 1, 4})});
   for (const Shape& shape : std::vector<Shape>{{2, 1}, {0, 3}, {2, 0}}) cases.Add({Data(shape)});
   // The sum overflows the input's dtype, although the mean does not.
-  const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
-  const judge::Real highest =
-      format != nullptr ? format->max() : judge::IntegerRangeOf(cases.dtype()).highest;
+  const judge::Real highest = judge::FiniteLimitOf(cases.dtype(), 1);
   cases.Add({Matrix(3, {std::floor(highest / 2), highest, highest})});
   if (cases.dtype() != cases.node().Type("output_dtype", pb::DT_FLOAT)) return;
   cases.AddLongSums([](auto count, auto term) {

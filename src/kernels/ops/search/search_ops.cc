@@ -25,8 +25,6 @@ Tensors RunWhere(const KernelContext& context) {
   return {IndexTensor(context.dtype(), shape, coordinates)};
 }
 
-Shapes ShapeOfToBool(const ShapeContext& /*context*/) { return {Shape{}}; }
-
 Tensors RunToBool(const KernelContext& context) {
   const Tensor& input = context.inputs[0];
   bool is_true = input.size() > 0;
@@ -234,7 +232,7 @@ OpSpecs SearchOps() {
   return {
       {"Where", Takes(kData).Gives(kIndices), kNumberOrBool, ShapeOfWhere, RunWhere,
        inputs::WhereCases, Judged(judge::Where)},
-      {"ToBool", Takes(kData).Gives(kBoolean), kAnyValue, ShapeOfToBool, RunToBool,
+      {"ToBool", Takes(kData).Gives(kBoolean), kAnyValue, ShapeOfScalar, RunToBool,
        inputs::ToBoolCases, Judged(judge::ToBool)},
       {"LowerBound", Takes(kData, kData).Gives(kIndices), kOrdered, ShapeOfSortedSearch,
        RunSortedSearch<TieSide::kBefore>, inputs::SortedSearchCases,

@@ -74,9 +74,8 @@ Tensors RunListDiff(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-Array PositionVector(const Call& call, const Index& positions) {
-  return Build(call.node.Type("out_idx", pb::DT_INT32), {std::ssize(positions)},
-               [&](const Index& at) { return Position(positions[at[0]]); });
+Array IndexOutput(const Call& call, const Index& positions) {
+  return ArrayOfIntegers(call.node.Type("out_idx", pb::DT_INT32), positions);
 }
 
 Definition Unique(bool has_counts) {
@@ -101,11 +100,11 @@ Definition Unique(bool has_counts) {
                          [&](const Index& index) {
                            return input.At(Replaced(index, axis, firsts[index[axis]]));
                          }),
-                   PositionVector(call, places)};
+                   IndexOutput(call, places)};
     Index counts(firsts.size());
     for (std::int64_t place = 0; place < std::ssize(counts); ++place)
       counts[place] = std::ranges::count(places, place);
-    if (has_counts) outputs.push_back(PositionVector(call, counts));
+    if (has_counts) outputs.push_back(IndexOutput(call, counts));
     return outputs;
   };
 }
@@ -124,7 +123,7 @@ Arrays ListDiff(const Call& call) {
   }
   return {Build(input.dtype, {std::ssize(kept)},
                 [&](const Index& at) { return input.elements[kept[at[0]]]; }),
-          PositionVector(call, kept)};
+          IndexOutput(call, kept)};
 }
 
 }  // namespace

@@ -166,7 +166,7 @@ Arrays ThresholdedSum(const Call& call) {
 
 // Each entry of an operand gets the dense gradient, which is zero where the sum was dropped.
 Arrays ThresholdedSumGradient(const Call& call) {
-  const Array shape = Int64Vector(EnclosingShape({&call[1], &call[2], &call[3]}));
+  const Array shape = ArrayOfIntegers(pb::DT_INT64, EnclosingShape({&call[1], &call[2], &call[3]}));
   const Array dense = SparseArray::Read(call[3], call[0], shape).Dense();
   for (const int input : {1, 2, 3}) {
     if (!std::ranges::is_sorted(PlacesIn(call[input])))

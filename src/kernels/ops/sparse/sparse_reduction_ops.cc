@@ -174,7 +174,7 @@ namespace {
 void SparseReductionCases(CaseSet& cases) {
   const SparsePattern cube = SparsePattern::Random(cases, {3, 2, 4}).Shuffled(cases);
   for (const Shape& axes : std::vector<Shape>{{1}, {0, -1}, {0, 1, 2}, {}, {3}})
-    cases.Add(cube.With(Fill::kOrdinary, {SparseSizesInput(axes)}));
+    cases.Add(cube.With(Fill::kOrdinary, {SizesInput(axes)}));
   cases.RepeatWithEachFlagFlipped({"keep_dims"});
   for (const SparsePattern& pattern : UsualPatterns(cases))
     cases.Add(pattern.With(Fill::kOrdinary, {Vector({0})}));

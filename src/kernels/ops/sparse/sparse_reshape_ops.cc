@@ -1,6 +1,6 @@
 // Ops that give the entries of one sparse tensor another order or shape, or add to them.
 
-#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/fill_empty_rows.h"
 #include "kernels/ops/sparse/sparse_tensor.h"
 
 namespace opcompat::kernels {
@@ -73,20 +73,6 @@ Tensors RunFillEmptyRows(const KernelContext& context) {
           Take(input.values, sources, {std::ssize(sources)}, &context.inputs[3]),
           Store(is_empty, pb::DT_BOOL, {rows}),
           IndexTensor(pb::DT_INT64, input.values.shape, destinations)};
-}
-
-Shapes ShapeOfFillEmptyRowsGradient(const ShapeContext& context) {
-  context.WithRank(1, 1);
-  return {context.WithRank(0, 1), Shape{}};
-}
-
-Tensors RunFillEmptyRowsGradient(const KernelContext& context) {
-  const Indices destinations = IndicesIn(context.inputs[0]);
-  const Tensor& gradients = context.inputs[1];
-  Indices filled = Sequence(gradients.size());
-  for (const Int entry : destinations) filled[CheckIndex(entry, gradients.size())] = kPadding;
-  return {Take(gradients, destinations, context.shape()),
-          Reshaped(RowSums(Take(gradients, filled, {1, gradients.size()})), {})};
 }
 
 }  // namespace
@@ -173,7 +159,8 @@ Arrays FillEmptyRowsGradient(const Call& call) {
   // The entries of the input, as a sparse vector over those of the filled tensor.
   Array indices = call[0];
   indices.shape.push_back(1);
-  const SparseArray kept = SparseArray::Read(indices, call[0], Int64Vector(gradients.shape));
+  const SparseArray kept =
+      SparseArray::Read(indices, call[0], ArrayOfIntegers(pb::DT_INT64, gradients.shape));
   const Array is_kept = kept.Numbered();
   Summation total(gradients.dtype);
   for (std::size_t entry = 0; entry < gradients.elements.size(); ++entry) {
@@ -197,7 +184,7 @@ void SparseReorderCases(CaseSet& cases) {
 
 void SparseReshapeCases(CaseSet& cases) {
   const auto add = [&](const SparsePattern& pattern, const Shape& shape) {
-    cases.Add({pattern.IndexInput(), SparseSizesInput(pattern.shape), SparseSizesInput(shape)});
+    cases.Add({pattern.IndexInput(), SizesInput(pattern.shape), SizesInput(shape)});
   };
   const SparsePattern usual = SparsePattern::Random(cases, {3, 2, 4}).Shuffled(cases);
   for (const Shape& shape : std::vector<Shape>{{4, 6}, {-1}, {2, -1, 1, 3}, {3, 2, 4}})

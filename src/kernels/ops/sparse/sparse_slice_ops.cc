@@ -142,9 +142,10 @@ SparseArray DenselySliced(const SparseArray& input, Index start, Shape size) {
     start[axis] = std::min(start[axis], end);
     size[axis] = end - start[axis];
   }
-  return SparseArray::FromNumbers(
-      ResultOf("Slice", {}, {input.Numbered(), Int64Vector(start), Int64Vector(size)})[0],
-      input.values);
+  return SparseArray::FromNumbers(ResultOf("Slice", {},
+                                           {input.Numbered(), ArrayOfIntegers(pb::DT_INT64, start),
+                                            ArrayOfIntegers(pb::DT_INT64, size)})[0],
+                                  input.values);
 }
 
 Arrays SlicedEntries(const Call& call) {
@@ -156,12 +157,13 @@ Arrays SlicedEntries(const Call& call) {
 // Slices the numbers of the entries, and sends each gradient back to the entry that it came from.
 Array SlicedEntriesGradient(const Call& call) {
   const Array& gradients = call[0];
-  const SparseArray output =
-      SparseArray::Read(call[3], gradients, Int64Vector(EnclosingShape({&call[3]})));
+  const SparseArray output = SparseArray::Read(
+      call[3], gradients, ArrayOfIntegers(pb::DT_INT64, EnclosingShape({&call[3]})));
   const Shape shape = EnclosingShape({&call[1]});
   Index numbers(call[1].shape[0]);
   std::iota(numbers.begin(), numbers.end(), 0);
-  const SparseArray input = SparseArray::Read(call[1], Int64Vector(numbers), Int64Vector(shape));
+  const SparseArray input = SparseArray::Read(call[1], ArrayOfIntegers(pb::DT_INT64, numbers),
+                                              ArrayOfIntegers(pb::DT_INT64, shape));
   const SparseArray sliced = DenselySliced(input, IntegerVector(call[2]), output.shape);
   const Index sources = Integers(sliced.values);
   if (sliced.places != output.places || !std::ranges::is_sorted(sources))
@@ -181,8 +183,9 @@ Arrays SplitEntries(const Call& call) {
   Index sizes(count);
   for (std::int64_t slice = 0; slice < input.shape[axis]; ++slice) ++sizes[slice % count];
   const Array scalar_axis{pb::DT_INT32, {}, {{static_cast<Real>(axis)}}};
-  const Arrays pieces = ResultOf("SplitV", {{"num_split", IntAttr(count)}},
-                                 {input.Numbered(), Int64Vector(sizes), scalar_axis});
+  const Arrays pieces =
+      ResultOf("SplitV", {{"num_split", IntAttr(count)}},
+               {input.Numbered(), ArrayOfIntegers(pb::DT_INT64, sizes), scalar_axis});
   Arrays outputs;
   for (const std::size_t part : {0, 1, 2}) {
     for (const Array& piece : pieces)
@@ -231,8 +234,7 @@ std::vector<SparseBox> SparseBoxes(CaseSet& cases) {
 
 void SparseSliceCases(CaseSet& cases) {
   for (const SparseBox& box : SparseBoxes(cases))
-    cases.Add(
-        box.pattern.With(Fill::kEdges, {SparseSizesInput(box.start), SparseSizesInput(box.size)}));
+    cases.Add(box.pattern.With(Fill::kEdges, {SizesInput(box.start), SizesInput(box.size)}));
   cases.Add(SparsePattern::Full({2, 3}).With(Fill::kOrdinary, {Vector({0}), Vector({1, 1})}));
   cases.Add(MismatchedSparseMatrix({Vector({0, 0}), Vector({1, 1})}));
 }
@@ -244,8 +246,8 @@ void SparseSliceGradientCases(CaseSet& cases) {
       std::ranges::transform(place, box.start, place.begin(), std::minus());
       if (judge::IsInside(place, box.size)) output.places.push_back(place);
     }
-    cases.Add({Data({output.size()}, Fill::kWide), box.pattern.IndexInput(),
-               SparseSizesInput(box.start), output.IndexInput()});
+    cases.Add({Data({output.size()}, Fill::kWide), box.pattern.IndexInput(), SizesInput(box.start),
+               output.IndexInput()});
   }
   const Input indices = SparsePattern::Full({2, 2}).IndexInput();
   cases.Add({Data({3}), indices, Vector({0, 0}), indices});

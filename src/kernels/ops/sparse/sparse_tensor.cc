@@ -112,13 +112,6 @@ std::vector<Index> PlacesIn(const Array& indices) {
   return places;
 }
 
-Array Int64Vector(const Index& values) {
-  Array array{pb::DT_INT64, {std::ssize(values)}};
-  array.elements.reserve(values.size());
-  for (const std::int64_t value : values) array.elements.push_back({static_cast<Real>(value)});
-  return array;
-}
-
 Shape EnclosingShape(std::initializer_list<const Array*> indices) {
   std::optional<Shape> shape;
   for (const Array* matrix : indices) {
@@ -199,9 +192,9 @@ Array SparseArray::Gathered(const Array& dense) const {
 Arrays SparseArray::Parts() const {
   Index flat;
   for (const Index& place : places) flat = Joined(std::move(flat), place);
-  Array indices = Int64Vector(flat);
+  Array indices = ArrayOfIntegers(pb::DT_INT64, flat);
   indices.shape = {std::ssize(places), std::ssize(shape)};
-  return {std::move(indices), values, Int64Vector(shape)};
+  return {std::move(indices), values, ArrayOfIntegers(pb::DT_INT64, shape)};
 }
 
 }  // namespace opcompat::judge
@@ -241,17 +234,13 @@ Input SparsePattern::IndexInput() const {
 }
 
 std::vector<Input> SparsePattern::With(Input values, const std::vector<Input>& more) const {
-  std::vector<Input> inputs{IndexInput(), std::move(values), SparseSizesInput(shape)};
+  std::vector<Input> inputs{IndexInput(), std::move(values), SizesInput(shape)};
   inputs.insert(inputs.end(), more.begin(), more.end());
   return inputs;
 }
 
 std::vector<Input> SparsePattern::With(Fill fill, const std::vector<Input>& more) const {
   return With(Data({size()}, fill), more);
-}
-
-Input SparseSizesInput(const Shape& sizes) {
-  return VectorOf(std::vector<judge::Number>(sizes.begin(), sizes.end()));
 }
 
 std::vector<SparsePattern> UsualPatterns(CaseSet& cases, std::size_t least_rank) {

@@ -83,7 +83,6 @@ struct SparseArray {
 };
 
 std::vector<Index> PlacesIn(const Array& indices);
-Array Int64Vector(const Index& values);
 // The smallest dense shape that holds the rows of all of these matrices of indices.
 Shape EnclosingShape(std::initializer_list<const Array*> indices);
 
@@ -108,8 +107,6 @@ struct SparsePattern {
   Shape shape;
   std::vector<judge::Index> places{};
 };
-
-Input SparseSizesInput(const Shape& sizes);
 
 // Patterns of ranks from `least_rank` to 4, with one that has no entries and one that is full.
 std::vector<SparsePattern> UsualPatterns(CaseSet& cases, std::size_t least_rank = 1);

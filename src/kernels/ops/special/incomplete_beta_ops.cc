@@ -6,18 +6,6 @@
 namespace opcompat::kernels {
 namespace {
 
-// Each input is a scalar, or has the shape of the others that are not.
-Shapes ShapeOfBetainc(const ShapeContext& context) {
-  MaybeShape shape;
-  bool may_have_axes = false;
-  for (int input = 0; input < context.input_count(); ++input) {
-    if (context.shape(input) && context.shape(input)->empty()) continue;
-    may_have_axes = true;
-    shape = MergeShapes(shape, context.shape(input), "the shapes of the inputs");
-  }
-  return {may_have_axes ? shape : Shape{}};
-}
-
 // Eigen's loses its digits for large parameters.
 Wide IncompleteBeta(Wide a, Wide b, Wide x) {
   if (!(a > 0 && b > 0 && x >= 0 && x <= 1)) return std::numeric_limits<Wide>::quiet_NaN();
@@ -119,12 +107,6 @@ namespace {
 using judge::Number;
 using judge::Real;
 
-Input FractionsOfOne(CaseSet& cases, const Shape& shape) {
-  std::vector<Number> values(NumElements(shape));
-  for (Number& value : values) value = cases.random().Between(0, 1);
-  return Values(shape, values);
-}
-
 // Parameters of every size, with x at the ends, at the mean and in the tails.
 void AddBetaGrid(CaseSet& cases, const judge::FloatFormat& format) {
   const Real tiny = format.min_normal(), epsilon = format.epsilon();
@@ -147,7 +129,7 @@ void AddBetaGrid(CaseSet& cases, const judge::FloatFormat& format) {
 void BetaincCases(CaseSet& cases) {
   const auto positive = [](const Shape& shape) { return Data(shape, Fill::kPositive); };
   const auto add = [&](const Shape& a, const Shape& b, const Shape& x) {
-    cases.Add({positive(a), positive(b), FractionsOfOne(cases, x)});
+    cases.Add({positive(a), positive(b), UniformValues(cases, x, 0, 1)});
   };
   for (const Shape& shape : std::vector<Shape>{{2, 3}, {}, {0, 3}}) add(shape, shape, shape);
   add({}, {2, 3}, {2, 3});
@@ -156,8 +138,9 @@ void BetaincCases(CaseSet& cases) {
   add({}, {}, {19});
   add({2}, {3}, {3});
   add({3}, {3}, {2});
-  cases.AddElementwise({positive({kShort}), positive({kShort}), FractionsOfOne(cases, {kShort})});
-  cases.AddElementwise({EdgeData({kLong}), EdgeData({kLong}), FractionsOfOne(cases, {kLong})});
+  cases.AddElementwise(
+      {positive({kShort}), positive({kShort}), UniformValues(cases, {kShort}, 0, 1)});
+  cases.AddElementwise({EdgeData({kLong}), EdgeData({kLong}), UniformValues(cases, {kLong}, 0, 1)});
   cases.AddElementwise({positive({kShort}), positive({kShort}), EdgeData({kShort})});
   if (const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype()))
     AddBetaGrid(cases, *format);
@@ -169,8 +152,9 @@ void BetaincCases(CaseSet& cases) {
 namespace opcompat::kernels {
 
 OpSpecs IncompleteBetaOps() {
-  return {{"Betainc", Takes(kData, kData, kData).Gives(kData), kSpecialDomain, ShapeOfBetainc,
-           RunBetainc, inputs::BetaincCases, Judged(judge::BetaIntegral)}};
+  return {{"Betainc", Takes(kData, kData, kData).Gives(kData), kSpecialDomain,
+           ShapeOfEqualOrScalarInputs, RunBetainc, inputs::BetaincCases,
+           Judged(judge::BetaIntegral)}};
 }
 
 }  // namespace opcompat::kernels

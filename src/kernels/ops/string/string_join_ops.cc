@@ -20,17 +20,6 @@ Tensor JoinRows(const Tensor& rows, const OpNode& node) {
   return joined;
 }
 
-Shapes ShapeOfStringJoin(const ShapeContext& context) {
-  MaybeShape shape;
-  bool are_scalars = true;
-  for (int input = 0; input < context.input_count(); ++input) {
-    if (context.shape(input) == Shape{}) continue;
-    are_scalars = false;
-    shape = MergeShapes(shape, context.shape(input), "the shapes that are not scalar");
-  }
-  return {are_scalars ? Shape{} : shape};
-}
-
 Tensors RunStringJoin(const KernelContext& context) {
   Tensor stack = TextTensor({std::ssize(context.inputs), NumElements(context.shape())}, {});
   for (const Tensor& input : context.inputs) {
@@ -176,8 +165,8 @@ namespace opcompat::kernels {
 
 OpSpecs StringJoinOps() {
   return {
-      {"StringJoin", Takes(kDataList).Gives(kData), kTextual, ShapeOfStringJoin, RunStringJoin,
-       inputs::StringJoinCases, Judged(judge::StringJoin)},
+      {"StringJoin", Takes(kDataList).Gives(kData), kTextual, ShapeOfEqualOrScalarInputs,
+       RunStringJoin, inputs::StringJoinCases, Judged(judge::StringJoin)},
       {"ReduceJoin", Takes(kData, kIndices).Gives(kData), kTextual, ShapeOfAxisReduction,
        RunReduceJoin, inputs::ReduceJoinCases, Judged(judge::ReduceJoin)},
       {"UnsortedSegmentJoin", Takes(kData, kIndices, kIndices).Gives(kData), kTextual,

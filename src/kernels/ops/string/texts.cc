@@ -23,11 +23,6 @@ Array ForEachText(const Array& input, pb::DataType dtype,
                [&](const Index& index) { return element(input.At(index).text); });
 }
 
-Array PositionVector(pb::DataType dtype, const Index& positions) {
-  return Build(dtype, {std::ssize(positions)},
-               [&](const Index& index) { return Position(positions[index[0]]); });
-}
-
 std::string TextsWithSeparator(const std::vector<std::string>& texts,
                                const std::string& separator) {
   std::string joined;

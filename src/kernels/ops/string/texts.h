@@ -29,8 +29,6 @@ inline Element TextElement(std::string text) { return {.text = std::move(text)};
 Array ForEachText(const Array& input, pb::DataType dtype,
                   const std::function<Element(const std::string&)>& element);
 
-Array PositionVector(pb::DataType dtype, const Index& positions);
-
 // The texts with `separator` between them.
 std::string TextsWithSeparator(const std::vector<std::string>& texts, const std::string& separator);
 

@@ -182,9 +182,9 @@ Definition StringSplit(Tokens (*split)(const std::string&, const std::string&, c
       });
       dense = {dense[0] + 1, std::max(dense[1], std::ssize(tokens))};
     }
-    Array indices = PositionVector(pb::DT_INT64, places);
+    Array indices = ArrayOfIntegers(pb::DT_INT64, places);
     indices.shape = {std::ssize(values), 2};
-    return Arrays{indices, TokenVector(values), PositionVector(pb::DT_INT64, dense)};
+    return Arrays{indices, TokenVector(values), ArrayOfIntegers(pb::DT_INT64, dense)};
   };
 }
 
@@ -218,7 +218,7 @@ Arrays NGrams(const Call& call) {
     }
     ends.push_back(std::ssize(ngrams));
   }
-  return {TokenVector(ngrams), PositionVector(call[1].dtype, ends)};
+  return {TokenVector(ngrams), ArrayOfIntegers(call[1].dtype, ends)};
 }
 
 }  // namespace

@@ -200,8 +200,8 @@ Arrays UnicodeDecodeWithOffsets(const Call& call) {
     }
     splits.push_back(std::ssize(codes));
   }
-  return {PositionVector(call.node.Type("Tsplits", pb::DT_INT64), splits),
-          PositionVector(pb::DT_INT32, codes), PositionVector(pb::DT_INT64, starts)};
+  return {ArrayOfIntegers(call.node.Type("Tsplits", pb::DT_INT64), splits),
+          ArrayOfIntegers(pb::DT_INT32, codes), ArrayOfIntegers(pb::DT_INT64, starts)};
 }
 
 Arrays UnicodeDecode(const Call& call) {

@@ -2,11 +2,14 @@
 
 #include "kernels/core/algorithms/division.h"
 #include "kernels/core/algorithms/index_tuples.h"
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
 
 namespace opcompat::kernels {
 namespace {
 
+// Like MergeRule, but variables can also be multiplied and divided.
 enum class Combine { kReplace, kAdd, kSubtract, kMultiply, kDivide, kMinimum, kMaximum };
 
 // What the second input of an op names: nothing, rows, or slices by tuples of leading indices.
@@ -58,14 +61,8 @@ T Combined(Combine combine, T old, T update) {
 // Combines each element of `updates` with the element of `variable` at its offset, if it has one.
 Tensor CombineAt(Combine combine, const Tensor& variable, const Indices& offsets,
                  const Tensor& updates) {
-  if (combine == Combine::kReplace) {
-    const Int size = variable.size();
-    Indices sources = Sequence(size);
-    for (Int i = 0; i < std::ssize(offsets); ++i) {
-      if (offsets[i] != kPadding) sources[offsets[i]] = size + i;
-    }
-    return Take(EndToEnd({&variable, &updates}), sources, variable.shape);
-  }
+  if (combine == Combine::kReplace)
+    return MergeRows(MergeRule::kReplace, variable, updates, offsets, 1);
   return Dispatch(Types<Int, Unsigned, Wide, WideComplex>{}, variable.dtype, [&]<typename T>(T) {
     Array<T> values = Load<T>(variable);
     const Array<T> operands = Load<T>(updates);
@@ -104,42 +101,15 @@ namespace {
 using kernels::Addressing;
 using kernels::Combine;
 
-// The updates that land on each element of the variable.
-using Landings = std::vector<std::vector<const Element*>>;
-
-Landings LandingsOf(Addressing addressing, const Call& call) {
+TupleSelection UpdatedPlaces(Addressing addressing, const Call& call) {
   const Shape& shape = call[0].shape;
-  const Array& updates = call[addressing == Addressing::kWhole ? 1 : 2];
-  // Where each slice starts, and the shape in which the slices are laid out.
-  std::vector<Index> starts{Index{}};
-  Shape slices = shape;
-  if (addressing != Addressing::kWhole) {
-    Array tuples = call[1];
-    if (addressing == Addressing::kRows)
-      tuples.shape.push_back(1);
-    else if (tuples.rank() == 1)
-      throw UnspecifiedCall("one tuple, or a vector of single indices");
-    starts = IndexRows(tuples, shape);
-    slices = Joined(Part(tuples.shape, 0, tuples.rank() - 1), From(shape, tuples.shape.back()));
-  }
-  const bool is_shared = addressing == Addressing::kRows && updates.rank() == 0;
-  Require(is_shared || updates.shape == slices, "the updates have the wrong shape");
-
-  const std::string policy = call.node.String("bad_indices_policy", "");
-  Landings landings(call[0].elements.size());
-  for (std::int64_t slice = 0; slice < std::ssize(starts); ++slice) {
-    const Shape leading = Part(shape, 0, std::ssize(starts[slice]));
-    if (!IsInside(starts[slice], leading)) {
-      Require(policy == "IGNORE", "an index is out of range");
-      continue;
-    }
-    const std::int64_t width = NumElements(From(shape, std::ssize(leading)));
-    for (std::int64_t n = 0; n < width; ++n) {
-      landings[OffsetOf(starts[slice], leading) * width + n].push_back(
-          &updates.elements[is_shared ? 0 : slice * width + n]);
-    }
-  }
-  return landings;
+  if (addressing == Addressing::kWhole) return {shape, Integers(OwnOffsets(shape))};
+  Array tuples = call[1];
+  if (addressing == Addressing::kRows)
+    tuples.shape.push_back(1);
+  else if (tuples.rank() == 1)
+    throw UnspecifiedCall("one tuple, or a vector of single indices");
+  return SelectByTuples(call, tuples, shape);
 }
 
 // The result of the elementwise op that does the same as one update.
@@ -152,18 +122,8 @@ Element ElementwiseResult(Combine combine, const Element& old, const Element& up
   return ResultOf(op, {}, {{dtype, {}, {old}}, {dtype, {}, {update}}})[0].elements[0];
 }
 
-// Any one of the updates may be the last.
-Element AnyUpdate(const std::vector<const Element*>& updates) {
-  // Choices nest, so a long list of them would exhaust the stack.
-  constexpr std::size_t kMostChoices = 1024;
-  if (updates.size() > kMostChoices) return Unspecified();
-  Element result = *updates[0];
-  for (std::size_t n = 1; n < updates.size(); ++n) result = Either(*updates[n], std::move(result));
-  return result;
-}
-
 // Several factors or divisors, each of which may round the result.
-Element RepeatedProduct(Combine combine, Element result, const std::vector<const Element*>& updates,
+Element RepeatedProduct(Combine combine, Element result, const Updates& updates,
                         pb::DataType dtype) {
   const FloatFormat* format = FloatFormatOf(dtype);
   for (const Element* update : updates) {
@@ -176,35 +136,28 @@ Element RepeatedProduct(Combine combine, Element result, const std::vector<const
   return result;
 }
 
-Element UpdatedElement(Combine combine, Element old, const std::vector<const Element*>& updates,
+Element UpdatedElement(Combine combine, const Element& old, const Updates& updates,
                        pb::DataType dtype) {
-  if (updates.empty()) return old;
-  if (combine == Combine::kReplace) return AnyUpdate(updates);
-  if (combine == Combine::kMinimum || combine == Combine::kMaximum) {
-    for (const Element* update : updates) {
-      old = combine == Combine::kMinimum ? Smaller(old, *update) : Larger(old, *update);
-    }
-    return old;
-  }
+  const auto merged = [&](MergeRule rule) { return MergedElement(rule, old, updates, dtype); };
+  if (combine == Combine::kReplace) return merged(MergeRule::kReplace);
+  if (combine == Combine::kMinimum) return merged(MergeRule::kMin);
+  if (combine == Combine::kMaximum) return merged(MergeRule::kMax);
   if (updates.size() == 1) return ElementwiseResult(combine, old, *updates[0], dtype);
-  if (combine == Combine::kMultiply || combine == Combine::kDivide) {
-    return RepeatedProduct(combine, old, updates, dtype);
-  }
-  Summation total(dtype);
-  total.Add(old.value);
-  for (const Element* term : updates)
-    total.Add(combine == Combine::kAdd ? term->value : -term->value);
-  return total.Sum();
+  if (combine == Combine::kAdd) return merged(MergeRule::kAdd);
+  if (combine == Combine::kSubtract) return merged(MergeRule::kSubtract);
+  return RepeatedProduct(combine, old, updates, dtype);
 }
 
 Array UpdatedVariable(Addressing addressing, Combine combine, const Call& call) {
-  const Landings landings = LandingsOf(addressing, call);
-  Array variable = call[0];
-  for (std::size_t offset = 0; offset < landings.size(); ++offset) {
-    Element& element = variable.elements[offset];
-    element = UpdatedElement(combine, std::move(element), landings[offset], variable.dtype);
-  }
-  return variable;
+  const TupleSelection places = UpdatedPlaces(addressing, call);
+  Array updates = call[addressing == Addressing::kWhole ? 1 : 2];
+  if (addressing == Addressing::kRows && updates.rank() == 0)
+    updates = Filled(updates.dtype, places.shape, updates.elements[0]);
+  Require(updates.shape == places.shape, "the updates have the wrong shape");
+  const auto merge = [&](const Element& old, const Updates& own) {
+    return UpdatedElement(combine, old, own, call[0].dtype);
+  };
+  return MergeElements(merge, call[0], updates, places.offsets);
 }
 
 }  // namespace
@@ -243,14 +196,13 @@ Input EveryRow(std::int64_t count) {
 // integer division may trap, so divisors of those kinds are left out.
 Input EdgeUpdates(Combine combine, CaseSet& cases) {
   if (combine != Combine::kDivide) return EdgeData({kShort});
-  std::vector<judge::Number> edges = EdgeValues(cases.dtype()), divisors(kShort);
+  std::vector<judge::Number> edges = EdgeValues(cases.dtype());
   const judge::FloatFormat* format = judge::FloatFormatOf(cases.dtype());
   std::erase_if(edges, [&](judge::Number edge) {
     return format != nullptr ? judge::Magnitude(edge) < format->min_normal()
                              : edge.real() == 0 || edge.real() == -1;
   });
-  for (judge::Number& divisor : divisors) divisor = cases.random().Pick(edges);
-  return VectorOf(divisors);
+  return RandomPicks(cases, {kShort}, edges);
 }
 
 void TupleCases(Fill fill, CaseSet& cases) {

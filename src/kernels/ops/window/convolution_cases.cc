@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/ops/window/slides.h"
 
 namespace opcompat::inputs {
@@ -45,10 +46,7 @@ struct ConvolutionCalls {
     const std::vector<Slide> slides = SlidesFor(cases, kind.spatial_axes);
     // The sums of these are exact, and a missing term always shows.
     const OperandMaker counts = [&](const Shape& shape) {
-      std::vector<judge::Number> values(NumElements(shape));
-      for (judge::Number& value : values)
-        value = static_cast<judge::Real>(cases.random().Whole(1, 4));
-      return Values(shape, std::move(values));
+      return RandomIntegers(cases, shape, 1, 4);
     };
     for (const Slide& slide : slides) {
       AddSlide(cases, slide, Inputs(slide, 2));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/inputs/random_inputs.h"
 #include "kernels/judge/array.h"
 #include "registry/op_def.h"
 
@@ -184,9 +185,7 @@ void ForEachCloseContest(CaseSet& cases, int spatial_axes,
   for (const std::vector<judge::Number>& choices : ContestValues(cases.dtype())) {
     for (const Slide& volume : {apart, overlapping}) {
       const Slide slide = WithSpatialAxes(volume, spatial_axes);
-      std::vector<judge::Number> values(NumElements(slide.Images()));
-      for (judge::Number& value : values) value = cases.random().Pick(choices);
-      add(slide, Values(slide.Images(), std::move(values)));
+      add(slide, RandomPicks(cases, slide.Images(), choices));
     }
   }
 }
