@@ -13,7 +13,8 @@ nlohmann::ordered_json TensorToJson(const Tensor& tensor);
 
 // A dtype is read as a string, and a float that is whole as an int.
 pb::AttrValue AttrFromJson(const nlohmann::json& value);
-// Settles that by the attr's type. A value that does not suit the type stays as it is.
+// Converts a value from AttrFromJson to the attr's declared type. A value that does not suit the
+// type stays as it is.
 pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type);
 nlohmann::ordered_json AttrToJson(const pb::AttrValue& value);
 

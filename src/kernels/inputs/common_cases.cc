@@ -3,9 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "registry/dtype.h"
-
 #include "kernels/judge/arithmetic.h"
+#include "registry/dtype.h"
 
 namespace opcompat::inputs {
 

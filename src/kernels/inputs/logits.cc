@@ -26,7 +26,7 @@ std::vector<Logits> HardLogits(pb::DataType dtype) {
                            {max, kInfinity, 1},
                            {-kInfinity, -kInfinity, -kInfinity},
                            {1, judge::kNan, 2}};
-  // Each again, long enough for vector code.
+  // Each row is also repeated until it is long enough for vectorized code.
   for (Logits row : std::vector(rows)) {
     while (std::ssize(row) < kShort) row.push_back(row[row.size() - 3]);
     rows.push_back(std::move(row));

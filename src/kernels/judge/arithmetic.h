@@ -16,7 +16,7 @@ Integer Times(Integer a, Integer b);
 // Modulo 2 to the width of `dtype`.
 Real Wrapped(Integer value, pb::DataType dtype);
 
-// Unsigned arithmetic wraps; signed overflow is open.
+// Unsigned arithmetic wraps; signed overflow is unspecified.
 Element IntegerResult(Integer value, pb::DataType dtype);
 
 // How many rounding errors a sum of `count` terms may have. The textbook bound grows until it

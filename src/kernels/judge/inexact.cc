@@ -118,8 +118,8 @@ Inexact Inexact::OrSaved(std::optional<Real> saved) const {
 Element Inexact::AsElement(pb::DataType dtype) const {
   if (!std::isfinite(value)) return Exactly(value);
   if (!std::isfinite(error)) return Unspecified();
-  // The comparison multiplies `roundings` by `size`, but tells a gross error from a slight one by
-  // `size` alone. That exceeds the value only where terms cancel.
+  // The comparison allows an error in proportion to `roundings` times `size`, but uses `size` alone
+  // to tell a gross error from a slight one. So `size` exceeds the value only where terms cancel.
   constexpr Real kMostRoundings = 32;
   const Real units = error / FloatFormatOf(dtype)->epsilon() + kOneRounding * std::abs(value);
   const Real size = std::max(std::abs(value), units / kMostRoundings);

@@ -8,12 +8,15 @@
 
 // Running error analysis and automatic differentiation, for definitions of several steps. A
 // definition writes the op's formula once. That gives each result a bound which follows from the
-// steps, and gives the gradient op its expected values without a formula of its own.
+// steps, and gives the gradient op its expected values without a formula of its own. Inexact is for
+// real floating-point numbers, and bounds rounding errors only. The optimizers use Estimate
+// (ops/variable/estimate.h), which also covers underflow, complex numbers and integers, but has no
+// gradients.
 namespace opcompat::judge {
 
 class Computation;
 
-// A true value, and how far from it a kernel may be that rounds after every step.
+// A true value, and the largest error of a kernel that rounds after every step.
 struct Inexact {
   static constexpr std::int64_t kUntraced = -1;
 
@@ -65,7 +68,9 @@ class Computation {
 
   // The terms may be added in any order.
   Inexact Sum(const Inexacts& terms);
-  // The error that is allowed in a sum of `count` terms, as a fraction of the sum of |terms|.
+  // The error that is allowed in a sum of `count` terms, as a fraction of the sum of |terms|. It is
+  // tighter than RoundingsOfTerms: half an epsilon for each addition, and a lower cap in half and
+  // bfloat16.
   Real RelativeErrorOfSum(std::int64_t count) const;
 
   // Call AddGradient with the upstream gradient of each output, then Backpropagate once.
@@ -73,7 +78,8 @@ class Computation {
   void Backpropagate();
   Inexacts GradientsOf(const Inexacts& values);
 
-  // For the operations. The result of a step, with `roundings` times epsilon added to its error.
+  // For the operators and methods of Inexact. Gives the result of a step, with `roundings` times
+  // epsilon added to its error.
   Inexact Step(Real value, Real error, Real roundings);
   Real function_roundings() const { return function_roundings_; }
   // Records that `result` depends on `operand`, if that is traced.

@@ -27,7 +27,7 @@ Tensor MatrixProducts(const Tensor& a, const Tensor& b, pb::DataType dtype, bool
     const Array<T> left = LoadOperand<T>(a, conjugate_a);
     const Array<T> right = LoadOperand<T>(b, conjugate_b);
     Array<T> products = Array<T>::Zero(NumElements(shape));
-    // Eigen would step from the null pointer of an empty operand.
+    // Eigen would do arithmetic on the null pointer of an empty operand.
     for (Int i = 0; k > 0 && i < shape[0]; ++i) {
       const Eigen::Map<const Matrix> x(left.data() + i * m * k, m, k);
       const Eigen::Map<const Matrix> y(right.data() + i * k * n, k, n);

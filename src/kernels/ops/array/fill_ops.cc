@@ -10,7 +10,7 @@ Shapes ShapeOfFill(const ShapeContext& context) {
   return {context.ShapeConstant(0)};
 }
 
-// Empty may hold anything without its attr `init`, and so may hold zeros.
+// Without its attr `init`, the result of Empty may hold anything, so zeros are right too.
 Tensors RunZeros(const KernelContext& context) {
   return {Tensor::Zeros(context.dtype(), context.shape())};
 }

@@ -191,7 +191,7 @@ void GatherCases(CaseSet& cases) {
   cases.RepeatWithEachFlagFlipped({"validate_indices"});
 }
 
-// With such indices, an offset can overflow their dtype although no index does.
+// With indices this narrow, an offset can overflow their dtype although no index does.
 bool HasShortIndices(const CaseSet& cases) {
   return cases.node().Type("Tindices", pb::DT_INT32) == pb::DT_INT16;
 }

@@ -68,7 +68,8 @@ Tensors RunPack(const KernelContext& context) {
 
 std::int64_t OutputCount(const OpNode& node) { return std::ssize(FlatOutputArgs(node)); }
 
-// The outputs are consecutive pieces of `input` along `axis`. One that lacks the axis is one thick.
+// The outputs are consecutive pieces of `input` along `axis`. An output that lacks the axis takes
+// one slice.
 Tensors CutAlong(const KernelContext& context, const Tensor& input, int axis) {
   Tensors pieces;
   std::int64_t start = 0;

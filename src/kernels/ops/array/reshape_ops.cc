@@ -18,7 +18,7 @@ Shapes ShapeOfReshape(const ShapeContext& context) {
   Shape input = *context.shape(0);
   const std::int64_t count = ProductOf(input);
   if (free_sizes == 1) {
-    // Beside a size of 0, the free size comes from the sizes that are not 0.
+    // If one size is 0, the size of -1 is inferred from the sizes that are not 0.
     if (std::erase(given, 0) > 0) std::erase(input, 0);
     *std::find(sizes->begin(), sizes->end(), -1) =
         DivideSize(ProductOf(input), ProductOf(given), "the number of elements");

@@ -155,7 +155,7 @@ std::vector<SliceExample> SliceExamples() {
        {1, 1, -2},
        {2, 3, 1, 2},
        {{"ellipsis_mask", 1}, {"new_axis_mask", 2}}},
-      // Any of the first five bits of any mask changes this one.
+      // With five axes, setting any of the first five bits of a mask changes the result.
       {Shape(5, 3), Shape(5, 1), Shape(5, 2), Shape(5, 1), Shape(5, 1)},
       {{4}, {3}, {1}, {1}, {0}},
       // A stride of zero is invalid.

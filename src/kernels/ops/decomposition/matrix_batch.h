@@ -26,7 +26,7 @@ struct MatrixSizes {
 
   // Unknown if either is.
   Int Smaller() const;
-  // The shape of a batch of things of that shape.
+  // The batch axes followed by `shape`.
   MaybeShape BatchOf(const Shape& shape) const { return batch ? Chain(*batch, shape) : batch; }
 };
 

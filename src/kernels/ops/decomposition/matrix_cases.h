@@ -8,8 +8,7 @@
 // Matrices with a known structure, for the cases of decompositions and solves.
 namespace opcompat::inputs {
 
-// Eigen works in blocks on an LU decomposition, and divides a singular value problem, from 16 rows
-// on.
+// From 16 rows on, Eigen switches to a blocked LU decomposition and a divide-and-conquer SVD.
 inline constexpr std::int64_t kLargeMatrix = 19;
 
 // Makes a batch of matrices of that shape.

@@ -63,7 +63,7 @@ Element WithinWorkingError(const MatrixProblem& problem, Number value, Real size
           .size = size};
 }
 
-// A complex NaN may have it in one part or in both.
+// A NaN result. If it is complex, its imaginary part may be NaN or zero.
 Element NanInRealPart() { return Either(Exactly(kNan), Exactly({kNan, kNan})); }
 
 // Elimination is as accurate on a matrix as on one whose columns are scaled to length 1.
@@ -91,8 +91,8 @@ ScaledDeterminant DeterminantOf(const MatrixProblem& problem) {
 Element Determinant(const MatrixProblem& problem) {
   if (problem[0].HasNan()) return NanInRealPart();
   const ScaledDeterminant determinant = DeterminantOf(problem);
-  // No determinant exceeds the product of the lengths, which so bounds the error near a singular
-  // matrix.
+  // No determinant exceeds the product of the columns' lengths, so that product bounds the error
+  // near a singular matrix.
   const Real sensitivity =
       std::fmin(Magnitude(determinant.of_scaled.determinant) * determinant.of_scaled.condition,
                 static_cast<Real>(problem[0].rows()));

@@ -79,7 +79,7 @@ void RequireRealAndSorted(const MatrixProblem& problem, const PlainMatrix& value
   }
 }
 
-// Finds an eigenvalue that is given in place of another, which the residuals do not show.
+// Catches a result that repeats one eigenvalue and omits another, which the residuals do not show.
 void RequirePowerSums(const MatrixProblem& problem, const PlainMatrix& a,
                       const PlainMatrix& values) {
   const PlainMatrix diagonal = OnDiagonal(values, a.rows(), a.rows());
@@ -96,7 +96,8 @@ void RequirePowerSums(const MatrixProblem& problem, const PlainMatrix& a,
   }
 }
 
-// Without its vector, an eigenvalue e shows in A - e I being singular but for rounding errors.
+// Without its vector, an eigenvalue e is checked by whether A - e I is singular to within rounding
+// errors.
 void RequireEigenvalues(const MatrixProblem& problem, const PlainMatrix& a,
                         const PlainMatrix& values) {
   RequirePowerSums(problem, a, values);

@@ -86,7 +86,7 @@ struct CropAxis {
 
 struct Crop {
   CropAxis rows, columns;
-  // Where its elements are among those of all crops, and those of its image among the images.
+  // The offsets of this crop among all crops, and of its image among all images.
   Int offset, size, image_offset, image_size;
 };
 

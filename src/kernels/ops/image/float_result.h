@@ -3,12 +3,12 @@
 #include <cstdint>
 
 #include "kernels/judge/arithmetic.h"
-#include "kernels/judge/array.h"
 
 namespace opcompat::judge {
 
-// The true value of a formula, and how far from it a kernel may be that evaluates the formula in
-// float. The error is zero as long as every step is exact, so that a tie is then a real tie.
+// The true value of a formula, and the largest error of a kernel that evaluates it in float. Unlike
+// in Inexact (judge/inexact.h), the error stays zero as long as every step is exact, so that a
+// check can tell an exact tie from a near one.
 struct FloatResult {
   FloatResult(Real value, Real error = 0) : value(value), error(error) {}
   FloatResult(std::int64_t whole) : value(static_cast<Real>(whole)) {}

@@ -1,4 +1,4 @@
-// Cutting a window out of each image.
+// Ops that cut a window out of each image.
 
 #include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"

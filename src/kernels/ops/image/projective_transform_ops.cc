@@ -123,7 +123,7 @@ TapChoices ProjectedTaps(const OpNode& node, FloatResult position, std::int64_t 
   return TapsNear(position, {}, [&](Real at) { return NearestWeights(at, pixel_at); });
 }
 
-// The integers that truncation makes of the doubles that `real` allows.
+// Allows the truncation of every double that `real` allows.
 Element TruncatedPixel(const Element& real) {
   constexpr Real kLargestListedError = 8;
   const Real error = ErrorOf(real, pb::DT_DOUBLE);
@@ -162,7 +162,8 @@ Array ProjectiveTransform(const Call& call) {
         call.node, (entry(0) * at[2] + entry(1) * at[1] + entry(2)) / k, images.shape[2]);
     TapChoices rows = ProjectedTaps(call.node, (entry(3) * at[2] + entry(4) * at[1] + entry(5)) / k,
                                     images.shape[1]);
-    // A point at infinity is outside the image, but has no place in one that goes on.
+    // A point at infinity gets the fill value. The modes that extend the image have no pixel for
+    // it.
     if (k.value == 0 && k.error == 0 && call.node.String("fill_mode", "CONSTANT") == "CONSTANT") {
       rows = columns = {{{kFillPixel, 1}}};
     }

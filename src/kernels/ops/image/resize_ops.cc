@@ -20,7 +20,7 @@ struct Sampling {
     }
   }
 
-  // How many pixels of each size do not count towards the scale.
+  // What is subtracted from both sizes before one is divided by the other to give the scale.
   Int Inset(Int to) const { return align_corners && to > 1 ? 1 : 0; }
 
   template <typename T>

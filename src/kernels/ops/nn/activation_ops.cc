@@ -95,7 +95,7 @@ Element SoftplusOf(const Operands& in) {
 Element SoftsignOf(const Operands& in) {
   const Real x = in.x.real();
   const Element value = Near(std::copysign(1 / (1 + 1 / std::abs(x)), x));
-  // At an infinity, the documented formula divides it by itself.
+  // At an infinite input, the documented formula divides infinity by infinity.
   return std::isinf(x) ? Either(Exactly(kNan), value) : value;
 }
 
@@ -103,7 +103,8 @@ Element ReluOf(const Operands& in) { return Larger({in.x}, {0}); }
 
 Element Relu6Of(const Operands& in) { return Smaller(Larger({in.x}, {0}), {6}); }
 
-// What becomes of an upstream `gradient` where the activation's input or output is `x`.
+// The gradient that an activation passes back for an upstream `gradient`, where its input or output
+// is `x`.
 using Backward = std::function<Element(Real gradient, Real x)>;
 
 Array ActivationGradient(const Call& call, const Backward& backward) {

@@ -128,7 +128,7 @@ std::vector<NormalizedBatch> BatchesToNormalize(CaseSet& cases, bool is_training
   // The variance is 0, and then far below the usual epsilon.
   batches.push_back({around(shape, 3, 0)});
   batches.push_back({around(shape, 0, 1e-4L), "NHWC", 1e-9F});
-  // The mean of the squares less the square of the mean would cancel.
+  // The mean of the squares minus the square of the mean would lose its digits to cancellation.
   batches.push_back({around(shape, 1 / std::sqrt(format.epsilon()), 1)});
   // The sum of the squares overflows, and then the sum itself.
   batches.push_back({around({kShort, 1, 1, 1}, 0, std::sqrt(format.max()))});

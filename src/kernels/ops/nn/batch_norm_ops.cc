@@ -112,7 +112,7 @@ Arrays BatchNormalization(const Call& call) {
 namespace opcompat::inputs {
 namespace {
 
-// With moments of `known` channels, which are not read in plain training.
+// The given mean and variance have `known` channels. Plain training does not read them.
 std::vector<Input> BatchNormInputs(const NormalizedBatch& batch, std::int64_t known) {
   return {{batch.images.shape, batch.images},
           Data({batch.channels()}),

@@ -46,13 +46,13 @@ Tensors RunBiasGradient(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-std::int64_t BiasedAxis(const Call& call) {
+std::int64_t BiasAxisOf(const Call& call) {
   Require(call[0].rank() >= 2, "the rank must be 2 or more");
   return call.node.String("data_format", "NHWC") == "NCHW" ? 1 : call[0].rank() - 1;
 }
 
 Array BiasAddition(const Call& call) {
-  const std::int64_t axis = BiasedAxis(call);
+  const std::int64_t axis = BiasAxisOf(call);
   Require(call[1].shape == Shape{call[0].shape[axis]}, "there must be one bias for each channel");
   Call aligned = call;
   aligned.inputs[1].shape.resize(call[0].rank() - axis, 1);
@@ -61,7 +61,7 @@ Array BiasAddition(const Call& call) {
 
 Array BiasGradient(const Call& call) {
   const Array& gradient = call[0];
-  const std::int64_t axis = BiasedAxis(call);
+  const std::int64_t axis = BiasAxisOf(call);
   std::vector<Summation> totals(gradient.shape[axis], Summation(gradient.dtype));
   ForEachIndex(gradient.shape,
                [&](const Index& index) { totals[index[axis]].Add(gradient.At(index).value); });

@@ -127,7 +127,7 @@ void RequireDistributions(const Call& call, const Arrays& outputs) {
   RequireUnitSums(call[0], outputs[0]);
 }
 
-// As nearly as the dtype can hold one.
+// Whether the labels are a probability distribution, to within the precision of the dtype.
 bool IsDistribution(Row labels, const FloatFormat& format) {
   Real sum = 0, tolerance = 0;
   for (const Element& label : labels) {

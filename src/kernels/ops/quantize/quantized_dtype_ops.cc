@@ -42,7 +42,8 @@ Shapes ShapeOfDequantize(const ShapeContext& context) {
   return {ShapeOfQuantizeV2(context).front()};
 }
 
-// Widens the range from `min` to `max` to the one that is used. Returns the levels for each unit.
+// Widens the range from `min` to `max` to the one that is used. Returns the scale: the number of
+// levels in a distance of 1.
 Wide FitRange(Wide& min, Wide& max, const LevelLayout& layout, Wide least_width) {
   if (!(min <= max)) {
     throw InvalidInput("the range from {} to {} is empty", static_cast<double>(min),
@@ -170,18 +171,20 @@ ClosedRange RightLevels(const Call& call, const Conversion& conversion, const In
     return LevelsNear(scaled, OperandError(RangeFormat()) * size, ScalesExactly(step),
                       is_to_even ? TieRule::kHalfToEven : TieRule::kHalfAwayFromZero);
   };
-  // How far apart floats are near the limits of the dtype, which is nothing below 32 bits.
-  const Real blur = std::floor(RangeFormat().epsilon() * conversion.levels.high);
+  // The spacing of floats at the highest level, in whole levels. It is 0 for a dtype of fewer than
+  // 32 bits.
+  const Real float_spacing = std::floor(RangeFormat().epsilon() * conversion.levels.high);
   ClosedRange levels = near(x / step, std::abs(x / step));
   if (conversion.mode == "MIN_FIRST") {
     const ClosedRange first = near(range.low / step, -range.low / step);
-    levels = {levels.low - first.high + lowest - blur, levels.high - first.low + lowest + blur};
+    levels = {levels.low - first.high + lowest - float_spacing,
+              levels.high - first.low + lowest + float_spacing};
   } else if (conversion.mode == "MIN_COMBINED") {
     levels = near((x - range.low) / step + lowest, conversion.levels.high - lowest);
   }
   const Real highest = conversion.levels.high;
-  return {std::clamp(levels.low, lowest, highest - blur),
-          std::clamp(levels.high, lowest + blur, highest)};
+  return {std::clamp(levels.low, lowest, highest - float_spacing),
+          std::clamp(levels.high, lowest + float_spacing, highest)};
 }
 
 Arrays QuantizedTensor(const Call& call) {

@@ -91,7 +91,7 @@ Shapes ShapeOfRaggedToDense(const ShapeContext& context) {
     shape = Chain(outer, *MergeShapes(inner, BroadcastShapes(context.shape(kDefaultValue), inner),
                                       "the shapes of a value and of the broadcast default"));
   }
-  // A scalar or an empty vector asks for no shape, and -1 for no size.
+  // A scalar or an empty vector leaves the whole shape open, and -1 leaves one size open.
   const MaybeShape form = context.WithRankAtMost(kWantedShape, 1);
   const Indices wanted = context.Constant(kWantedShape).value_or(Indices{});
   for (const Int size : wanted)
@@ -132,7 +132,7 @@ Tensors RunRaggedToDense(const KernelContext& context) {
   for (std::size_t axis = 0; axis < outer.size(); ++axis) {
     if (!IsKnown(outer[axis])) outer[axis] = places.bounds[axis];
   }
-  // The default is one more row after the values.
+  // The default value is appended to the values as one more row.
   const Shape inner = Tail(values.shape, 1), shape = Chain(outer, inner);
   const Tensor filler = Broadcast(context.inputs[kDefaultValue], inner);
   if (NumElements(shape) == 0) return {Tensor::Zeros(values.dtype, shape)};

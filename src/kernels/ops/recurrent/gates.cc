@@ -15,7 +15,7 @@ Tensor StoreGateMatrix(const GateMatrix& matrix, const KernelContext& context, i
 }
 
 GateMatrix GateProduct(const GateMatrix& a, const GateMatrix& b) {
-  // Eigen would step from the null pointer of an empty operand.
+  // Eigen would do arithmetic on the null pointer of an empty operand.
   if (a.cols() == 0) return GateMatrix::Zero(a.rows(), b.cols());
   return a.matrix().lazyProduct(b.matrix()).array();
 }

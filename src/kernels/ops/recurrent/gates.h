@@ -44,7 +44,7 @@ Inexacts GateInputs(Computation& computation, const Inexacts& x, const Inexacts&
 
 namespace opcompat::inputs {
 
-// A weight with which `count` terms add up to about one term, so that a gate is not saturated.
+// A weight that makes `count` terms add up to about one term, so that a gate is not saturated.
 judge::Real WeightOfTerms(std::int64_t count);
 
 }  // namespace opcompat::inputs

@@ -164,7 +164,7 @@ Arrays GruStepGradient(const Call& call) {
 namespace opcompat::inputs {
 namespace {
 
-// For the cell or its gradient, whichever `cases` is for.
+// The inputs of the cell or of its gradient, depending on the op of `cases`.
 std::vector<Input> GruInputs(CaseSet& cases, std::int64_t batch, std::int64_t width,
                              std::int64_t cells) {
   const auto uniform = [&](const Shape& shape, judge::Real low = -1) {

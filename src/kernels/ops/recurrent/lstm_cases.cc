@@ -99,7 +99,7 @@ void AddInvalidLstmCases(CaseSet& cases, LstmVariant variant, bool is_gradient) 
   }
 }
 
-// No count is divided by, so a longer sum than stalls half would show nothing more.
+// These ops never divide by a count, so a sum only needs to be long enough to stall in half.
 std::int64_t LstmSumLength(std::int64_t count) { return count <= kManyOnes ? count : kShort; }
 
 }  // namespace

@@ -19,7 +19,8 @@ class LstmPass {
   bool IsGradient() const { return input_count() > kLstmSaved; }
 
   void RequireShapes();
-  // Of the next element of that output.
+  // The value that the forward op saved for the next element of that output, if this is a gradient
+  // op.
   std::optional<Real> Saved(std::size_t output) const;
   // Appends one cell to each output. `sums` has the inputs of all gates of the example.
   void RunCell(const Inexacts& sums, std::int64_t cell, const Inexact& cs_prev);

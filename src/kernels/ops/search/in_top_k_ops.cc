@@ -72,7 +72,7 @@ void InTopKCases(CaseSet& cases) {
     add(Data({kShort, 5}, Fill::kWhole), targets, k);
     add(ComparableEdges(cases, {kShort, 5}, WithNan::kYes, cases.dtype()), targets, k);
   }
-  // Each infinity as the target's prediction and as another class's.
+  // Tries each infinity as the target's prediction and as another class's.
   constexpr judge::Real kInf = judge::kInfinity;
   add(Matrix(3, {1, -kInf, 3, 1, kInf, 3, 1, -kInf, 3, 1, kInf, 3}), Vector({2, 2, 1, 1}), 2);
   add(Data({2, kLong}), Vector({0, kLong - 1}), kLong / 2);

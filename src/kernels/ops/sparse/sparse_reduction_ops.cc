@@ -126,7 +126,8 @@ Element NeutralElementOf(std::string_view op, pb::DataType dtype) {
   return {FloatFormatOf(dtype) != nullptr ? -kInfinity : IntegerRangeOf(dtype).lowest};
 }
 
-// Only the entries take part. A result of none is missing if sparse, and 0 if dense.
+// Only the stored entries take part. Where there are none, a sparse result has no entry and a dense
+// one has 0.
 Definition DenselyReduced(std::string_view op, bool gives_sparse) {
   return [=](const Call& call) -> Arrays {
     const SparseArray input = SparseArray::Read(call, 0);

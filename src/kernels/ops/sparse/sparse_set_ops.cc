@@ -37,7 +37,7 @@ Shape ShapeOfGroups(const SparseTensor& sets) { return Head(sets.shape, RankOf(s
 // The number of a set, and one of its members as a number or else as a string.
 using SetMember = std::tuple<Int, Wide, std::string>;
 
-// With the entry that holds each.
+// Maps each member of each set to the number of the entry that holds it.
 std::map<SetMember, Int> SetMembersOf(const SparseTensor& sets) {
   const bool has_strings = sets.values.dtype == pb::DT_STRING;
   const Array<Wide> numbers = has_strings ? Array<Wide>() : Load<Wide>(sets.values);
@@ -134,7 +134,7 @@ class DenseSets {
   pb::DataType dtype() const { return values_.dtype; }
   Shape groups() const { return Part(values_.shape, 0, values_.rank() - 1); }
 
-  // With any repeats.
+  // The members of one set, including any repeats.
   std::vector<Element> Members(const Index& group) const {
     std::vector<Element> members;
     for (std::int64_t column = 0; column < values_.shape.back(); ++column) {

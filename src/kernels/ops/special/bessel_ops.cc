@@ -21,7 +21,8 @@ Wide ScaledBesselI(Wide x) {
   return kOrder == 0 ? Eigen::numext::bessel_i0e(narrow) : Eigen::numext::bessel_i1e(narrow);
 }
 
-// Eigen's own takes the exponential in double, which overflows before the result does.
+// Eigen's unscaled function takes the exponential in double, which overflows before the result
+// does.
 template <int kOrder>
 Wide BesselI(Wide x) {
   if (std::isinf(x)) return kOrder == 0 ? std::abs(x) : x;

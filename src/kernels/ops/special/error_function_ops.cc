@@ -10,7 +10,7 @@
 namespace opcompat::kernels {
 namespace {
 
-// Eigen 5's gives NaN at the infinities.
+// Eigen 5's version of this function gives NaN at the infinities.
 Wide ErrorFunction(Wide x) { return std::erf(static_cast<double>(x)); }
 
 Wide ErrorComplement(Wide x) { return Eigen::numext::erfc(static_cast<double>(x)); }

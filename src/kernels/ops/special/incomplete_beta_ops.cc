@@ -6,7 +6,7 @@
 namespace opcompat::kernels {
 namespace {
 
-// Eigen's loses its digits for large parameters.
+// Eigen's betainc is inaccurate for large parameters.
 Wide IncompleteBeta(Wide a, Wide b, Wide x) {
   if (!(a > 0 && b > 0 && x >= 0 && x <= 1)) return std::numeric_limits<Wide>::quiet_NaN();
   if (x == 0 || x == 1) return x;
@@ -38,7 +38,7 @@ constexpr Real kMaxBetaParameter = 1e7;
 // The integral from 0 to x, for x below the mean.
 struct BetaTail {
   Real value = 0;
-  // Of `value`, from the rounding in its own computation.
+  // The rounding error made in computing `value`.
   Real error = 0;
   // x (1 - x) times the integrand at x.
   Real density = 0;

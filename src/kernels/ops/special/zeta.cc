@@ -33,7 +33,7 @@ Real PositivePowerSum(Real x, Real q, Real scale) {
   for (int k = 1; base < kAsymptotic + x; ++k) {
     const Real term = std::pow(base / scale, -x);
     sum += term;
-    // About a hundred terms do, unless q is so large that adding k does not change it.
+    // About a hundred terms are enough, unless q is so large that adding k does not change it.
     if (term <= sum * 1e-22L || k == 256) return sum;
     base = q + k;
   }

@@ -191,7 +191,7 @@ namespace {
 // Five characters, of each length that UTF-8 has.
 constexpr const char* kMixedWidths = "aé€🙂z";
 
-// One string for each of the first `count` bytes, which is on both sides of `middle`.
+// One string for each of the first `count` byte values: that byte, `middle`, and that byte again.
 Input EachByteAround(const std::string& middle, int count) {
   std::vector<std::string> texts(count, middle);
   for (int byte = 0; byte < count; ++byte) {

@@ -19,7 +19,7 @@ Int ReplacementChar(const OpNode& node) {
   return code;
 }
 
-// What takes the place of something that is no character.
+// What the op puts in the place of an invalid character.
 std::optional<Int> AfterUnicodeError(const OpNode& node) {
   const std::string errors = Choice(node, "errors", {"replace", "ignore", "strict"});
   if (errors == "strict") throw InvalidInput("the input is not valid Unicode");
@@ -115,7 +115,7 @@ std::string KnownEncoding(const Call& call, std::string_view attr) {
   return encoding;
 }
 
-// Empty if the code is that of no character.
+// Empty if `code` is not a valid character.
 std::string EncodedCharacter(std::int64_t code, std::string_view encoding) {
   std::string bytes;
   for (const BitPattern& pattern : kBitPatterns) {

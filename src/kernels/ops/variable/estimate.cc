@@ -43,7 +43,8 @@ bool Estimate::Overflows() const {
 Element Estimate::ToElement() const {
   if (!std::isfinite(error_)) return Unspecified();
   if (format_ == nullptr) return IntegerResult(IntegerOf(value_), dtype_);
-  // With as many roundings as a case file allows ULP of `size`, both give the same tolerance.
+  // A recorded result may be off by this many ULP of `size` (see Bound::kRecorded). Using the same
+  // number here gives generated and recorded cases the same tolerance.
   const Real roundings = ElementSize(dtype_) <= 2 ? 2 : 16;
   return {.value = value_,
           .bound = Bound::kCorrectlyRounded,

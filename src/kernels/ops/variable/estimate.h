@@ -5,7 +5,9 @@
 namespace opcompat::judge {
 
 // The exact value of a formula, with a bound on the error of a kernel that rounds each step of the
-// formula to the dtype. The bound follows cancellation and underflow, but excuses no overflow.
+// formula to the dtype. The bound follows cancellation and underflow, but allows no overflow.
+// Unlike Inexact (judge/inexact.h), it also covers complex numbers and integers, and can start from
+// the error of an earlier update. It has no gradients and no long sums.
 class Estimate {
  public:
   // An input, or a result of an earlier update.

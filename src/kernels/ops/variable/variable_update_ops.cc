@@ -59,6 +59,7 @@ T Combined(Combine combine, T old, T update) {
 }
 
 // Combines each element of `updates` with the element of `variable` at its offset, if it has one.
+// Unlike MergeRows, this adds in Wide, and the update wins a tie for the minimum or the maximum.
 Tensor CombineAt(Combine combine, const Tensor& variable, const Indices& offsets,
                  const Tensor& updates) {
   if (combine == Combine::kReplace)

@@ -44,7 +44,7 @@ struct ConvolutionCalls {
 
   void AddShortSums(CaseSet& cases) const {
     const std::vector<Slide> slides = SlidesFor(cases, kind.spatial_axes);
-    // The sums of these are exact, and a missing term always shows.
+    // Small positive integers add up exactly, so a missing term always changes the sum.
     const OperandMaker counts = [&](const Shape& shape) {
       return RandomIntegers(cases, shape, 1, 4);
     };

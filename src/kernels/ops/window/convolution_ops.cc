@@ -15,7 +15,7 @@ Shape GroupedFilterShape(ConvolutionKind kind, const Shape& filter) {
 Shape ShapeOfResult(ConvolutionKind kind, const WindowLayout& layout, Shape images, Shape filter) {
   if (kind.is_depthwise) {
     filter[2] = MergeSizes(images.back(), filter[2], "the depths of the input and of the filter");
-    // Any depth will do, even none.
+    // The depth may be anything, even 0.
     images.back() = 1;
   }
   return ConvolvedShape(layout, images, GroupedFilterShape(kind, filter));
@@ -126,7 +126,8 @@ Tensors RunConv(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-// The computed one of the three comes without elements, and a computed result without a shape.
+// Of `images`, `filter` and `result`, the one that is `computed` needs no elements. A computed
+// `result` needs no shape either.
 Array SumsOfProducts(const OpNode& node, ConvolutionKind kind, ConvolutionPart computed,
                      const Array& images, const Array& filter, const Array& result) {
   const std::int64_t axes = kind.spatial_axes, depth = images.shape.back();

@@ -45,7 +45,7 @@ struct DilationSums {
   // For each tap of each window, the offset of its weight in the filter, and its sum.
   Indices weights;
   Tensor sums;
-  // For each window, an offset in those two.
+  // For each window, the offset of its largest sum in the two members above.
   Indices largest;
 };
 
@@ -118,15 +118,15 @@ kernels::Check DilationGradientCheck(std::size_t input) {
     const FloatFormat* format = FloatFormatOf(call[0].dtype);
     GradientRoutes routes{call[2], {}, call[input].shape};
     for (const std::vector<WindowTap>& taps : sliding.TapsByPlace()) {
-      std::vector<Contender> contenders;
+      std::vector<MaxCandidate> candidates;
       for (const WindowTap& tap : taps) {
         const Element sum = PixelPlusWeight(call, tap);
         if (!sum.IsSpecified()) throw UnspecifiedCall("a signed sum overflows");
         // Sums that round to the same value tie.
-        contenders.push_back({input == 0 ? tap.element : WeightOffset(call, tap),
+        candidates.push_back({input == 0 ? tap.element : WeightOffset(call, tap),
                               format != nullptr ? format->Round(sum.real()) : sum.real()});
       }
-      routes.targets.push_back(WinnersAmong(contenders));
+      routes.targets.push_back(WinnersAmong(candidates));
     }
     return routes;
   });
@@ -144,7 +144,7 @@ void DilationCases(CaseSet& cases) {
   const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
   for (const Slide& slide : slides)
     AddSlide(cases, slide, {Data(slide.Images()), Data(DilationFilter(slide))});
-  ForEachCloseContest(cases, 2, [&](const Slide& slide, const Input& images) {
+  ForEachImageWithTies(cases, 2, [&](const Slide& slide, const Input& images) {
     AddSlide(cases, slide, {images, Constant(DilationFilter(slide), 0)});
   });
   const Slide& plain = slides[0];
@@ -160,7 +160,7 @@ Sample FlatDilation(const CaseSet& cases, const Slide& slide, Input images, Inpu
                      {std::move(images), Constant(DilationFilter(slide), 0), std::move(gradient)});
 }
 
-// `add_long_sums` adds those of the gradient at hand.
+// `add_long_sums` adds the cases with long sums, which differ between the two gradients.
 Recipe DilationGradientCases(void (*add_long_sums)(CaseSet&)) {
   return [=](CaseSet& cases) {
     const auto add = [&](const Slide& slide, const Input& gradient) {
@@ -170,7 +170,7 @@ Recipe DilationGradientCases(void (*add_long_sums)(CaseSet&)) {
     };
     const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
     for (const Slide& slide : slides) add(slide, Data(slide.Result()));
-    ForEachCloseContest(cases, 2, [&](const Slide& slide, const Input& images) {
+    ForEachImageWithTies(cases, 2, [&](const Slide& slide, const Input& images) {
       const Sample sample = FlatDilation(cases, slide, images, Data(slide.Result()));
       cases.Add(sample.inputs, sample.attrs);
     });

@@ -10,12 +10,12 @@
 namespace opcompat::inputs {
 namespace {
 
-// Images with distinct values, then those with close contests.
+// Images with distinct values, then images with ties and near ties.
 void ForEachPoolInput(CaseSet& cases, int spatial_axes,
                       const std::function<void(const Slide&, const Input& images)>& add) {
   for (const Slide& slide : SlidesFor(cases, spatial_axes))
     add(slide, Data(slide.Images(), Fill::kDistinct));
-  ForEachCloseContest(cases, spatial_axes, add);
+  ForEachImageWithTies(cases, spatial_axes, add);
 }
 
 // The images, followed by what the pool `op` makes of them. Empty if the dtype cannot hold them.
@@ -109,7 +109,7 @@ void PoolWithArgmaxCases(CaseSet& cases) {
   const std::vector<Slide> slides = ChannelsLastSlidesFor(cases, 2);
   for (const Slide& slide : slides) add(slide, Data(slide.Images(), Fill::kDistinct));
   cases.RepeatWithEachFlagFlipped({"include_batch_in_index"});
-  ForEachCloseContest(cases, 2, add);
+  ForEachImageWithTies(cases, 2, add);
   add(slides[0], Data(judge::From(slides[0].Images(), 1)));
 }
 

@@ -100,18 +100,19 @@ Tensors RunSecondMaxGradient(const KernelContext& context) {
 namespace opcompat::judge {
 namespace {
 
-// The contest in each window over an op's first input. Everything has the channels last.
-struct PoolContests {
-  PoolContests(const Call& call, int spatial_axes)
+// The maximum of each window over an op's first input, and the elements that may be chosen as it.
+// Everything has the channels last.
+struct WindowMaxima {
+  WindowMaxima(const Call& call, int spatial_axes)
       : images(ChannelsLast(call.node, call[0], spatial_axes + 2)) {
     const Sliding sliding = PoolSliding(call, images.shape);
     maxima = {images.dtype, sliding.places()};
     for (const std::vector<WindowTap>& taps : sliding.TapsByPlace()) {
-      std::vector<Contender> contenders;
-      contenders.reserve(taps.size());
+      std::vector<MaxCandidate> candidates;
+      candidates.reserve(taps.size());
       for (const WindowTap& tap : taps)
-        contenders.push_back({tap.element, images.elements[tap.element].real()});
-      winners.push_back(WinnersAmong(contenders));
+        candidates.push_back({tap.element, images.elements[tap.element].real()});
+      winners.push_back(WinnersAmong(candidates));
       Element largest = images.elements[winners.back()[0]];
       for (const std::int64_t winner : winners.back()) {
         if (winner != kNoWinner) largest = Larger(largest, images.elements[winner]);
@@ -139,26 +140,28 @@ bool IsSameOrBothNan(Real a, Real b) { return a == b || (std::isnan(a) && std::i
 
 Definition MaxPool(int spatial_axes) {
   return Single([=](const Call& call) {
-    return InLayoutOf(call.node, PoolContests(call, spatial_axes).maxima);
+    return InLayoutOf(call.node, WindowMaxima(call, spatial_axes).maxima);
   });
 }
 
-// What an argmax leaves out of the offset of an element in the same image as `place` of `results`.
+// The offset from which the argmax at `place` of `results` counts: the start of its image, or 0 if
+// the index includes the batch.
 std::int64_t ArgmaxOrigin(const Call& call, const Array& results, std::int64_t place) {
   if (call.node.Bool("include_batch_in_index", false)) return 0;
   return place / NumElements(From(results.shape, 1)) * NumElements(From(call[0].shape, 1));
 }
 
 Arrays PoolWithArgmax(const Call& call) {
-  PoolContests contests(call, 2);
-  for (Index& offsets : contests.winners) std::erase(offsets, kNoWinner);
+  WindowMaxima windows(call, 2);
+  for (Index& offsets : windows.winners) std::erase(offsets, kNoWinner);
   const auto argmax = [&](std::int64_t offset) {
-    return Position(offset - ArgmaxOrigin(call, contests.images, offset));
+    return Position(offset - ArgmaxOrigin(call, windows.images, offset));
   };
-  return {contests.maxima, contests.AnyWinner(call.node.Type("Targmax"), argmax)};
+  return {windows.maxima, windows.AnyWinner(call.node.Type("Targmax"), argmax)};
 }
 
-// Each output has a choice where a window holds NaN, and the two must make the same one.
+// Where a window holds NaN, each output has several right values. The maximum and the argmax must
+// still refer to the same element.
 void RequireArgmaxAtMaximum(const Call& call, const Arrays& outputs) {
   const Index argmax = Integers(outputs[1]);
   for (std::int64_t place = 0; place < std::ssize(argmax); ++place) {
@@ -186,32 +189,32 @@ GradientRoutes ArgmaxRoutes(const Call& call) {
 }
 
 // A gradient's second input is the pool's result, which a kernel may rely on or ignore.
-PoolContests ContestsOfGradient(const Call& call, int spatial_axes) {
-  PoolContests contests(call, spatial_axes);
+WindowMaxima MaximaOfGradient(const Call& call, int spatial_axes) {
+  WindowMaxima windows(call, spatial_axes);
   const Array given = ChannelsLast(call.node, call[1], spatial_axes + 2);
-  Require(given.shape == contests.maxima.shape, "the pool's result has the wrong shape");
-  if (!std::ranges::equal(given.elements, contests.maxima.elements, IsSameOrBothNan, &Element::real,
+  Require(given.shape == windows.maxima.shape, "the pool's result has the wrong shape");
+  if (!std::ranges::equal(given.elements, windows.maxima.elements, IsSameOrBothNan, &Element::real,
                           &Element::real)) {
     throw UnspecifiedCall("the second input is not the pool of the first");
   }
-  return contests;
+  return windows;
 }
 
 kernels::Check MaxGradientCheck(int spatial_axes) {
   return RoutedSums([=](const Call& call) {
-    PoolContests contests = ContestsOfGradient(call, spatial_axes);
+    WindowMaxima windows = MaximaOfGradient(call, spatial_axes);
     Array gradient = ChannelsLast(call.node, call[2], spatial_axes + 2);
-    Require(gradient.shape == contests.maxima.shape, "the gradient has the wrong shape");
-    return GradientRoutes{std::move(gradient), std::move(contests.winners), contests.images.shape};
+    Require(gradient.shape == windows.maxima.shape, "the gradient has the wrong shape");
+    return GradientRoutes{std::move(gradient), std::move(windows.winners), windows.images.shape};
   });
 }
 
 Definition SecondMaxGradient(int spatial_axes) {
   return Single([=](const Call& call) {
-    const PoolContests contests = ContestsOfGradient(call, spatial_axes);
+    const WindowMaxima windows = MaximaOfGradient(call, spatial_axes);
     const Array gradient = ChannelsLast(call.node, call[2], spatial_axes + 2);
-    Require(gradient.shape == contests.images.shape, "the gradient has the wrong shape");
-    return InLayoutOf(call.node, contests.AnyWinner(gradient.dtype, [&](std::int64_t offset) {
+    Require(gradient.shape == windows.images.shape, "the gradient has the wrong shape");
+    return InLayoutOf(call.node, windows.AnyWinner(gradient.dtype, [&](std::int64_t offset) {
       return Exactly(offset == kNoWinner ? 0 : gradient.elements[offset].value);
     }));
   });

@@ -31,8 +31,9 @@ bool DeclaresAttr(const CaseSet& cases, std::string_view name) {
   return FindAttr(*cases.node().op, name) != nullptr;
 }
 
-// Few values to draw from, so that most windows have several that are equal or nearly so.
-std::vector<std::vector<judge::Number>> ContestValues(pb::DataType dtype) {
+// Short lists of values to draw from, so that most windows hold several that are equal or nearly
+// so.
+std::vector<std::vector<judge::Number>> NearlyTiedValues(pb::DataType dtype) {
   using judge::kInfinity;
   const judge::FloatFormat* format = judge::FloatFormatOf(dtype);
   if (format == nullptr) {
@@ -177,12 +178,12 @@ void AddOverlapSum(CaseSet& cases, int spatial_axes,
   add(slide, Values(slide.Result(), std::move(terms)));
 }
 
-void ForEachCloseContest(CaseSet& cases, int spatial_axes,
-                         const std::function<void(const Slide&, const Input& images)>& add) {
+void ForEachImageWithTies(CaseSet& cases, int spatial_axes,
+                          const std::function<void(const Slide&, const Input& images)>& add) {
   if (!IsStorable(cases.dtype())) return;
   const Slide apart{1, {2, 1, 4}, 9, {2, 1, 2}, "VALID", {2, 2, 2}};
   const Slide overlapping{1, {1, 2, 3}, 2, {1, 2, 2}, "SAME"};
-  for (const std::vector<judge::Number>& choices : ContestValues(cases.dtype())) {
+  for (const std::vector<judge::Number>& choices : NearlyTiedValues(cases.dtype())) {
     for (const Slide& volume : {apart, overlapping}) {
       const Slide slide = WithSpatialAxes(volume, spatial_axes);
       add(slide, RandomPicks(cases, slide.Images(), choices));

@@ -61,7 +61,7 @@ void AddOverlapSum(CaseSet& cases, int spatial_axes,
 
 // For an op that selects the largest value under a window. Gives `add` small images of the first
 // input's dtype with ties, near ties, the limits of the dtype, infinities and NaN.
-void ForEachCloseContest(CaseSet& cases, int spatial_axes,
-                         const std::function<void(const Slide&, const Input& images)>& add);
+void ForEachImageWithTies(CaseSet& cases, int spatial_axes,
+                          const std::function<void(const Slide&, const Input& images)>& add);
 
 }  // namespace opcompat::inputs

@@ -110,13 +110,13 @@ void RequireSomeRoutes(const GradientRoutes& routes, const Array& got) {
 
 }  // namespace
 
-Index WinnersAmong(const std::vector<Contender>& contenders) {
-  if (contenders.empty()) throw UnspecifiedCall("a window covers nothing but padding");
+Index WinnersAmong(const std::vector<MaxCandidate>& candidates) {
+  if (candidates.empty()) throw UnspecifiedCall("a window covers nothing but padding");
   Real largest = kNan;
-  for (const Contender& contender : contenders) largest = std::fmax(largest, contender.value);
+  for (const MaxCandidate& contender : candidates) largest = std::fmax(largest, contender.value);
   Index winners;
   bool has_nan = false;
-  for (const Contender& contender : contenders) {
+  for (const MaxCandidate& contender : candidates) {
     has_nan = has_nan || std::isnan(contender.value);
     if (!(contender.value < largest)) winners.push_back(contender.offset);
   }

@@ -13,14 +13,15 @@ namespace opcompat::judge {
 // In place of an offset: the gradient is dropped.
 inline constexpr std::int64_t kNoWinner = -1;
 
-struct Contender {
+struct MaxCandidate {
   std::int64_t offset;
   Real value;
 };
 
-// The offsets of those that may win. A kernel may let NaN win or skip it, and one that looks for a
-// value equal to the maximum then finds none. So with NaN, the last entry is kNoWinner.
-Index WinnersAmong(const std::vector<Contender>& contenders);
+// The offsets of the candidates that may be the maximum. A kernel may let NaN win or skip it, and
+// one that looks for a value equal to the maximum then finds none. So with NaN, the last entry is
+// kNoWinner.
+Index WinnersAmong(const std::vector<MaxCandidate>& candidates);
 
 // With the channels last.
 struct GradientRoutes {

@@ -189,7 +189,8 @@ Tensor WindowTaps::Read(const Tensor& images) const {
 }
 
 Indices WindowTaps::Largest(const Tensor& values) const {
-  // Padding could tie with the lowest value, so it repeats a tap of its row that is inside.
+  // Padding could tie with the lowest value, so each padded tap is replaced with a tap of its row
+  // that is inside the image.
   Indices taps = Sequence(rows * columns);
   for (Int first = 0; first < rows * columns; first += columns) {
     Int inside = first;
