@@ -1,7 +1,9 @@
 #include "kernels/inputs/common_cases.h"
 
+#include <cmath>
 #include <utility>
 
+#include "kernels/judge/arithmetic.h"
 #include "registry/dtype.h"
 
 namespace opcompat::inputs {
@@ -121,6 +123,25 @@ Recipe ForShapes(const std::vector<Shape>& shapes) {
   return [=](CaseSet& cases) {
     for (const Shape& shape : shapes) cases.Add({Data(shape, Fill::kEdges)});
   };
+}
+
+void AddHardRanges(CaseSet& cases) {
+  // The distance from the start to the limit overflows the dtype.
+  const judge::Real highest = judge::FiniteLimitOf(cases.dtype(), 1);
+  const judge::Real step = std::ldexp(1.0L, std::ilogb(highest) - 1);
+  cases.Add({Scalar(-3 * step), Scalar(3.5L * step), Scalar(step)});
+  cases.Add({Scalar(3 * step), Scalar(-3 * step), Scalar(-step)});
+  cases.AddLongSums([](auto count, auto term) {
+    return Sample{{Scalar(0), Scalar(static_cast<judge::Real>(count) * term), Scalar(term)}};
+  });
+}
+
+Input SegmentRuns(std::int64_t segments, std::int64_t length) {
+  std::vector<judge::Number> ids;
+  for (std::int64_t id = 0; id < segments; ++id) {
+    ids.insert(ids.end(), length, static_cast<judge::Real>(id));
+  }
+  return VectorOf(ids);
 }
 
 }  // namespace opcompat::inputs

@@ -16,7 +16,7 @@ Integer Times(Integer a, Integer b);
 // Modulo 2 to the width of `dtype`.
 Real Wrapped(Integer value, pb::DataType dtype);
 
-// Unsigned arithmetic wraps; signed overflow is open.
+// Unsigned arithmetic wraps; signed overflow is unspecified.
 Element IntegerResult(Integer value, pb::DataType dtype);
 
 // How many rounding errors a sum of `count` terms may have. The textbook bound grows until it
@@ -49,5 +49,13 @@ class Summation {
 // The larger or the smaller of two. If one is NaN, both NaN and the other are right.
 Element Larger(const Element& a, const Element& b);
 Element Smaller(const Element& a, const Element& b);
+
+// The highest finite value of an ordered dtype if `sign` is positive, and else the lowest.
+Real FiniteLimitOf(pb::DataType dtype, Real sign);
+
+inline constexpr Real kFloatEpsilon = 0x1p-23L;
+
+// The epsilon of the type in which a kernel is expected to compute, which is at least float.
+Real WorkingEpsilon(const FloatFormat& format);
 
 }  // namespace opcompat::judge

@@ -1,8 +1,9 @@
 #include <functional>
 
-#include "kernels/core/index_tuples.h"
+#include "kernels/core/algorithms/index_tuples.h"
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -145,7 +146,7 @@ std::vector<Input> IntoTensor(Input base, Input indices, Input updates) {
 }
 
 std::vector<Input> IntoZeros(Input base, Input indices, Input updates) {
-  return {std::move(indices), std::move(updates), VectorOf({base.shape.begin(), base.shape.end()})};
+  return {std::move(indices), std::move(updates), SizesInput(base.shape)};
 }
 
 void AddScatterCases(CaseSet& cases, ScatterInputs into) {

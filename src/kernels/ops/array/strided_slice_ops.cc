@@ -1,7 +1,8 @@
 #include <bit>
 
+#include "kernels/core/algorithms/scatter.h"
+#include "kernels/judge/scatter.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/array/merging.h"
 #include "kernels/ops/array/strided_slice.h"
 
 namespace opcompat::kernels {
@@ -133,8 +134,7 @@ struct SliceExample {
   Attrs masks{};
 
   std::vector<Input> After(Input first) const {
-    return {std::move(first), VectorOf({begin.begin(), begin.end()}),
-            VectorOf({end.begin(), end.end()}), VectorOf({strides.begin(), strides.end()})};
+    return {std::move(first), SizesInput(begin), SizesInput(end), SizesInput(strides)};
   }
 };
 
@@ -155,7 +155,7 @@ std::vector<SliceExample> SliceExamples() {
        {1, 1, -2},
        {2, 3, 1, 2},
        {{"ellipsis_mask", 1}, {"new_axis_mask", 2}}},
-      // Any of the first five bits of any mask changes this one.
+      // With five axes, setting any of the first five bits of a mask changes the result.
       {Shape(5, 3), Shape(5, 1), Shape(5, 2), Shape(5, 1), Shape(5, 1)},
       {{4}, {3}, {1}, {1}, {0}},
       // A stride of zero is invalid.
@@ -182,8 +182,6 @@ Recipe SliceWriteCases(Input (*whole)(const Shape&)) {
   };
 }
 
-Input SizesOfWhole(const Shape& shape) { return VectorOf({shape.begin(), shape.end()}); }
-
 Input DataOfWhole(const Shape& shape) { return Data(shape); }
 
 }  // namespace
@@ -198,7 +196,7 @@ OpSpecs StridedSliceOps() {
        Judged(judge::StridedSlice)},
       {"StridedSliceGrad", Takes(kIndices, kIndices, kIndices, kIndices, kData).Gives(kData),
        kAnyValue, ShapeOfStridedSliceGrad, RunStridedSliceGrad,
-       inputs::SliceWriteCases(inputs::SizesOfWhole), ByLaw(judge::StridedSliceGrad)},
+       inputs::SliceWriteCases(inputs::SizesInput), ByLaw(judge::StridedSliceGrad)},
       {"TensorStridedSliceUpdate", Takes(kData, kIndices, kIndices, kIndices, kData).Gives(kData),
        kAnyValue, ShapeOfSliceUpdate, RunSliceUpdate, inputs::SliceWriteCases(inputs::DataOfWhole),
        ByLaw(judge::SliceUpdate)},

@@ -55,14 +55,15 @@ namespace {
 
 // A value whose error may be a few roundings of `size` in the type that a kernel computes in.
 Element WithinWorkingError(const MatrixProblem& problem, Number value, Real size, Real roundings) {
-  const Real fineness = WorkingEpsilonOf(problem.node) / CoarserFormatOf(problem.node).epsilon();
+  const FloatFormat& format = CoarserFormatOf(problem.node);
+  const Real fineness = WorkingEpsilon(format) / format.epsilon();
   return {.value = value,
           .bound = Bound::kApproximate,
           .roundings = roundings * fineness,
           .size = size};
 }
 
-// A complex NaN may have it in one part or in both.
+// A NaN result. If it is complex, its imaginary part may be NaN or zero.
 Element NanInRealPart() { return Either(Exactly(kNan), Exactly({kNan, kNan})); }
 
 // Elimination is as accurate on a matrix as on one whose columns are scaled to length 1.
@@ -90,8 +91,8 @@ ScaledDeterminant DeterminantOf(const MatrixProblem& problem) {
 Element Determinant(const MatrixProblem& problem) {
   if (problem[0].HasNan()) return NanInRealPart();
   const ScaledDeterminant determinant = DeterminantOf(problem);
-  // No determinant exceeds the product of the lengths, which so bounds the error near a singular
-  // matrix.
+  // No determinant exceeds the product of the columns' lengths, so that product bounds the error
+  // near a singular matrix.
   const Real sensitivity =
       std::fmin(Magnitude(determinant.of_scaled.determinant) * determinant.of_scaled.condition,
                 static_cast<Real>(problem[0].rows()));
@@ -214,12 +215,12 @@ namespace {
 
 void DeterminantCases(CaseSet& cases) {
   AddSquareMatrices(cases, MatricesThatNeedPivoting);
-  cases.Add({RandomMatrices(cases, {4, 5, 5})});
+  cases.Add({RandomRealOrComplex(cases, {4, 5, 5})});
   cases.Add({Matrix(3, {0, 0, 1, 0, 1, 0, 1, 0, 0})});
   cases.Add({Matrix(3, {1, 0, 2, 3, 0, 4, 5, 0, 6})});
   cases.Add({Matrix(3, {1, 2, 3, 4, 5, 6, 7, 8, 9})});
   // The product of the first pivots is out of range, but that of all is not.
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
+  for (const judge::Real scale : ExtremeScales(cases)) {
     cases.Add(
         {WithEntriesChanged(DominantMatrices(cases, {4, 4}), [&](auto /*i*/, auto j, auto value) {
           return j < 2 ? value * scale : value / scale;
@@ -245,7 +246,7 @@ void BranchCutCases(CaseSet& cases) {
   cases.Add({Matrix(3, {2, 1, 0, 0, 2, 1, 0, 0, 2})});
   const judge::Real step = std::sqrt(judge::CoarserFormatOf(cases.node()).epsilon());
   const Input close = Matrix(3, {1, 1, 0, 0, 1 + step, 1, 0, 0, 1 + 2 * step});
-  for (const judge::Real scale : {1.0L, 1 / step}) cases.Add({MatricesTimes(close, scale)});
+  for (const judge::Real scale : {1.0L, 1 / step}) cases.Add({ScaledBy(close, scale)});
 }
 
 void MatrixRootCases(CaseSet& cases) {

@@ -79,7 +79,7 @@ void RequireRealAndSorted(const MatrixProblem& problem, const PlainMatrix& value
   }
 }
 
-// Finds an eigenvalue that is given in place of another, which the residuals do not show.
+// Catches a result that repeats one eigenvalue and omits another, which the residuals do not show.
 void RequirePowerSums(const MatrixProblem& problem, const PlainMatrix& a,
                       const PlainMatrix& values) {
   const PlainMatrix diagonal = OnDiagonal(values, a.rows(), a.rows());
@@ -96,7 +96,8 @@ void RequirePowerSums(const MatrixProblem& problem, const PlainMatrix& a,
   }
 }
 
-// Without its vector, an eigenvalue e shows in A - e I being singular but for rounding errors.
+// Without its vector, an eigenvalue e is checked by whether A - e I is singular to within rounding
+// errors.
 void RequireEigenvalues(const MatrixProblem& problem, const PlainMatrix& a,
                         const PlainMatrix& values) {
   RequirePowerSums(problem, a, values);
@@ -211,7 +212,7 @@ void HermitianEigenpairCases(CaseSet& cases) {
 }
 
 void GeneralEigenpairCases(CaseSet& cases) {
-  AddEigenpairCases(cases, RandomMatrices);
+  AddEigenpairCases(cases, RandomRealOrComplex);
   // A rotation, a cycle, on which plain QR iteration stalls, and a matrix with one eigenvector.
   AddWithAndWithoutVectors(
       cases, "compute_v",
@@ -227,10 +228,10 @@ void SvdCases(CaseSet& cases) {
   cases.Add({Data({3, 2})}, {{"compute_uv", false}, {"full_matrices", true}});
   cases.Add({Data({kLargeMatrix, kLargeMatrix - 2})});
   AddWithAndWithoutVectors(cases, "compute_uv", MatricesWithSpecialSpectra());
-  for (const judge::Real scale : ExtremeMatrixScales(cases)) {
-    cases.Add({MatricesTimes(DominantMatrices(cases, {3, 2}), scale)});
+  for (const judge::Real scale : ExtremeScales(cases)) {
+    cases.Add({ScaledBy(DominantMatrices(cases, {3, 2}), scale)});
   }
-  cases.Add({WithLeadingNan(RandomMatrices(cases, {2, 2, 2}))});
+  cases.Add({WithLeadingNan(RandomRealOrComplex(cases, {2, 2, 2}))});
   cases.AddLongSums([](auto count, auto term) { return Sample{{Constant({count, 1}, term)}}; });
   cases.Add({Data({3})});
 }

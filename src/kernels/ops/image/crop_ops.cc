@@ -1,6 +1,6 @@
 // CropAndResize, and its gradients with respect to the images and to the boxes.
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/crop_cases.h"
@@ -86,7 +86,7 @@ struct CropAxis {
 
 struct Crop {
   CropAxis rows, columns;
-  // Where its elements are among those of all crops, and those of its image among the images.
+  // The offsets of this crop among all crops, and of its image among all images.
   Int offset, size, image_offset, image_size;
 };
 

@@ -1,6 +1,6 @@
 // Warping images by a projective transform.
 
-#include "kernels/core/image_layout.h"
+#include "kernels/core/algorithms/image_layout.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"
@@ -123,7 +123,7 @@ TapChoices ProjectedTaps(const OpNode& node, FloatResult position, std::int64_t 
   return TapsNear(position, {}, [&](Real at) { return NearestWeights(at, pixel_at); });
 }
 
-// The integers that truncation makes of the doubles that `real` allows.
+// Allows the truncation of every double that `real` allows.
 Element TruncatedPixel(const Element& real) {
   constexpr Real kLargestListedError = 8;
   const Real error = ErrorOf(real, pb::DT_DOUBLE);
@@ -162,7 +162,8 @@ Array ProjectiveTransform(const Call& call) {
         call.node, (entry(0) * at[2] + entry(1) * at[1] + entry(2)) / k, images.shape[2]);
     TapChoices rows = ProjectedTaps(call.node, (entry(3) * at[2] + entry(4) * at[1] + entry(5)) / k,
                                     images.shape[1]);
-    // A point at infinity is outside the image, but has no place in one that goes on.
+    // A point at infinity gets the fill value. The modes that extend the image have no pixel for
+    // it.
     if (k.value == 0 && k.error == 0 && call.node.String("fill_mode", "CONSTANT") == "CONSTANT") {
       rows = columns = {{{kFillPixel, 1}}};
     }
@@ -183,10 +184,7 @@ namespace {
 
 // Values from 0 to 255, so that float's error in blending them is far less than 1.
 Input BytePixels(CaseSet& cases, const Shape& shape) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values)
-    value = static_cast<judge::Real>(cases.random().Whole(0, 255));
-  return Values(shape, std::move(values));
+  return RandomIntegers(cases, shape, 0, 255);
 }
 
 Input Translation(judge::Real x, judge::Real y) { return Matrix(8, {1, 0, x, 0, 1, y, 0, 0}); }

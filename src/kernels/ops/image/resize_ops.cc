@@ -1,7 +1,7 @@
 // Resizing by nearest neighbour, bilinear, bicubic and area interpolation, and the gradients.
 
-#include "kernels/core/image_layout.h"
-#include "kernels/core/rows.h"
+#include "kernels/core/algorithms/image_layout.h"
+#include "kernels/core/algorithms/rows.h"
 #include "kernels/op_family.h"
 #include "kernels/ops/image/axis_weights.h"
 #include "kernels/ops/image/image_cases.h"
@@ -20,7 +20,7 @@ struct Sampling {
     }
   }
 
-  // How many pixels of each size do not count towards the scale.
+  // What is subtracted from both sizes before one is divided by the other to give the scale.
   Int Inset(Int to) const { return align_corners && to > 1 ? 1 : 0; }
 
   template <typename T>

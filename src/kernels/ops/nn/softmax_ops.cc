@@ -1,4 +1,7 @@
-#include "kernels/ops/nn/softmax.h"
+#include "kernels/core/algorithms/softmax.h"
+#include "kernels/inputs/logits.h"
+#include "kernels/judge/softmax.h"
+#include "kernels/op_family.h"
 
 namespace opcompat::kernels {
 namespace {
@@ -124,7 +127,7 @@ void RequireDistributions(const Call& call, const Arrays& outputs) {
   RequireUnitSums(call[0], outputs[0]);
 }
 
-// As nearly as the dtype can hold one.
+// Whether the labels are a probability distribution, to within the precision of the dtype.
 bool IsDistribution(Row labels, const FloatFormat& format) {
   Real sum = 0, tolerance = 0;
   for (const Element& label : labels) {
@@ -253,10 +256,7 @@ void CrossEntropyCases(CaseSet& cases) {
 
 void SparseCrossEntropyCases(CaseSet& cases) {
   for (const Shape& shape : std::vector<Shape>{{2, 4}, {3, kShort}, {19, 2}, {1, 1}, {0, 3}}) {
-    std::vector<judge::Number> labels(shape[0]);
-    for (judge::Number& label : labels)
-      label = static_cast<judge::Real>(cases.random().Whole(0, shape[1] - 1));
-    cases.Add({Data(shape), VectorOf(labels)});
+    cases.Add({Data(shape), RandomIntegers(cases, {shape[0]}, 0, shape[1] - 1)});
   }
   for (const Logits& row : HardLogits(cases.dtype())) {
     for (const judge::Real label : {0, 1, 2}) cases.Add({OneRow(row), Vector({label})});

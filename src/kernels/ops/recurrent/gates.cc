@@ -15,7 +15,7 @@ Tensor StoreGateMatrix(const GateMatrix& matrix, const KernelContext& context, i
 }
 
 GateMatrix GateProduct(const GateMatrix& a, const GateMatrix& b) {
-  // Eigen would step from the null pointer of an empty operand.
+  // Eigen would do arithmetic on the null pointer of an empty operand.
   if (a.cols() == 0) return GateMatrix::Zero(a.rows(), b.cols());
   return a.matrix().lazyProduct(b.matrix()).array();
 }
@@ -74,12 +74,6 @@ Inexacts GateInputs(Computation& computation, const Inexacts& x, const Inexacts&
 }  // namespace opcompat::judge
 
 namespace opcompat::inputs {
-
-Input UniformInput(CaseSet& cases, const Shape& shape, judge::Real low, judge::Real high) {
-  std::vector<judge::Number> values(NumElements(shape));
-  for (judge::Number& value : values) value = cases.random().Between(low, high);
-  return Values(shape, std::move(values));
-}
 
 judge::Real WeightOfTerms(std::int64_t count) {
   return std::ldexp(1.0L, -std::ilogb(static_cast<judge::Real>(count)));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/judge/inexact.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/nn/inexact.h"
 
 // What recurrent cells have in common: gates that are affine in the input and the state.
 namespace opcompat::kernels {
@@ -44,10 +44,7 @@ Inexacts GateInputs(Computation& computation, const Inexacts& x, const Inexacts&
 
 namespace opcompat::inputs {
 
-// Random values in [low, high].
-Input UniformInput(CaseSet& cases, const Shape& shape, judge::Real low = -1, judge::Real high = 1);
-
-// A weight with which `count` terms add up to about one term, so that a gate is not saturated.
+// A weight that makes `count` terms add up to about one term, so that a gate is not saturated.
 judge::Real WeightOfTerms(std::int64_t count);
 
 }  // namespace opcompat::inputs

@@ -1,7 +1,9 @@
 // Ops that combine the entries of a sparse tensor along its axes.
 
-#include "kernels/core/rows.h"
-#include "kernels/ops/nn/softmax.h"
+#include "kernels/core/algorithms/rows.h"
+#include "kernels/core/algorithms/softmax.h"
+#include "kernels/inputs/logits.h"
+#include "kernels/judge/softmax.h"
 #include "kernels/ops/sparse/sparse_tensor.h"
 
 namespace opcompat::kernels {
@@ -28,8 +30,6 @@ Shapes ShapeOfSparseReduction(const ShapeContext& context) {
   if (context.node().op->output_arg_size() == 1) return {reduced};
   return SparseSizes{.rank = reduced ? RankOf(*reduced) : kUnknownSize}.AsShapes();
 }
-
-Tensor RowMaxima(const Tensor& rows) { return RowExtremes(rows, Extreme::kGreatest); }
 
 // Gives a dense or a sparse result, as the op's outputs say.
 Tensors ReduceEntries(const KernelContext& context, Tensor (*reduce_rows)(const Tensor&)) {
@@ -126,7 +126,8 @@ Element NeutralElementOf(std::string_view op, pb::DataType dtype) {
   return {FloatFormatOf(dtype) != nullptr ? -kInfinity : IntegerRangeOf(dtype).lowest};
 }
 
-// Only the entries take part. A result of none is missing if sparse, and 0 if dense.
+// Only the stored entries take part. Where there are none, a sparse result has no entry and a dense
+// one has 0.
 Definition DenselyReduced(std::string_view op, bool gives_sparse) {
   return [=](const Call& call) -> Arrays {
     const SparseArray input = SparseArray::Read(call, 0);
@@ -174,7 +175,7 @@ namespace {
 void SparseReductionCases(CaseSet& cases) {
   const SparsePattern cube = SparsePattern::Random(cases, {3, 2, 4}).Shuffled(cases);
   for (const Shape& axes : std::vector<Shape>{{1}, {0, -1}, {0, 1, 2}, {}, {3}})
-    cases.Add(cube.With(Fill::kOrdinary, {SparseSizesInput(axes)}));
+    cases.Add(cube.With(Fill::kOrdinary, {SizesInput(axes)}));
   cases.RepeatWithEachFlagFlipped({"keep_dims"});
   for (const SparsePattern& pattern : UsualPatterns(cases))
     cases.Add(pattern.With(Fill::kOrdinary, {Vector({0})}));

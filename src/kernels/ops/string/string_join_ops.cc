@@ -1,6 +1,7 @@
 #include "base/text.h"
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 #include "kernels/ops/string/texts.h"
 
 namespace opcompat::kernels {
@@ -17,17 +18,6 @@ Tensor JoinRows(const Tensor& rows, const OpNode& node) {
     row += width;
   }
   return joined;
-}
-
-Shapes ShapeOfStringJoin(const ShapeContext& context) {
-  MaybeShape shape;
-  bool are_scalars = true;
-  for (int input = 0; input < context.input_count(); ++input) {
-    if (context.shape(input) == Shape{}) continue;
-    are_scalars = false;
-    shape = MergeShapes(shape, context.shape(input), "the shapes that are not scalar");
-  }
-  return {are_scalars ? Shape{} : shape};
 }
 
 Tensors RunStringJoin(const KernelContext& context) {
@@ -159,7 +149,7 @@ void SegmentJoinCases(CaseSet& cases) {
   for (const char* separator : kJoinSeparators) {
     const Attrs attrs{{"separator", separator}};
     cases.Add({DistinctTexts({5}), Vector({2, 0, 2, 3, 0}), Scalar(4)}, attrs);
-    cases.Add({DistinctTexts({2, 3, 2}), RandomIds(cases, {2, 3}, 0, 2), Scalar(4)}, attrs);
+    cases.Add({DistinctTexts({2, 3, 2}), RandomIntegers(cases, {2, 3}, 0, 2), Scalar(4)}, attrs);
     cases.Add({Data({3, 19}), Vector({1, 1, 1}), Scalar(2)}, attrs);
     cases.Add({TextVector({"", "a", "", "b", ""}), SegmentRuns(1, 5), Scalar(1)}, attrs);
   }
@@ -175,8 +165,8 @@ namespace opcompat::kernels {
 
 OpSpecs StringJoinOps() {
   return {
-      {"StringJoin", Takes(kDataList).Gives(kData), kTextual, ShapeOfStringJoin, RunStringJoin,
-       inputs::StringJoinCases, Judged(judge::StringJoin)},
+      {"StringJoin", Takes(kDataList).Gives(kData), kTextual, ShapeOfEqualOrScalarInputs,
+       RunStringJoin, inputs::StringJoinCases, Judged(judge::StringJoin)},
       {"ReduceJoin", Takes(kData, kIndices).Gives(kData), kTextual, ShapeOfAxisReduction,
        RunReduceJoin, inputs::ReduceJoinCases, Judged(judge::ReduceJoin)},
       {"UnsortedSegmentJoin", Takes(kData, kIndices, kIndices).Gives(kData), kTextual,

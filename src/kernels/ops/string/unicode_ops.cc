@@ -1,5 +1,6 @@
+#include "kernels/core/algorithms/segments.h"
+#include "kernels/judge/segments.h"
 #include "kernels/op_family.h"
-#include "kernels/ops/segment/segments.h"
 #include "kernels/ops/string/texts.h"
 #include "kernels/ops/string/unicode.h"
 
@@ -18,7 +19,7 @@ Int ReplacementChar(const OpNode& node) {
   return code;
 }
 
-// What takes the place of something that is no character.
+// What the op puts in the place of an invalid character.
 std::optional<Int> AfterUnicodeError(const OpNode& node) {
   const std::string errors = Choice(node, "errors", {"replace", "ignore", "strict"});
   if (errors == "strict") throw InvalidInput("the input is not valid Unicode");
@@ -114,7 +115,7 @@ std::string KnownEncoding(const Call& call, std::string_view attr) {
   return encoding;
 }
 
-// Empty if the code is that of no character.
+// Empty if `code` is not a valid character.
 std::string EncodedCharacter(std::int64_t code, std::string_view encoding) {
   std::string bytes;
   for (const BitPattern& pattern : kBitPatterns) {
@@ -199,8 +200,8 @@ Arrays UnicodeDecodeWithOffsets(const Call& call) {
     }
     splits.push_back(std::ssize(codes));
   }
-  return {PositionVector(call.node.Type("Tsplits", pb::DT_INT64), splits),
-          PositionVector(pb::DT_INT32, codes), PositionVector(pb::DT_INT64, starts)};
+  return {ArrayOfIntegers(call.node.Type("Tsplits", pb::DT_INT64), splits),
+          ArrayOfIntegers(pb::DT_INT32, codes), ArrayOfIntegers(pb::DT_INT64, starts)};
 }
 
 Arrays UnicodeDecode(const Call& call) {
