@@ -42,8 +42,11 @@ Element Accumulated(const Element& old, const Updates& updates, Real sign, pb::D
   total.Add(old.value);
   for (const Element* update : updates) total.Add(sign * update->value);
   Element sum = total.Sum();
-  // A single addition is correctly rounded.
-  if (updates.size() == 1) sum.roundings = 0;
+  // A single addition is correctly rounded, unless it is so small that a flushed term shows.
+  const FloatFormat* format = FloatFormatOf(dtype);
+  const bool is_tiny = format != nullptr && dtype != pb::DT_HALF &&
+                       sum.size * format->epsilon() < 4 * format->min_normal();
+  if (updates.size() == 1 && !is_tiny) sum.roundings = 0;
   return sum;
 }
 

@@ -114,7 +114,9 @@ std::optional<Fault> FindFaultInSum(const OpUnderTest& tested, const inputs::Lon
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
   const auto call = inputs::MakeLongSum(tested.node, sum, kHugeCount, kHugeSumTerm);
-  if (!call) return std::nullopt;
+  // An op whose cost grows faster than its count of terms caps the count.
+  const auto is_huge = [](const Tensor& input) { return input.size() >= kHugeCount; };
+  if (!call || std::ranges::none_of(call->inputs, is_huge)) return std::nullopt;
   std::optional<Fault> fault = FindFaultInEnds(*call, tested.backend, small);
   if (fault && baseline != nullptr)
     fault->is_preexisting = FindFaultInEnds(*call, *baseline, small).has_value();

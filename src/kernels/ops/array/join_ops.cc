@@ -270,6 +270,7 @@ void SplitCases(CaseSet& cases) {
 
 void SplitVCases(CaseSet& cases) {
   cases.Add({EdgeData({19}), Vector({2, 17}), Scalar(0)}, {{"num_split", 2}});
+  cases.Add({Data({3, 2}), Vector({2, 1}), Scalar(0)}, {{"num_split", 2}});
   cases.Add({Data({2, 5}), Vector({0, -1, 2}), Scalar(-1)}, {{"num_split", 3}});
   cases.Add({Data({5}), Vector({2, 2}), Scalar(0)}, {{"num_split", 2}});
 }

@@ -181,13 +181,23 @@ Element SquaredDistance(const Operands& in) {
 // The gradient of an op is `dy` times a slope, which is a function of the op's output `y`.
 enum class Slope {
   kPower,    // A multiple of a power of y.
+  kSqrt,     // The same, where y is a square root.
+  kRsqrt,    // The same, where y is the reciprocal of one.
   kSigmoid,  // y - y * y.
   kTanh,     // 1 - y * y, which may be computed so, and then cancels.
 };
 
+// False for a finite y that is the root of no number of the dtype.
+bool CanBeOutput(Number y, Slope slope, const FloatFormat& format) {
+  if ((slope != Slope::kSqrt && slope != Slope::kRsqrt) || y == Number(0) || !IsFinite(y))
+    return true;
+  const Real input = format.Round(slope == Slope::kSqrt ? std::norm(y) : 1 / std::norm(y));
+  return input != 0 && std::isfinite(input);
+}
+
 Definition Gradient(Number (*complex)(Number y), Real (*real)(Real y), Slope slope) {
   const auto formula = [=](const Operands& in) {
-    if (in.IsInteger()) return Unspecified();
+    if (in.IsInteger() || !CanBeOutput(in.x, slope, *in.format)) return Unspecified();
     const Number y = in.x, dy = in.y;
     Element result = in.is_complex ? ComplexResult(in, dy * complex(y))
                                    : Element{dy.real() * real(y.real()), Bound::kApproximate};
@@ -198,9 +208,11 @@ Definition Gradient(Number (*complex)(Number y), Real (*real)(Real y), Slope slo
     }
     // A kernel may let a zero gradient cancel an infinite slope.
     if (dy == Number(0) && !IsFinite(result.value)) return Either(result, Exactly(0));
+    // An infinite gradient may meet a slope that has underflowed to zero.
+    if (slope == Slope::kRsqrt && !IsFinite(dy)) return Either(result, Exactly(kNan));
     // Steps may overflow or underflow for a y that no real sigmoid or tanh gives.
     const bool is_output = std::abs(y) <= 1 && (slope == Slope::kTanh || y.real() >= 0);
-    if (slope == Slope::kPower || is_output) return result;
+    if ((slope != Slope::kSigmoid && slope != Slope::kTanh) || is_output) return result;
     if (std::max({std::norm(y), std::abs(dy * y), std::abs(dy * (1.0L - y))}) > in.format->max()) {
       return Either(result, in.is_complex ? ComplexResult(in, kNan) : InfinityOrNan());
     }
@@ -341,11 +353,13 @@ OpSpecs BinaryOps() {
       Gradient("ReciprocalGrad", reciprocal_gradient)
           .CheckedBy(reciprocal_check, inputs::OutputGradientCases),
       Gradient("SqrtGrad", [](auto y, auto dy) { return 0.5L * dy / conj(y); })
-          .CheckedBy(Judged(judge::Gradient([](auto y) { return 0.5L / judge::Conjugate(y); })),
+          .CheckedBy(Judged(judge::Gradient([](auto y) { return 0.5L / judge::Conjugate(y); },
+                                            judge::Slope::kSqrt)),
                      inputs::OutputGradientCases),
       Gradient("RsqrtGrad", [](auto y, auto dy) { return -0.5L * dy * conj(y * y * y); })
           .CheckedBy(
-              Judged(judge::Gradient([](auto y) { return judge::Conjugate(y * y * y) / -2.0L; })),
+              Judged(judge::Gradient([](auto y) { return judge::Conjugate(y * y * y) / -2.0L; },
+                                     judge::Slope::kRsqrt)),
               inputs::OutputGradientCases),
       Gradient("SigmoidGrad", [](auto y, auto dy) { return dy * y * (1.0L - y); })
           .CheckedBy(Judged(judge::Gradient([](auto y) { return y * (1.0L - y); },

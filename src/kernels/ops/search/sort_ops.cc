@@ -117,10 +117,10 @@ TopRequest ApproxTopKRequest(const Call& call) {
   const TopRequest request{.axis = Axis(call.node.Int("reduction_dimension"), call[0].rank()),
                            .k = call.node.Int("k"),
                            .sign = call.node.Bool("is_max_k") ? 1.0L : -1.0L,
-                           .is_sorted = call.node.Bool("aggregate_to_topk"),
+                           .is_sorted = false,
                            .recall = call.node.Float("recall_target")};
   Require(request.recall > 0 && request.recall <= 1, "the recall target is out of range");
-  if (!request.is_sorted && request.k < call[0].shape[request.axis])
+  if (!call.node.Bool("aggregate_to_topk") && request.k < call[0].shape[request.axis])
     throw UnspecifiedCall("there may be more than k results");
   return request;
 }
