@@ -9,10 +9,10 @@
 
 namespace opcompat {
 
-// If `kernels` and `list` are both empty, the config's values are used. If it has none, the kernels
-// come from the same source as the ops.
+// If `kernels` and `list` are both empty and --ops was not given, the config's values are used. If
+// both are still empty, the kernels come from the same source as the ops.
 struct CoverageRequest {
-  // Sources as the user writes them; see Sources.
+  // Source arguments as the user wrote them, such as "src/kernels" or "tf:2.19". See Sources.
   std::vector<std::string> kernels{};
   std::string list{};
   OpFilter filter{};

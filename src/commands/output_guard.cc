@@ -19,7 +19,8 @@ namespace {
 
 constexpr std::string_view kIsHistory = "it is a history, which only 'opcompat update' changes";
 
-// The history that the nearest config above `path` names, or "". That may be another project's.
+// Returns the history that is named by the nearest config in a folder above `path`, or "". That
+// config may belong to a different project from the one that the command runs on.
 std::string HistoryOfProjectAround(const std::string& path) try {
   for (std::string folder = ParentOf(path); folder != "/"; folder = ParentOf(folder)) {
     const std::string config = JoinPath(folder, kConfigFileName);
@@ -72,7 +73,8 @@ void OutputGuard::Check(const std::string& path, OutputKind kind) const {
   };
   if (IsInput(path)) refuse("that would change an input of this command");
   const std::string real = RealPath(path);
-  // `export` may start a history, but nothing else may take its place or add a file to it.
+  // `export` may create the history itself. No other output may be written to a history's path, and
+  // no output may go inside a history folder.
   for (const std::string& history : histories_) {
     if (history.empty() || !IsWithin(real, RealPath(history))) continue;
     if (kind != OutputKind::kOpList || real != RealPath(history)) refuse(kIsHistory);

@@ -16,7 +16,8 @@ struct VerifyRequest {
   bool is_thorough = false;
   // A TensorFlow library whose kernels are run. Empty for the reference kernels.
   std::string runtime{};
-  // Another library, with its custom ops. Faults that it also has are excused.
+  // A second library to compare `runtime` with, and the custom-op libraries to load into it. A
+  // problem that the baseline also has is marked pre-existing.
   std::string baseline{};
   std::vector<std::string> baseline_loads{};
   // Files of recorded cases, to run instead of generated ones.

@@ -14,7 +14,7 @@
 namespace opcompat {
 namespace {
 
-// The entries of each op of the old side, in the order of their names.
+// The old side of a comparison: the entries of each op, with the ops sorted by name.
 using PastOps = std::vector<std::span<const OpEntry>>;
 
 // Decides whether to check an op of the new registry. `entries` is empty if the op is new.

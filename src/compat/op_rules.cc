@@ -114,8 +114,8 @@ class Predecessors {
     }
   }
 
-  // Returns the predecessor of `op`, or null. An earlier version does not count if the whole family
-  // is new, since no user can have it.
+  // Returns the predecessor of `op`, or null. If Foo and FooV2 are both new, Foo does not count as
+  // a predecessor, since no existing graph can use it.
   const OpEntry* Of(const OpEntry& op) const {
     if (followers_.contains(&op)) return FindPredecessor(op.name(), after_);
     if (const OpEntry* gone = FindPredecessor(op.name(), removed_)) return gone;
@@ -132,7 +132,7 @@ class Predecessors {
   }
 
   std::unordered_set<const OpEntry*> added_;
-  // The added ops whose family has an earlier member that is not new.
+  // The added ops that have an earlier version (Foo for FooV2 or FooV3) that is not new.
   std::unordered_set<const OpEntry*> followers_;
   const Registry& after_;
   Registry removed_;

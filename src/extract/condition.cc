@@ -8,6 +8,7 @@
 namespace opcompat {
 namespace {
 
+// What is known about a part of an #if condition: its value, and the macros that can affect it.
 struct Outcome {
   // Known only for plain numbers and their logical combinations.
   std::optional<bool> value{};

@@ -42,8 +42,8 @@ int LeadingNumber(std::string_view text) {
   return number;
 }
 
-// Returns the file number from a path that ends in a CopyName. Any other path maps to 0, the
-// prelude.
+// Returns the file number from a path that ends in a CopyName. Any other path maps to file 0, the
+// prelude that is included before each source file.
 int CopyNumber(std::string_view path, const SourceSet& sources) {
   const int number = LeadingNumber(path.substr(path.rfind('/') + 1));
   return number > 0 && number < static_cast<int>(sources.all().size()) ? number : 0;

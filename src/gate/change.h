@@ -10,8 +10,8 @@
 
 namespace opcompat {
 
-// A file or folder whose contents cannot be seen on both sides of a change: a submodule that is
-// not checked out, or a part of a patch that lacks its hunks or does not fit.
+// A file or folder whose contents are unavailable on at least one side of a change: a submodule
+// that is not checked out, or a file for which a patch has no hunks, or hunks that do not apply.
 struct HiddenPlace {
   std::string path{};
   // What is wrong and how to fix it, as a sentence without its full stop.
@@ -24,7 +24,7 @@ struct HiddenPlace {
 
 // The two sides of a change, whether they come from git or from a patch. Paths are absolute.
 struct Change {
-  // These are read on two threads at once, so they share no tree.
+  // These are read on two threads at once, so they must not share an underlying FileTree.
   std::shared_ptr<const FileTree> before{}, after{};
   // Names the base in messages, after the word "at": "at the merge base with main".
   std::string base_name{};
@@ -35,8 +35,8 @@ struct Change {
 
   // The files and submodules that may differ between the sides.
   std::function<std::vector<std::string>()> list_changed{};
-  // Returns the hidden places. Its argument says whether a path matters, and it may skip those that
-  // do not.
+  // Returns the hidden places. The argument is a predicate that says whether a path matters to the
+  // check. Places that do not matter may be left out.
   std::function<std::vector<HiddenPlace>(const std::function<bool(const std::string&)>&)>
       find_hidden{};
   // Returns false for a file of `after` that is not in git's index.

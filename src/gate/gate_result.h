@@ -13,7 +13,8 @@ struct GateResult {
   std::string title{};
   Findings findings{};
   std::vector<std::string> notes{};
-  // Why there is no verdict, although there may be findings; empty if there is one.
+  // Why the check could not decide between pass and fail, or empty if it could. There may be
+  // findings either way.
   std::string doubt{};
   // Today's ops and history, as far as they are known.
   ProjectState today{};

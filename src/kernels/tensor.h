@@ -17,8 +17,8 @@ using Shape = std::vector<std::int64_t>;
 inline constexpr std::int64_t kMaxTensorElements = std::int64_t{1} << 25;
 inline constexpr std::size_t kMaxTensorRank = 254;
 
-// Throws InvalidInput for a negative size or too many dimensions. If the product of the sizes other
-// than 0 overflows it throws that too, and NoKernel if it is past kMaxTensorElements.
+// Throws InvalidInput for a negative size, for too many dimensions, or if the product of the
+// nonzero sizes overflows. Throws NoKernel if that product exceeds kMaxTensorElements.
 std::int64_t NumElements(const Shape& shape);
 
 // "[2,3]".
@@ -33,7 +33,8 @@ struct Tensor {
   // The elements of a DT_STRING tensor.
   std::vector<std::string> strings{};
 
-  // Zero bytes, or empty strings. Throws NoKernel unless the dtype IsStorable.
+  // A tensor whose bytes are all 0, or whose strings are all empty. Throws NoKernel unless
+  // IsStorable(dtype).
   static Tensor Zeros(pb::DataType dtype, Shape shape);
 
   // T is any type with the layout of an element: std::uint16_t for half, std::uint8_t for bool.

@@ -50,7 +50,7 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
     std::ranges::move(plan.verification.cells, std::back_inserter(all.cells));
     Append(all.findings, std::move(plan.verification.findings));
   }
-  // There are many of these, and they matter least.
+  // Put the `kernel-missing` findings last: there are many of them, and they matter least.
   std::stable_partition(all.findings.begin(), all.findings.end(),
                         [](const Finding& finding) { return finding.rule != &kKernelMissing; });
   return all;

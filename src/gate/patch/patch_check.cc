@@ -39,17 +39,18 @@ bool IsPartOf(const FilePatch& part, const ProjectFiles& files) {
 }
 
 // Whether the patch changes a list of ops that is not on disk, and may be the project's own.
-bool LacksAFile(const PlacedPatch& patch, const ProjectFiles& files) {
+bool ChangesMissingOpList(const PlacedPatch& patch, const ProjectFiles& files) {
   const bool touches_project = TouchesAny(patch, files.ops) || TouchesAny(patch, files.history);
   return std::ranges::any_of(patch.parts, [&](const FilePatch& part) {
-    const bool has_our_own =
+    const bool is_in_other_project =
         touches_project && (IsNamedLikeHistory(part.path()) ? files.history : files.ops);
     return IsOpListPatch(part) && IsModification(part) && !IsOnDisk(part) &&
-           !IsPartOf(part, files) && !has_our_own;
+           !IsPartOf(part, files) && !is_in_other_project;
   });
 }
 
-// TensorFlow updates its history in commits of their own, which may come before or after the ops.
+// Whether the patch changes the history but not the ops. This is normal: TensorFlow updates its
+// history in separate commits, which may come before or after the commit that changes the ops.
 bool ChangesHistoryAlone(const PlacedPatch& patch, const Change& change, const Sides& sides) {
   const ProjectState& base = sides.base;
   const ProjectState& today = sides.today;
@@ -59,7 +60,9 @@ bool ChangesHistoryAlone(const PlacedPatch& patch, const Change& change, const S
          HaveSameSignatures(*base.ops, *today.ops) && FindFileOutsideGit(change, sides).empty();
 }
 
-// An op that still has its last recorded signature, or none, may catch up in a later patch.
+// Returns the conflicts between the ops and the history entries that the patch adds. An op is
+// skipped if it is missing or still has its last signature from `before`, since a later patch may
+// update it.
 Findings FindConflictsOfUpdatedOps(const Registry& ops, const History& before, const History& after,
                                    const Findings& reported) {
   Findings known = CheckAgainstHistory(before, ops);
@@ -129,7 +132,7 @@ GateResult CheckPatch(Sources& sources, const ProjectSpec& spec, const std::stri
 
   const PlacedPatch placed = PlacePatch(patch, files, spec.folder);
   const bool has_files = files.ops || files.history || TouchesAny(placed, spec.config_path);
-  if (!has_files || LacksAFile(placed, files)) return check_hunks();
+  if (!has_files || ChangesMissingOpList(placed, files)) return check_hunks();
   const auto [change, misfits] = ChangeInPatch(placed, label, spec, files);
   for (const std::string& path : misfits) {
     if (!placed.guessed.contains(path) || !IsPartOf({.new_path = path}, files)) continue;

@@ -8,7 +8,8 @@
 #include "gate/project.h"
 #include "pbtxt/unified_diff.h"
 
-// A patch does not say which folder it was made in, so its paths are matched with the disk.
+// A patch does not say which folder it was made in, so that folder is found by matching the patch's
+// paths with the files on disk. A "part" of a patch is its change to one file.
 namespace opcompat {
 
 struct PlacedPatch {
@@ -19,11 +20,13 @@ struct PlacedPatch {
   std::string root{};
   // Maps each absolute path to the name that the patch gives it.
   std::map<std::string, std::string> names{};
-  // The paths of which only the last parts match the patch's. The patch may be about other files.
+  // The paths that match the patch's only in their last components. They are guesses: the patch may
+  // be about other files.
   std::set<std::string> guessed{};
 };
 
-// `files` are the files on disk of the project in `folder`.
+// Resolves the patch's paths to absolute paths. `files` are the project's files on disk, and
+// `folder` is the project's folder.
 PlacedPatch PlacePatch(const std::vector<FilePatch>& patch, const ProjectFiles& files,
                        const std::string& folder);
 
@@ -33,7 +36,7 @@ bool IsModification(const FilePatch& part);
 // Whether the disk has the part's file under its old or its new path.
 bool IsOnDisk(const FilePatch& part);
 
-// Whether the part is about `place`, or about a file in that folder.
+// Whether the part changes the file `place` or, if `place` is a folder, a file in it.
 bool Touches(const FilePatch& part, const std::optional<std::string>& place);
 
 }  // namespace opcompat

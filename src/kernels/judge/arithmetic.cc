@@ -8,10 +8,11 @@ namespace {
 
 using UnsignedInteger = unsigned __int128;
 
-// Up to here a float, in which narrower dtypes should be added, holds every integer.
+// A float holds every integer up to this value. Kernels should accumulate narrower dtypes in float.
 constexpr Real kFloatIntegers = 0x1p24L;
 
-// A kernel may pass NaN on, or leave it out and choose among the other values.
+// The larger or the smaller of `a` and `b`. If one is NaN, a kernel may return NaN, or ignore it
+// and return the other.
 Element Chosen(const Element& a, const Element& b, bool takes_larger) {
   const auto without_nan = [](const Element& element) {
     const bool has_choice = std::isnan(element.real()) && element.other_choice;
@@ -67,8 +68,10 @@ void Summation::AddProduct(Number a, Number b) {
                                       Times(IntegerOf(a), IntegerOf(b)));
 }
 
-// Whole numbers add up without rounding while no partial sum outgrows the accumulator. A long count
-// in a narrow dtype needs a wider one, and is the case that shows whether a kernel has it.
+// Whether the sum must be exact. Whole numbers add up without rounding as long as the accumulator
+// can hold every partial sum. That is so if the sum is small enough for the dtype itself. A larger
+// sum must be exact too if its terms have one sign, float can hold it, and the dtype can represent
+// the result. That case shows whether a kernel accumulates a narrow dtype in a wider one.
 bool Summation::IsExact() const {
   if (!are_whole_) return false;
   if (magnitudes_ * format_->epsilon() <= 2) return true;

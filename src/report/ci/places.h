@@ -19,7 +19,8 @@ class Places {
 
   struct Place {
     Location location{};
-    // The location as the finding has it, if that is another file or another revision; else "".
+    // The finding's original location, if that is in another file or another revision. Otherwise
+    // empty.
     std::string origin{};
   };
 

@@ -31,7 +31,8 @@ Tensor MatrixProducts(const Tensor& a, const Tensor& b, pb::DataType dtype, bool
     for (Int i = 0; k > 0 && i < shape[0]; ++i) {
       const Eigen::Map<const Matrix> x(left.data() + i * m * k, m, k);
       const Eigen::Map<const Matrix> y(right.data() + i * k * n, k, n);
-      // Eigen's blocked product scales by one, which turns a complex infinity into NaN.
+      // Use lazyProduct, because Eigen's blocked product multiplies the result by 1, which turns a
+      // complex infinity into NaN.
       Eigen::Map<Matrix>(products.data() + i * m * n, m, n) = x.lazyProduct(y);
     }
     return Store(products, dtype, shape);

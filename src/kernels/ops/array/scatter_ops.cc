@@ -8,7 +8,7 @@
 namespace opcompat::kernels {
 namespace {
 
-// A vector of indices is read as that many tuples of one.
+// A vector of n indices is read as n tuples of length 1.
 Shape AsTuples(const Shape& indices) {
   return indices.size() == 1 ? Shape{indices[0], 1} : indices;
 }
@@ -160,7 +160,7 @@ void AddScatterCases(CaseSet& cases, ScatterInputs into) {
   cases.Add(into(Vector({kNan, 3, 3, 3}), Matrix(1, {0, 1, 2, 3, 0, 1, 2, 3, 2}),
                  Vector({5, kNan, 5, 1, 1, 5, kNan, kNan, 1})));
   cases.Add(into(Data({3, 2}), Data({0, 1}), Data({0, 2})));
-  // An offset overflows an index of 16 bits, although no index does.
+  // Each index fits in 16 bits, but the flat offset that is computed from them does not.
   if (ElementSize(cases.node().Type("Tindices", pb::DT_INT32)) == 2)
     cases.Add(into(Data({260, 260}), Matrix(2, {259, 258, 130, 1}), Data({2})));
   cases.Add(into(Data({3, 2}), Matrix(1, {1}), Data({1, 3})));

@@ -60,7 +60,7 @@ WideComplex ExpMinusOne(WideComplex z) {
           std::exp(z.real()) * std::sin(z.imag())};
 }
 
-// A formula for floats that leaves integers, which are whole already, as they are.
+// Wraps a rounding formula for floats so that it returns integers unchanged.
 template <typename Formula>
 auto UnlessInteger(Formula /*formula*/) {
   return []<typename T>(const Array<T>& x) -> Array<T> {
@@ -112,7 +112,8 @@ Definition Rounding(Real (*round)(Real)) {
 Element Absolute(const Operands& in) {
   if (in.is_complex) {
     const Element modulus{std::abs(in.x), Bound::kApproximate};
-    // C lets an infinite part outweigh a NaN.
+    // In C, the modulus is infinite if one part is infinite, even if the other is NaN. A kernel may
+    // return NaN instead.
     return std::isnan(in.x.real()) || std::isnan(in.x.imag()) ? Either(modulus, Exactly(kNan))
                                                               : modulus;
   }
@@ -155,7 +156,8 @@ Array ComplexAbsResult(const Call& call) {
 namespace opcompat::inputs {
 namespace {
 
-// The roots and poles of the circular functions, or with `unit` = i of the hyperbolic ones.
+// Cases around multiples of `unit` * pi / 2. With `unit` = 1 these are the roots and poles of the
+// trigonometric functions, and with `unit` = i those of the hyperbolic functions.
 Recipe AroundQuarterTurns(judge::Number unit) {
   std::vector<judge::Number> points;
   for (const judge::Real count : {0, 1, -1, 2, 3, -4, 29, 710, 100001}) {
@@ -237,7 +239,8 @@ OpSpecs UnaryOps() {
       Unary<Analytic>("Tanh", kFloatOrComplex, [](const auto& x) { return x.tanh(); })
           .CheckedBy(Judged(judge::Analytic([](auto x) { return std::tanh(x); })), hyperbolic),
 
-      // Eigen's vector forms of these miss at infinities, on subnormal numbers or near a zero.
+      // These are computed element by element, because Eigen's vectorized versions are inaccurate
+      // at infinities, on subnormal numbers or near a root.
       Unary<Analytic>("Cos", kFloatOrComplex, PerElement([](auto x) { return std::cos(x); }))
           .CheckedBy(Judged(judge::Analytic([](auto x) { return std::cos(x); })), circular),
       Unary<Analytic>("Sin", kFloatOrComplex, PerElement([](auto x) { return std::sin(x); }))

@@ -8,11 +8,13 @@
 #include "kernels/ops/image/float_result.h"
 
 // The judge's greedy selection of boxes. It lists every right result, since boxes with equal scores
-// may come in any order, and rounding decides about a value next to its threshold.
+// may come in any order, and a score or overlap that is close to its threshold may be rounded to
+// either side of it.
 namespace opcompat::judge {
 
 struct SelectionRules {
-  // With several classes, a "box" is the number of the box times `class_count`, plus the class.
+  // The score of each candidate. With several classes, a candidate is a pair of a box and a class,
+  // and `box` in this file is the index box * class_count + class.
   const Array& scores;
   std::function<FloatResult(std::int64_t box, std::int64_t selected)> overlap;
   std::int64_t limit;
@@ -29,17 +31,19 @@ struct ScoredBox {
 };
 using BoxSelection = std::vector<ScoredBox>;
 
-// Throws UnspecifiedCall if there are too many.
+// Returns every right selection. Throws UnspecifiedCall if there are more than kMostBoxSelections.
 std::vector<BoxSelection> AllBoxSelections(const SelectionRules& rules);
 
-// Of two boxes, which are numbered as if `boxes` were a matrix of four columns.
+// The intersection over union of boxes `a` and `b`, which are rows of `boxes` when it is read as a
+// matrix of four columns.
 FloatResult BoxOverlap(const Array& boxes, std::int64_t a, std::int64_t b);
 
 // Gives every right set of outputs of a call.
 using RightOutputs = std::function<std::vector<Arrays>(const Call&)>;
 
-// A definition that specifies what they have in common, and the law that the outputs are one of
-// them.
+// These two are used together. CommonToAll returns a definition that specifies the elements on
+// which all the right outputs agree. OneOfAll returns a law that requires the kernel's outputs to
+// match one of the right sets.
 Definition CommonToAll(const RightOutputs& right_outputs);
 Law OneOfAll(const RightOutputs& right_outputs);
 

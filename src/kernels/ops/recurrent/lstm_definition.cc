@@ -5,7 +5,8 @@
 namespace opcompat::judge {
 namespace {
 
-// The forward pass. In a call of a gradient op, it is traced and takes the saved outputs.
+// The forward pass of an LSTM. For a gradient op, the pass is recorded for backpropagation, and
+// uses the forward op's saved outputs, which are inputs of the call, in place of its own values.
 class LstmPass {
  public:
   LstmPass(const Call& call, LstmVariant variant);
@@ -19,10 +20,11 @@ class LstmPass {
   bool IsGradient() const { return input_count() > kLstmSaved; }
 
   void RequireShapes();
-  // The value that the forward op saved for the next element of that output, if this is a gradient
-  // op.
+  // For a gradient op, returns the value that the forward op saved for the next element of
+  // `output`. Returns nullopt if the call has no such input.
   std::optional<Real> Saved(std::size_t output) const;
-  // Appends one cell to each output. `sums` has the inputs of all gates of the example.
+  // Computes one cell, and appends its values to the outputs. `sums` holds the weighted input of
+  // every gate of every cell, for one example of the batch.
   void RunCell(const Inexacts& sums, std::int64_t cell, const Inexact& cs_prev);
 
   const Call& call_;

@@ -34,7 +34,7 @@ Tensors RunToBool(const KernelContext& context) {
   return {ScalarTensor(is_true ? 1 : 0, context.dtype())};
 }
 
-// Where a value goes among those that equal it.
+// Whether a value is inserted before or after the elements that equal it.
 enum class TieSide { kBefore, kAfter };
 
 // NaN goes at the end.
@@ -112,7 +112,8 @@ Array ToBool(const Call& call) {
   return Filled(pb::DT_BOOL, {}, Boolean(!AreEqualValues(Scalar(input), {})));
 }
 
-// How many of `steps` are below the value, or also equal to it. NaN may go at either end.
+// Counts the `steps` that are below `value`, and with `counts_equal` also those equal to it. For
+// NaN, both 0 and the number of steps are right.
 Element StepsPassed(const std::vector<Real>& steps, Real value, bool counts_equal) {
   if (std::isnan(value)) return Either(Position(std::ssize(steps)), Position(0));
   return Position(std::ranges::count_if(
@@ -167,7 +168,7 @@ void WhereCases(CaseSet& cases) {
     cases.Add({Data(shape, Fill::kWhole)});
   cases.Add({ComparableEdges(cases, {2, kShort}, WithNan::kYes)});
   cases.Add({Vector({0, -0.0L, judge::kNan})});
-  // More hits than a narrow dtype can count.
+  // More nonzero elements than a narrow dtype can count.
   cases.Add({Data({ElementSize(cases.dtype()) == 2 ? kManyOnes : kLong}, Fill::kOnes)});
 }
 

@@ -13,17 +13,19 @@ namespace opcompat::kernels {
 struct SparseSizes {
   Int entries = kUnknownSize, rank = kUnknownSize;
 
-  // Of the indices, the values and the dense shape.
+  // The shapes of the indices, the values and the dense shape.
   Shapes AsShapes() const { return {Shape{entries, rank}, Shape{entries}, Shape{rank}}; }
 };
 
-// Of the sparse tensor whose parts are the inputs `first`, `first + step` and `first + 2 * step`.
+// The sizes of the sparse tensor whose three parts are the inputs `first`, `first + step` and
+// `first + 2 * step`.
 SparseSizes SparseSizesAt(const ShapeContext& context, int first, int step = 1);
 
-// Row-major positions in a dense shape. An index that is out of range throws InvalidInput.
+// Convert between an index and its position, which is its row-major offset in the dense `shape`. An
+// index that is out of range throws InvalidInput.
 Int PositionIn(const Shape& shape, const Indices& index);
 Indices IndexAtPosition(const Shape& shape, Int position);
-// For each row of an [n, rank] matrix of indices, and the reverse.
+// The same conversions, for each row of an [n, rank] matrix of indices.
 Indices PositionsOfRows(const Shape& shape, const Tensor& indices);
 Tensor RowsOfPositions(const Shape& shape, const Indices& positions);
 
@@ -48,7 +50,7 @@ Tensor ValuesAtPositions(const Indices& positions, const Tensor& values, const I
 // The smallest dense shape that holds the rows of all of these matrices of indices.
 Shape ShapeAroundRows(std::initializer_list<const Tensor*> indices);
 
-// The positions where each run of equal `keys` starts, and then their count.
+// The index in `keys` at which each run of equal keys starts, followed by the size of `keys`.
 Indices RunBoundaries(const Indices& keys);
 
 }  // namespace opcompat::kernels
@@ -58,15 +60,17 @@ namespace opcompat::judge {
 // A sparse op is checked by making its inputs dense, taking the result of the dense op, and reading
 // that at the places that must have entries.
 struct SparseArray {
-  // Requires the parts to suit each other. Indices that repeat or are out of range leave the call
-  // unspecified, and ReadOrdered leaves it so if they are not in row-major order.
+  // Throws InvalidInput if the shapes of the three parts do not match, and UnspecifiedCall if an
+  // index repeats or is out of range. ReadOrdered also throws UnspecifiedCall if the indices are
+  // not in row-major order.
   static SparseArray Read(const Array& indices, const Array& values, const Array& shape);
   static SparseArray Read(const Call& call, std::size_t first, std::size_t step = 1);
   static SparseArray ReadOrdered(const Call& call, std::size_t first, std::size_t step = 1);
 
   // The elements of `dense` wherever `mask` is not zero.
   static SparseArray Masked(const Array& dense, const Array& mask);
-  // The reverse of Numbered, after a dense op has moved the numbers around.
+  // The reverse of Numbered: for each number n > 0 in `numbers`, makes an entry at its place that
+  // holds the nth of `values`. Running a dense op between the two shows where it moves each entry.
   static SparseArray FromNumbers(const Array& numbers, const Array& values);
 
   Array Dense(const Element& fill = {}) const;
@@ -92,7 +96,8 @@ namespace opcompat::inputs {
 
 // Where a sparse input has entries.
 struct SparsePattern {
-  // About half of the places, including the last, in row-major order.
+  // Has entries at about half of the places, always including the last. They are in row-major
+  // order.
   static SparsePattern Random(CaseSet& cases, const Shape& shape);
   static SparsePattern Full(const Shape& shape);
 

@@ -1,4 +1,5 @@
-// Functions that are defined as integrals. Of these, only the exponential integral is in a library.
+// Special functions that are defined as integrals. Only the exponential integral comes from a
+// library; the others are implemented here.
 
 #include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/expint.hpp>
@@ -50,7 +51,7 @@ WideComplex FresnelIntegral(Wide x) {
     }
     return x * sum;
   }
-  // The rest of the integral is a complex erfc, which has this continued fraction.
+  // The integral from |x| to infinity is a complex erfc, which has this continued fraction.
   WideComplex fraction = 0;
   for (int k = 4 + static_cast<int>(300 / phase); k > 0; --k) {
     const WideComplex denominator = WideComplex(4 * k + 1, -2 * phase) - fraction;
@@ -92,7 +93,7 @@ namespace {
 
 constexpr Real kRealPi = std::numbers::pi_v<Real>;
 
-// The integral of a smooth function from 0 up, by Gauss's rule on panels of one width.
+// The integral of a smooth function from 0 to x, by Gaussian quadrature on panels of equal width.
 class Antiderivative {
  public:
   Antiderivative(Real (*integrand)(Real), Real width, Real end)
@@ -171,8 +172,8 @@ Element FresnelResult(const Operands& in) {
   return OscillatingValue(in, FresnelOf<kIsSine>(x), slope, 1 / std::abs(x));
 }
 
-// With t = exp(-u), the integral of log(t) / (1 - t) from 1 to x becomes that of u / (exp(u) - 1).
-// For a negative u, that integrand is its mirror image less u.
+// With t = exp(-u), the integral of log(t) / (1 - t) from 1 to x becomes that of f(u) = u / (exp(u)
+// - 1). Only u >= 0 is integrated numerically, since f(-u) = f(u) + u.
 Real SpenceOf(Real x) {
   constexpr Real kNegligibleStart = 52;
   static const Antiderivative kIntegral([](Real u) { return u / std::expm1(u); }, 2,
@@ -189,7 +190,8 @@ namespace opcompat::kernels {
 
 OpSpecs IntegralOps() {
   using judge::SpecialFunction;
-  // Besides edges and roots, the points are those at which approximations are usually joined.
+  // Each op is tested around the listed points: the edges of its domain, its roots, and the points
+  // at which implementations usually switch from one approximation to another.
   return {
       SpecialUnary<ExponentialIntegral>("Expint", judge::ExpintResult,
                                         {0, 0.372507410781366634L, 2, 4, 8, 16, 32, 64}),

@@ -15,7 +15,8 @@ Array<Wide> AtEachPlace(const Update<Wide>& update, Wide value) {
   return Array<Wide>::Constant(update.gradient.size(), value);
 }
 
-// The Adagrad form has a second variable, which scales the rate of each place.
+// The Adagrad version has a second variable, the sum of squared gradients, which scales the
+// learning rate of each element.
 void ApplyProximal(Update<Wide>& update) {
   Array<Wide>& weights = update.variables[0];
   Array<Wide> rates = AtEachPlace(update, update.scalars[0]);
@@ -37,7 +38,7 @@ void ApplyDualAveraging(Update<Wide>& update) {
       PenalizedMinimum(-sums, AtEachPlace(update, l1 * steps), l2 * steps + squares.sqrt() / rate);
 }
 
-// Only the second version has a shrinkage, as its fourth of five scalars.
+// FtrlV2 has five scalars instead of four. The extra one, at index 3, is `l2_shrinkage`.
 void ApplyFtrl(Update<Wide>& update) {
   Array<Wide>&weights = update.variables[0], &squares = update.variables[1],
   &linear = update.variables[2];
@@ -78,7 +79,8 @@ void DualAveragingStep(UpdatePlace& at) {
   at.Set(0, -rate * at.Shrunk(sum, at.scalar(1) * steps, divisor));
 }
 
-// `slope` is the gradient as it enters the linear term.
+// One step of FTRL (follow the regularized leader). `slope` is the gradient that is added to the
+// variable `linear`. In FtrlV2 it includes the L2 shrinkage.
 void FollowLeader(UpdatePlace& at, const Estimate& slope, const Estimate& rate_power) {
   const Estimate &rate = at.scalar(0), &l1 = at.scalar(1), &l2 = at.scalar(2), &g = at.gradient();
   const Estimate before = at.variable(1).Raised(-rate_power);

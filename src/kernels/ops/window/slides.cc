@@ -11,14 +11,15 @@
 namespace opcompat::inputs {
 namespace {
 
-// In the slide's layout. An empty `spatial` stands for all ones.
+// Returns a value for every axis (batch, spatial and depth), in the slide's layout. An empty
+// `spatial` stands for all ones.
 Shape AllAxes(const Slide& slide, std::int64_t batch, Shape spatial, std::int64_t depth) {
   spatial.resize(slide.size.size(), 1);
   spatial.insert(slide.is_channels_first ? spatial.begin() : spatial.end(), depth);
   return judge::Inserted(std::move(spatial), 0, batch);
 }
 
-// Cuts a slide over volumes down to its last axes.
+// Reduces a slide with three spatial axes to its last `spatial_axes` axes.
 Slide WithSpatialAxes(Slide slide, int spatial_axes) {
   for (Shape* list :
        {&slide.size, &slide.window, &slide.strides, &slide.dilations, &slide.margins}) {
@@ -109,7 +110,8 @@ std::vector<Slide> SlidesFor(const CaseSet& cases, int spatial_axes) {
       slides.push_back(WithSpatialAxes(slide, spatial_axes));
     }
   }
-  // With a signature that has no such padding, the cases are listed as misfits.
+  // If the signature allows none of these paddings, keep one slide anyway, so that its cases are
+  // listed as not fitting the signature (see FindMisfits).
   if (slides.empty()) slides.push_back(WithSpatialAxes(volumes[0], spatial_axes));
   return slides;
 }

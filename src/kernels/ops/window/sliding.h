@@ -6,7 +6,9 @@
 
 #include "kernels/judge/definitions.h"
 
-// The judge's windows over images. Every shape here has the channels last.
+// How the judge slides a window over images. A "place" is one position of the window, and so one
+// element of the result. A "tap" is one position within the window. Every shape here has the
+// channels last.
 namespace opcompat::judge {
 
 // One element under a window. All three are row-major offsets.
@@ -46,7 +48,7 @@ class Sliding {
 // Puts a shape, or a list with a value for each axis, in channels-last order.
 Index ChannelsLast(const OpNode& node, const Index& values, std::int64_t rank);
 Array ChannelsLast(const OpNode& node, const Array& images, std::int64_t rank);
-// The reverse.
+// Converts images from channels-last order to the node's `data_format`.
 Array InLayoutOf(const OpNode& node, Array images);
 
 }  // namespace opcompat::judge
