@@ -8,8 +8,8 @@ inline constexpr Rule kKernelWrong{
     .id = "kernel-wrong",
     .severity = Severity::kError,
     .why =
-        "A kernel computes a wrong result. In a runtime, one that is only a little past its error "
-        "bound is a warning, and so is one within the bound that depends on the tensor's length.",
+        "A kernel computes a wrong result. In a runtime, it is only a warning if the result is "
+        "merely inaccurate, or if it is within its bound but depends on the tensor's length.",
     .example = "Round on int32 gives 0 for 7.",
     .fix = "Fix the kernel, or do not register it for that dtype.",
 };

@@ -20,15 +20,6 @@ std::string LabelOf(std::string_view reference, const OpNode& node) {
   return label;
 }
 
-pb::AttrValue ValueOf(const Attr& attr) {
-  if (const auto* flag = std::get_if<bool>(&attr.value)) return BoolAttr(*flag);
-  if (const auto* whole = std::get_if<std::int64_t>(&attr.value)) return IntAttr(*whole);
-  if (const auto* real = std::get_if<float>(&attr.value)) return FloatAttr(*real);
-  if (const auto* other = std::get_if<pb::AttrValue>(&attr.value)) return *other;
-  if (const auto* list = std::get_if<Shape>(&attr.value)) return IntListAttr(*list);
-  return StringAttr(std::string(std::get<std::string_view>(attr.value)));
-}
-
 std::optional<Tensor> Realize(const Input& input, pb::DataType dtype, Random& random) {
   if (!IsStorable(dtype)) return std::nullopt;
   if (const auto* tensor = std::get_if<Tensor>(&input.content))
@@ -75,6 +66,13 @@ bool FitsOpDef(const OpCall& call) {
          std::ranges::equal(*dtypes, call.inputs, {}, {}, &Tensor::dtype);
 }
 
+Attr::Attr(const char* name, bool value) : Attr(name, BoolAttr(value)) {}
+Attr::Attr(const char* name, int value) : Attr(name, IntAttr(value)) {}
+Attr::Attr(const char* name, float value) : Attr(name, FloatAttr(value)) {}
+Attr::Attr(const char* name, const char* value) : Attr(name, StringAttr(value)) {}
+Attr::Attr(const char* name, const Shape& values) : Attr(name, IntListAttr(values)) {}
+Attr::Attr(const char* name, pb::AttrValue value) : name(name), value(std::move(value)) {}
+
 Input Data(Shape shape, Fill fill) { return {std::move(shape), fill}; }
 
 Input Values(Shape shape, std::vector<judge::Number> values) {
@@ -113,18 +111,18 @@ pb::DataType CaseSet::dtype() const {
 
 bool CaseSet::Allows(const Attr& attr) const {
   const pb::AttrDef* declared = FindAttr(*node_.op, attr.name);
-  return declared != nullptr && !FindValueFault(ValueOf(attr), *declared);
+  return declared != nullptr && !FindValueFault(attr.value, *declared);
 }
 
 bool CaseSet::TryAdd(const std::vector<Input>& inputs, const Attrs& attrs) {
   OpCall call{.node = node_};
-  for (const Attr& attr : attrs) call.node.attrs[std::string(attr.name)] = ValueOf(attr);
+  for (const Attr& attr : attrs) call.node.attrs[std::string(attr.name)] = attr.value;
   InferListLength(call.node, inputs.size());
   const std::optional<std::vector<pb::DataType>> dtypes = InputDtypesOf(call.node);
   if (!dtypes || dtypes->size() != inputs.size() || !HasValidAttrs(call.node)) {
     std::string& misfit = misfits_.emplace_back(Count(inputs.size(), "input"));
     for (const Attr& attr : attrs)
-      misfit += fmt::format(", {} = {}", attr.name, DescribeAttrValue(ValueOf(attr)));
+      misfit += fmt::format(", {} = {}", attr.name, DescribeAttrValue(attr.value));
     return false;
   }
   for (std::size_t input = 0; input < inputs.size(); ++input) {

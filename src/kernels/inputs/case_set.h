@@ -33,16 +33,16 @@ Input Strings(Shape shape, std::vector<std::string> values);
 Input Constant(Shape shape, judge::Real value);
 
 struct Attr {
-  Attr(const char* name, bool value) : name(name), value(value) {}
-  Attr(const char* name, int value) : name(name), value(std::int64_t{value}) {}
-  Attr(const char* name, float value) : name(name), value(value) {}
-  Attr(const char* name, const char* value) : name(name), value(std::string_view(value)) {}
-  Attr(const char* name, Shape values) : name(name), value(std::move(values)) {}
+  Attr(const char* name, bool value);
+  Attr(const char* name, int value);
+  Attr(const char* name, float value);
+  Attr(const char* name, const char* value);
+  Attr(const char* name, const Shape& values);
   // For an attr of any other type.
-  Attr(const char* name, pb::AttrValue value) : name(name), value(std::move(value)) {}
+  Attr(const char* name, pb::AttrValue value);
 
   std::string_view name;
-  std::variant<bool, std::int64_t, float, std::string_view, Shape, pb::AttrValue> value;
+  pb::AttrValue value;
 };
 using Attrs = std::vector<Attr>;
 
