@@ -1,4 +1,6 @@
 opcompat_library(kernels opcompat::registry Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json)
+# -O2 takes half as long again to compile this library, and `verify` runs no faster.
+target_compile_options(opcompat_kernels PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Each family is compiled by itself. As one file, the ops would take gigabytes of memory.
 get_target_property(sources opcompat_kernels SOURCES)

@@ -27,7 +27,8 @@ struct RecordedCase {
 std::vector<RecordedCase> ParseCases(std::string_view bytes, const std::string& path);
 std::vector<RecordedCase> ReadCases(const std::string& path);
 
-// One line, with its newline.
+// One line, with its newline. Empty if the case has a string that is not UTF-8, which JSON cannot
+// hold.
 std::string FormatCase(const RecordedCase& recorded);
 
 // The call that a case stands for under `op`.

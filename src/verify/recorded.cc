@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "kernels/inputs/cases.h"
+#include "kernels/inputs/common_cases.h"
 #include "kernels/judge/judge.h"
 #include "registry/op_def.h"
 #include "verify/compare/fault.h"
@@ -97,9 +98,11 @@ bool HasSubnormal(const judge::Array& output) {
 }
 
 std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case given) {
+  // With larger tensors, the cases of all ops would not fit in one file that can be read back.
+  const auto is_large = [](const Tensor& input) { return input.size() >= inputs::kBeyondHalf / 2; };
+  if (given.is_sweep || std::ranges::any_of(given.call.inputs, is_large)) return std::nullopt;
   judge::Expectation expectation = judge::Judge(reference, given.call);
-  if (given.is_sweep || expectation.kind == judge::Expectation::Kind::kUnspecified)
-    return std::nullopt;
+  if (expectation.kind == judge::Expectation::Kind::kUnspecified) return std::nullopt;
   if (given.is_elementwise) {
     judge::Array& output = expectation.outputs.at(0);
     for (judge::Element& element : output.elements) {

@@ -102,9 +102,7 @@ TEST_CASE("a recorded result that is wrong in its small element fails") {
 
 TEST_CASE("the cases that we write are read back, and pass") {
   const TempFolder folder;
-  const ProcessResult written = RunOpcompat({"verify", "--op", "Div", "--op", "Lgamma", "--op",
-                                             "Sum", "--op", "Split", "--emit-cases", "c.jsonl"},
-                                            folder.path());
+  const ProcessResult written = RunOpcompat({"verify", "--emit-cases", "c.jsonl"}, folder.path());
   REQUIRE(written.status == 0);
   const std::string text = ReadFile(folder.path() + "/c.jsonl");
   CHECK(text.find("\"error\":") != std::string::npos);

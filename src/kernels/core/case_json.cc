@@ -91,6 +91,26 @@ std::optional<float> FloatOfCase(const pb::AttrValue& value) {
   return FloatNamed(value.s());
 }
 
+// A shape is a list of sizes, or this string if its rank is not known.
+constexpr std::string_view kUnknownRank = "unknown";
+
+ordered_json ShapeToJson(const pb::TensorShapeProto& shape) {
+  if (shape.unknown_rank()) return kUnknownRank;
+  ordered_json sizes = ordered_json::array();
+  for (const auto& dim : shape.dim()) sizes.push_back(dim.size());
+  return sizes;
+}
+
+pb::AttrValue ShapeOfCase(const pb::AttrValue& value) {
+  const bool has_sizes = value.has_list() &&
+                         value.list().s_size() + value.list().f_size() + value.list().b_size() == 0;
+  if (!has_sizes && value.s() != kUnknownRank) return value;
+  pb::AttrValue attr;
+  attr.mutable_shape()->set_unknown_rank(!has_sizes);
+  for (const std::int64_t size : value.list().i()) attr.mutable_shape()->add_dim()->set_size(size);
+  return attr;
+}
+
 }  // namespace
 
 const json& Member(const json& object, const char* key, std::string_view type) {
@@ -162,6 +182,7 @@ pb::AttrValue AttrFromJson(const json& value) {
 pb::AttrValue AsAttrType(pb::AttrValue value, std::string_view type) {
   if (type == "type" && value.has_s()) return TypeAttr(DtypeOfCase(value.s()));
   if (const auto number = FloatOfCase(value); number && type == "float") return FloatAttr(*number);
+  if (type == "shape") return ShapeOfCase(value);
   if (!value.has_list()) return value;
   pb::AttrValue::ListValue& list = *value.mutable_list();
   if (type == "list(type)") {
@@ -185,6 +206,7 @@ ordered_json AttrToJson(const pb::AttrValue& value) {
   if (value.has_i()) return value.i();
   if (value.has_f()) return FloatToJson(value.f());
   if (value.has_type()) return DtypeName(value.type());
+  if (value.has_shape()) return ShapeToJson(value.shape());
   const pb::AttrValue::ListValue& list = value.list();
   if (!value.has_list() || list.shape_size() + list.tensor_size() + list.func_size() > 0) {
     throw Error("a case cannot hold the attr value {}", DescribeAttrValue(value));

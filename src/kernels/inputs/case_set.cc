@@ -93,7 +93,7 @@ Input SizesInput(const Shape& sizes) {
 
 Input Scalar(judge::Real value) { return Values({}, {value}); }
 
-Input Strings(Shape shape, std::vector<std::string> values) {
+Input Strings(const Shape& shape, std::vector<std::string> values) {
   return {shape, Tensor{.dtype = pb::DT_STRING, .shape = shape, .strings = std::move(values)}};
 }
 

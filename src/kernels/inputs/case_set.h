@@ -28,7 +28,7 @@ Input Matrix(std::int64_t columns, std::initializer_list<judge::Real> values);
 // A vector of sizes, axes or indices.
 Input SizesInput(const Shape& sizes);
 Input Scalar(judge::Real value);
-Input Strings(Shape shape, std::vector<std::string> values);
+Input Strings(const Shape& shape, std::vector<std::string> values);
 // Every element is `value`, rounded to the dtype.
 Input Constant(Shape shape, judge::Real value);
 

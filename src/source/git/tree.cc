@@ -30,7 +30,7 @@ GitObject ReadObject(const GitRepository& repository, const std::string& name) {
 GitTree::GitTree(SharedRepository repository, std::string commit, std::string name,
                  std::string root)
     : repository_(std::move(repository)),
-      root_(root.empty() ? repository_->root() : std::move(root)),
+      root_(root.empty() ? std::string(repository_->root()) : std::move(root)),
       commit_(std::move(commit)),
       name_(std::move(name)),
       top_{GitMode::kFolder, commit_, repository_.get()} {}

@@ -139,13 +139,13 @@ namespace opcompat::inputs {
 namespace {
 
 // Puts the tensor that is updated, the indices and the updates in the order of an op's inputs.
-using ScatterInputs = std::vector<Input> (*)(Input base, Input indices, Input updates);
+using ScatterInputs = std::vector<Input> (*)(const Input& base, Input indices, Input updates);
 
-std::vector<Input> IntoTensor(Input base, Input indices, Input updates) {
-  return {std::move(base), std::move(indices), std::move(updates)};
+std::vector<Input> IntoTensor(const Input& base, Input indices, Input updates) {
+  return {base, std::move(indices), std::move(updates)};
 }
 
-std::vector<Input> IntoZeros(Input base, Input indices, Input updates) {
+std::vector<Input> IntoZeros(const Input& base, Input indices, Input updates) {
   return {std::move(indices), std::move(updates), SizesInput(base.shape)};
 }
 
