@@ -89,7 +89,7 @@ std::vector<pb::AttrValue> ChoicesOf(const pb::AttrDef& attr) {
 TEST_CASE("table: no case of any op is dropped as mistyped") {
   for (const std::string& op : OpsToTest()) {
     INFO(op);
-    CHECK(inputs::FindMisfits(op, UsualNodeOf(op)) == std::vector<std::string>());
+    for (const std::string& misfit : inputs::FindMisfits(op, UsualNodeOf(op))) FAIL_CHECK(misfit);
   }
 }
 
