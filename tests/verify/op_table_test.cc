@@ -89,7 +89,9 @@ std::vector<pb::AttrValue> ChoicesOf(const pb::AttrDef& attr) {
 TEST_CASE("table: no case of any op is dropped as mistyped") {
   for (const std::string& op : OpsToTest()) {
     INFO(op);
-    for (const std::string& misfit : inputs::FindMisfits(op, UsualNodeOf(op))) FAIL_CHECK(misfit);
+    const std::vector<std::string> misfits = inputs::FindMisfits(op, UsualNodeOf(op));
+    CAPTURE(misfits);
+    CHECK(misfits.empty());
   }
 }
 

@@ -29,7 +29,7 @@ void StoreBits(Tensor& tensor, std::size_t first_byte, std::size_t byte_count, s
 
 std::uint64_t LowBits(int count) { return ~std::uint64_t{0} >> (64 - count); }
 
-// The next two work on the bits of a double, since ldexp and ilogb took a tenth of a whole run.
+// PowerOfTwo and ExponentOf run for every element, and are much faster than ldexp and ilogb.
 constexpr int kDoubleBias = 1023, kDoubleFractionBits = 52;
 
 double PowerOfTwo(int exponent) {

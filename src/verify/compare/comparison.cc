@@ -69,7 +69,7 @@ class FloatComparator {
       : dtype_(dtype), format_(*judge::FloatFormatOf(dtype)), comparison_(comparison) {}
 
   std::optional<WrongElement> CompareElement(Number got, const Element& want) {
-    if (IsSameValue(got.real(), want.real()) && IsSameValue(got.imag(), want.value.imag())) {
+    if (IsSameNumber(got, want.value)) {
       const bool is_zero = got == Number(0) && !judge::IsComplex(dtype_);
       if (is_zero && std::signbit(got.real()) != std::signbit(want.real())) {
         comparison_.deviations.insert(ToleratedDeviation::kSignOfZero);
@@ -140,16 +140,21 @@ std::optional<WrongElement> CompareElement(const Tensor& got, std::int64_t offse
   return is_right ? std::nullopt : std::optional(WrongElement{.is_gross = true});
 }
 
-// Whether a result that is not the usual one is allowed all the same.
-bool IsTolerated(const Tensor& got, std::int64_t offset, const Element& want) {
+// Whether the result matches one of the other choices of `want`. An unspecified choice matches any
+// result.
+bool MatchesOtherChoice(const Tensor& got, std::int64_t offset, const Element& want) {
   if (!want.other_choice) return false;
   const Element& other = *want.other_choice;
   Comparison unused;
   return !other.IsSpecified() || !CompareElement(got, offset, other, unused) ||
-         IsTolerated(got, offset, other);
+         MatchesOtherChoice(got, offset, other);
 }
 
 }  // namespace
+
+bool IsSameNumber(Number a, Number b) {
+  return IsSameValue(a.real(), b.real()) && IsSameValue(a.imag(), b.imag());
+}
 
 bool WrongElement::IsWorseThan(const WrongElement& other) const {
   return std::tuple(is_gross, !has_extreme_input, weight) >
@@ -165,7 +170,7 @@ Comparison CompareOutputs(const std::vector<Tensor>& got, const std::vector<judg
       ++comparison.compared;
       std::optional<WrongElement> wrong = CompareElement(got[output], offset, element, comparison);
       if (!wrong) continue;
-      if (IsTolerated(got[output], offset, element)) {
+      if (MatchesOtherChoice(got[output], offset, element)) {
         if (element.tolerated != ToleratedDeviation::kNone)
           comparison.deviations.insert(element.tolerated);
         continue;

@@ -37,6 +37,9 @@ struct Comparison {
   std::set<judge::ToleratedDeviation> deviations{};
 };
 
+// True if each part of `a` equals that of `b`, or both are NaN.
+bool IsSameNumber(judge::Number a, judge::Number b);
+
 // The outputs must be equal in count, dtypes and shapes.
 Comparison CompareOutputs(const std::vector<Tensor>& got, const std::vector<judge::Array>& want);
 

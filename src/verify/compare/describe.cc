@@ -16,7 +16,7 @@ namespace {
 constexpr std::int64_t kMostElementsShown = 12;
 
 // The tensor must not be empty.
-bool HasOneValue(const Tensor& tensor) {
+bool AreAllElementsEqual(const Tensor& tensor) {
   if (tensor.dtype == pb::DT_STRING)
     return std::ranges::count(tensor.strings, tensor.strings[0]) == tensor.size();
   const auto second = tensor.bytes.begin() + std::ssize(tensor.bytes) / tensor.size();
@@ -55,7 +55,7 @@ std::string DescribeTensor(const Tensor& tensor) {
   const auto element = [&](std::int64_t offset) { return DescribeElement(tensor, offset); };
   if (tensor.rank() == 0) return element(0);
   const std::string shape = " of shape " + DescribeShape(tensor.shape);
-  if (tensor.size() > 3 && HasOneValue(tensor)) return "all " + element(0) + shape;
+  if (tensor.size() > 3 && AreAllElementsEqual(tensor)) return "all " + element(0) + shape;
   std::vector<std::string> values;
   for (std::int64_t offset = 0; offset < std::min(tensor.size(), kMostElementsShown); ++offset)
     values.push_back(element(offset));

@@ -16,7 +16,7 @@ namespace {
 using judge::Real;
 
 constexpr std::int64_t kHugeCount = std::int64_t{1} << 24;
-// Just above the middle of 1 and 2, so a large float total rounds every such term up to 2.
+// Once a float total is past 2^23, adding this term raises it by 2, so the error grows quickly.
 constexpr Real kHugeSumTerm = 1.53L;
 constexpr std::array<std::int64_t, 3> kSmallCounts{64, 128, 256};
 
@@ -114,7 +114,8 @@ std::optional<Fault> FindFaultInSum(const OpUnderTest& tested, const inputs::Lon
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
   const auto call = inputs::MakeLongSum(tested.node, sum, kHugeCount, kHugeSumTerm);
-  // An op whose cost grows faster than its count of terms caps the count.
+  // Some records, such as the LSTMs, make fewer terms than they are asked for. The extrapolated
+  // result would then be wrong, so such a sum is skipped.
   const auto is_huge = [](const Tensor& input) { return input.size() >= kHugeCount; };
   if (!call || std::ranges::none_of(call->inputs, is_huge)) return std::nullopt;
   std::optional<Fault> fault = FindFaultInEnds(*call, tested.backend, small);

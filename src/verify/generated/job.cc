@@ -41,7 +41,7 @@ std::string FindUntestedValue(const pb::OpDef& op, const Registry* before,
 void KeepFaultsOfLoneValues(JobResult& result, const OpUnderTest& tested,
                             std::span<const inputs::Case> cases, const VerifyOptions& options) {
   const auto is_wrong = [](const Fault& fault) { return fault.kind == Fault::Kind::kWrongResult; };
-  // A result that is wrong in the vector differs from a right one, which is no news.
+  // If some result is already wrong, a difference would only report that fault a second time.
   if (std::ranges::any_of(result.faults, is_wrong)) return;
   const int count = options.is_thorough ? kThoroughLoneValues : kLoneValues;
   std::vector<Fault> faults = FindFaultsOfLoneValues(tested, cases, count);

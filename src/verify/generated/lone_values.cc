@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "kernels/inputs/tensor_slices.h"
@@ -28,11 +27,6 @@ OpCall PlaceAlone(const OpCall& call, std::int64_t place) {
   return alone;
 }
 
-bool AreAlike(judge::Number a, judge::Number b) {
-  const auto alike = [](auto x, auto y) { return x == y || (std::isnan(x) && std::isnan(y)); };
-  return alike(a.real(), b.real()) && alike(a.imag(), b.imag());
-}
-
 std::optional<Fault> FindFaultAt(const OpUnderTest& tested, const OpCall& call,
                                  const Tensor& in_vector, std::int64_t place) {
   const OpCall alone = PlaceAlone(call, place);
@@ -46,7 +40,7 @@ std::optional<Fault> FindFaultAt(const OpUnderTest& tested, const OpCall& call,
   const judge::Element lone{judge::Load(outcome.outputs[0], 0)};
   const judge::Element together{judge::Load(in_vector, place)};
   if (!right.HasOneRightValue() || !check.comparison.deviations.empty() ||
-      AreAlike(lone.value, together.value))
+      IsSameNumber(lone.value, together.value))
     return std::nullopt;
   const auto describe = [&](const judge::Element& element) {
     return DescribeElement(element, in_vector.dtype);
@@ -64,24 +58,22 @@ std::optional<Fault> FindFaultAt(const OpUnderTest& tested, const OpCall& call,
 
 std::vector<Fault> FindFaultsOfLoneValues(const OpUnderTest& tested,
                                           std::span<const inputs::Case> cases, int count) {
-  std::vector<const OpCall*> calls;
-  for (const inputs::Case& given : cases) {
-    if (given.is_elementwise && LengthOf(given.call) >= kWidestVector) calls.push_back(&given.call);
-  }
   std::vector<Fault> faults;
-  for (const OpCall* call : calls) {
-    const std::int64_t length = LengthOf(*call);
-    const Outcome outcome = tested.backend.Run(*call);
+  for (const inputs::Case& given : cases) {
+    const std::int64_t length = LengthOf(given.call);
+    if (!given.is_elementwise || length < kWidestVector) continue;
+    const Outcome outcome = tested.backend.Run(given.call);
     if (outcome.outputs.size() != 1 || outcome.outputs[0].shape != Shape{length}) continue;
-    // Other results are exact, so comparing them with the judge says all.
+    // Only floats are rounded. Any other result has already been compared exactly.
     if (judge::FloatFormatOf(outcome.outputs[0].dtype) == nullptr) continue;
-    // The first cases have ordinary values, whose results are the most likely to be rounded.
     const std::int64_t in_whole_vectors = length / kWidestVector * kWidestVector;
+    // Each case gets half of the runs that are left. That favours the first cases, whose ordinary
+    // values are the most likely to give a rounded result.
     const std::int64_t places = std::min<std::int64_t>(in_whole_vectors, (count + 1) / 2);
     count -= static_cast<int>(places);
     for (std::int64_t n = 0; n < places; ++n) {
       std::optional<Fault> fault =
-          FindFaultAt(tested, *call, outcome.outputs[0], n * in_whole_vectors / places);
+          FindFaultAt(tested, given.call, outcome.outputs[0], n * in_whole_vectors / places);
       if (!fault) continue;
       faults.push_back(*std::move(fault));
       if (faults.back().StoppedTheBackend()) return faults;
