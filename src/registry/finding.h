@@ -92,6 +92,9 @@ struct Finding {
   // a group, unless --verbose is given, and use this as the group's message. For example:
   // "a registration depends on GOOGLE_CUDA, which is not defined". It is not written to JSON.
   std::string cause{};
+  // True if the finding matters so little that the formats for people only count it, unless
+  // --verbose is given.
+  bool is_minor = false;
   // True if the base of the comparison had this finding too.
   bool preexisting = false;
   bool waived = false;

@@ -59,7 +59,9 @@ std::vector<FindingRefs> GroupRepeats(const FindingRefs& findings, bool is_verbo
     add_each(findings);
     return groups;
   }
-  for (const FindingRefs& group : GroupByKey(findings, RepeatKey)) {
+  FindingRefs shown = findings;
+  std::erase_if(shown, [](const Finding* finding) { return finding->is_minor; });
+  for (const FindingRefs& group : GroupByKey(shown, RepeatKey)) {
     if (group.size() >= kFewestInMixedGroup || HasOneMessage(group)) {
       groups.push_back(group);
     } else {

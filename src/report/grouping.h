@@ -16,6 +16,7 @@ std::vector<FindingRefs> GroupByRule(const FindingRefs& findings);
 // - findings with the same `cause`, unless they are only a few and their messages differ;
 // - findings with the same message, advice and details, if they are infos or have no line. Errors
 //   and warnings with a line stay apart, so that an editor can jump to each.
+// Minor findings are left out, except with `is_verbose`.
 std::vector<FindingRefs> GroupRepeats(const FindingRefs& findings, bool is_verbose);
 
 // Returns the message that all findings of the group have, or else their cause.

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "kernels/variables.h"
 #include "registry/dtype.h"
+#include "runtime/graph_builder.h"
 
 namespace opcompat {
 namespace {
@@ -95,23 +96,52 @@ RunResult ReadFailure(std::int64_t status, wire::Reader& reader) {
   return {.kind = kind, .message = std::move(message), .code = code};
 }
 
-}  // namespace
-
-wire::Writer EncodeCall(const OpCall& call) {
+// `function` is the binary FunctionDef if `name` is that of a function, and is empty otherwise.
+wire::Writer EncodeExecute(const OpCall& call, std::string_view device, std::string_view name,
+                           std::string_view function, const AttrMap& attrs) {
   const std::vector<pb::DataType> output_dtypes = call.node.OutputDtypes();
   for (const pb::DataType dtype : output_dtypes) RequireStorable(dtype);
 
-  std::vector<std::pair<std::string_view, const pb::AttrValue*>> attrs;
-  for (const pb::AttrDef& attr : call.node.op->attr()) {
-    if (const auto* value = call.node.Find(attr.name())) attrs.emplace_back(attr.name(), value);
-  }
   wire::Writer writer(wire::kExecute);
-  writer.Bytes(call.node.op->name()).Count(attrs.size());
-  for (const auto& [name, value] : attrs) writer.Bytes(name).Bytes(value->SerializeAsString());
+  writer.Bytes(device).Bytes(name).Bytes(function).Count(attrs.size());
+  for (const auto& [attr, value] : attrs) writer.Bytes(attr).Bytes(value.SerializeAsString());
   writer.Numbers(VariablePositions(call.node)).Count(call.inputs.size());
   for (const Tensor& input : call.inputs) WriteTensor(input, writer);
   writer.Count(output_dtypes.size());
-  if (writer.body_size() > wire::kMaxBodyBytes) throw NoKernel("the inputs are too large to pass");
+  return writer;
+}
+
+void WriteOutput(const NodeOutput& output, wire::Writer& writer) {
+  writer.Bytes(output.node).Number(output.index);
+}
+
+wire::Writer EncodeGraph(wire::Request request, const GraphRun& run) {
+  wire::Writer writer(request);
+  writer.Bytes(run.graph.SerializeAsString()).Count(run.fetches.size());
+  for (const NodeOutput& fetch : run.fetches) WriteOutput(fetch, writer);
+  return writer;
+}
+
+}  // namespace
+
+wire::Writer EncodeCall(const OpCall& call, std::string_view device) {
+  return EncodeExecute(call, device, call.node.op->name(), "", AttrsWithDefaults(call.node));
+}
+
+wire::Writer EncodeCompiledCall(const OpCall& call, std::string_view device) {
+  const pb::FunctionDef function = FunctionOf(call.node);
+  return EncodeExecute(call, device, function.signature().name(), function.SerializeAsString(),
+                       {{"_XlaMustCompile", BoolAttr(true)}});
+}
+
+wire::Writer EncodeShapeQuery(const GraphRun& run) { return EncodeGraph(wire::kInferShapes, run); }
+
+wire::Writer EncodeGraphRun(const GraphRun& run, bool is_optimized) {
+  wire::Writer writer = EncodeGraph(wire::kRunGraph, run);
+  writer.Count(run.feeds.size());
+  for (const Feed& feed : run.feeds) WriteOutput(feed.placeholder, writer);
+  for (const Feed& feed : run.feeds) WriteTensor(feed.value, writer);
+  writer.Number(is_optimized ? 1 : 0);
   return writer;
 }
 

@@ -13,7 +13,7 @@ struct RunResult {
   enum class Kind {
     kOutputs,
     kError,     // TensorFlow or the kernel refused the call
-    kNoKernel,  // the library has no CPU kernel for the op with these attrs
+    kNoKernel,  // the library has no kernel for the op with these attrs
     kNotRun,    // the call or its result cannot be transferred, e.g. a resource or a huge tensor
     kCrashed,   // the worker died, or its reply was malformed
     kHung,

@@ -15,23 +15,34 @@
 //   request: a Request, then its fields
 //   reply:   a status; then the answer if that is kOk, else a message
 //   tensor:  dtype, rank, each size; then its bytes, or each of its strings
+//   outputs: a count; then the name of a node and an index, for each
 namespace opcompat::wire {
 
 // Its last digits are the version of the protocol.
-inline constexpr std::int64_t kMagic = 0x6f70636f6d700002;
+inline constexpr std::int64_t kMagic = 0x6f70636f6d700003;
 inline constexpr std::size_t kHeaderBytes = 2 * sizeof(std::int64_t);
 inline constexpr std::size_t kMaxBodyBytes = std::size_t{256} << 20;
 
 enum Request : std::int64_t {
   kOpen,         // path -> TensorFlow's version
-  kLoad,         // path -> nothing
-  kPrepare,      // -> nothing; it comes before the first kExecute
+  kLoad,         // path -> kIsPlugin if the library has a device, which stays unused; else nothing
+  kLoadPlugin,   // path -> nothing; it comes before kPrepare
   kListOps,      // -> a binary OpList
   kListKernels,  // -> a binary KernelList
-  kExecute,      // op, counted attrs (name, binary AttrValue), the counted positions of the
-                 // inputs that are variables, counted inputs, the number of the op's own outputs
-                 // -> counted results: those outputs, then the new value of each variable
+  kGraphVersions,  // -> a binary VersionDef
+  kPrepare,        // -> the devices, one to a line; it comes before the first kExecute
+  kExecute,        // device, op, the binary FunctionDef if the op is a function, counted attrs
+                   // (name, binary AttrValue), the counted positions of the inputs that are
+                   // variables, counted inputs, the number of the op's own outputs
+                   // -> counted tensors: those outputs, then the new value of each variable
+  kInferShapes,    // a binary GraphDef, outputs -> counted tensors: an int64 vector for each shape,
+                   // with -1 for an unknown size, or the scalar -1 for an unknown rank
+  kRunGraph,       // a binary GraphDef, outputs to fetch, outputs to feed, a tensor for each feed,
+                   // whether the optimizer is on -> counted tensors
 };
+
+inline constexpr std::string_view kIsPlugin = "plug-in";
+inline constexpr std::string_view kCpu = "/job:localhost/replica:0/task:0/device:CPU:0";
 
 // A positive status is one of TensorFlow's codes.
 inline constexpr std::int64_t kOk = 0;

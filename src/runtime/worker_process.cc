@@ -1,6 +1,5 @@
 #include "runtime/worker_process.h"
 
-#include <cstdlib>
 #include <cstring>
 #include <vector>
 
@@ -11,19 +10,6 @@ namespace opcompat {
 namespace {
 
 constexpr std::size_t kKeptLogBytes = 4096;
-
-std::vector<std::string> WorkerEnvironment() {
-  // TensorFlow would otherwise ask the network whether it runs in Google's cloud, and claim GPUs.
-  std::vector<std::string> settings = {"NO_GCE_CHECK=true", "CUDA_VISIBLE_DEVICES=-1"};
-  const auto unless_set = [&](const char* name, const char* value) {
-    if (std::getenv(name) == nullptr) settings.push_back(fmt::format("{}={}", name, value));
-  };
-  // The default for oneDNN depends on the CPU, which would make findings vary between machines.
-  unless_set("TF_ENABLE_ONEDNN_OPTS", "0");
-  unless_set("TF_CPP_MIN_LOG_LEVEL", "3");
-  unless_set("OMP_NUM_THREADS", "1");
-  return settings;
-}
 
 RunResult ResultOfExit(int status) {
   if (status >= 0) {
@@ -37,8 +23,8 @@ RunResult ResultOfExit(int status) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::string& program)
-    : process_({.arguments = {program}, .environment = WorkerEnvironment()}) {}
+WorkerProcess::WorkerProcess(const std::string& program, std::vector<std::string> settings)
+    : process_({.arguments = {program}, .environment = std::move(settings)}) {}
 
 void WorkerProcess::AwaitOutput(std::size_t size, Subprocess::Deadline deadline,
                                 std::chrono::milliseconds limit) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/error.h"
 #include "base/subprocess.h"
@@ -26,7 +27,8 @@ class WorkerLost : public Error {
 // One running instance of the worker program.
 class WorkerProcess {
  public:
-  explicit WorkerProcess(const std::string& program);
+  // `settings` are environment variables, each as NAME=VALUE.
+  WorkerProcess(const std::string& program, std::vector<std::string> settings);
 
   // Sends a frame and returns the body of the reply. Throws WorkerLost or wire::Malformed.
   std::string Exchange(std::string_view frame, std::chrono::milliseconds limit);

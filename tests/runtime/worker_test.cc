@@ -129,16 +129,32 @@ TEST_CASE("the worker's memory is bounded") {
   CHECK(RunFake(runtime, "Devour").message == "no memory");
 }
 
-TEST_CASE("a call has its defaulted attrs, and oneDNN is off unless the user says otherwise") {
-  const auto report = [] {
-    Runtime runtime({.library = FakeLibrary()});
+TEST_CASE("a call has its defaulted attrs, and oneDNN is on only if the options say so") {
+  const auto report = [](bool uses_onednn) {
+    Runtime runtime({.library = FakeLibrary(), .uses_onednn = uses_onednn});
     return RunFake(runtime, "Report").message;
   };
-  ::unsetenv("TF_ENABLE_ONEDNN_OPTS");
-  CHECK(report() == "NO_GCE_CHECK=true TF_ENABLE_ONEDNN_OPTS=0 T scale");
   ::setenv("TF_ENABLE_ONEDNN_OPTS", "1", 1);
-  CHECK_CONTAINS(report(), "TF_ENABLE_ONEDNN_OPTS=1");
+  CHECK(report(false) == "NO_GCE_CHECK=true TF_ENABLE_ONEDNN_OPTS=0 T scale");
   ::unsetenv("TF_ENABLE_ONEDNN_OPTS");
+  CHECK_CONTAINS(report(true), "TF_ENABLE_ONEDNN_OPTS=1");
+}
+
+TEST_CASE("an op that falls back to the CPU gives no result for another device") {
+  Runtime runtime({.library = FakeLibrary(), .device = "idle"});
+  CHECK(runtime.Device() == "IDLE:0");
+  const RunResult result = RunFake(runtime, "Echo");
+  CHECK(result.kind == RunResult::Kind::kNotRun);
+  CHECK_CONTAINS(result.message, "CPU:0 instead");
+  CHECK_CONTAINS(ErrorOf([] { Runtime({.library = FakeLibrary(), .device = "GPU"}).Device(); }),
+                 "has no device 'GPU'; it has CPU:0 and IDLE:0");
+}
+
+TEST_CASE("a library is refused only when a function that it lacks is needed") {
+  Runtime runtime({.library = FakeLibrary()});
+  CHECK(Echoes(runtime));
+  CHECK_CONTAINS(ErrorOf([&] { runtime.LoadPlugin(FakeLibrary()); }),
+                 "the library has no TF_LoadPluggableDeviceLibrary");
 }
 
 TEST_CASE("the worker outlives the thread that started it") {
@@ -149,7 +165,8 @@ TEST_CASE("the worker outlives the thread that started it") {
 
 TEST_CASE("the worker ends with its parent's pipe, even inside a kernel") {
   std::string requests(wire::Writer(wire::kOpen).Bytes(FakeLibrary()).Frame());
-  requests += EncodeCall(MakeCall(FakeOp("Hang"), {}, {SomeFloats()})).Frame();
+  requests += wire::Writer(wire::kPrepare).Frame();
+  requests += EncodeCall(MakeCall(FakeOp("Hang"), {}, {SomeFloats()}), wire::kCpu).Frame();
   Subprocess worker({.arguments = {SiblingProgram("opcompat-worker")}});
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
   worker.Send(requests);

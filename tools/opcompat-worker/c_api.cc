@@ -23,11 +23,24 @@ void* OpenLibrary(const std::string& path) {
 
 }  // namespace
 
-CApi::CApi(const std::string& path) : library_(OpenLibrary(path)) {}
+void* CApi::Symbol::Address() const {
+  if (void* address = ::dlsym(library, name)) return address;
+  throw Failure{wire::kDeclined, std::string("the library has no ") + name};
+}
 
-CApi::Symbol CApi::Find(const char* name) const {
-  if (void* address = ::dlsym(library_, name)) return {address};
-  throw NotTensorFlow(std::string("it has no ") + name);
+CApi::CApi(const std::string& path) : library_(OpenLibrary(path)) {
+  if (::dlsym(library_, "TF_GetAllOpList") == nullptr)
+    throw NotTensorFlow("it has no TF_GetAllOpList");
+  status_ = NewStatus();
+}
+
+void CApi::CheckStatus() const {
+  const int code = GetCode(status_);
+  if (code == wire::kOk) return;
+  const std::string message = Message(status_);
+  // Some functions leave the status alone when they succeed.
+  SetStatus(status_, wire::kOk, "");
+  throw Failure{code, message};
 }
 
 }  // namespace opcompat::worker

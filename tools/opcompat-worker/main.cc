@@ -1,6 +1,8 @@
 // Hosts a TensorFlow library for opcompat, and answers the requests in runtime/wire.h.
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -13,7 +15,8 @@
 #include <string>
 #include <thread>
 
-#include "host.h"
+#include "eager.h"
+#include "graphs.h"
 #include "runtime/wire.h"
 
 namespace opcompat::worker {
@@ -64,28 +67,65 @@ std::string ReadBytes(std::FILE* requests, std::size_t size) {
   return bytes;
 }
 
-wire::Writer Answer(wire::Reader request, std::optional<Host>& host) {
-  wire::Writer reply(wire::kOk);
-  switch (request.Number()) {
-    case wire::kOpen:
-      return reply.Bytes(host.emplace(std::string(request.Bytes())).Version());
-    case wire::kLoad:
-      host.value().Load(std::string(request.Bytes()));
-      return reply.Bytes("");
-    case wire::kPrepare:
-      host.value().Prepare();
-      return reply.Bytes("");
-    case wire::kListOps:
-      return reply.Bytes(host.value().ListOps());
-    case wire::kListKernels:
-      return reply.Bytes(host.value().ListKernels());
-    case wire::kExecute:
-      host.value().Execute(request, reply);
-      return reply;
-    default:
-      throw wire::Malformed("the request is unknown");
+// A loaded TensorFlow, which lasts as long as the process.
+class Host {
+ public:
+  wire::Writer Answer(wire::Reader request) {
+    wire::Writer reply(wire::kOk);
+    const std::int64_t kind = request.Number();
+    if (kind == wire::kOpen)
+      return reply.Bytes(api_.emplace(std::string(request.Bytes())).Version());
+    const CApi& api = api_.value();
+    switch (kind) {
+      case wire::kLoad:
+        return reply.Bytes(Load(std::string(request.Bytes())) ? wire::kIsPlugin : "");
+      case wire::kLoadPlugin:
+        api.LoadPluggableDeviceLibrary(std::string(request.Bytes()).c_str(), api.status());
+        api.CheckStatus();
+        return reply.Bytes("");
+      case wire::kListOps:
+        return reply.Bytes(TakeBytes(api.GetAllOpList()));
+      case wire::kListKernels:
+        return reply.Bytes(TakeBytes(api.GetAllRegisteredKernels(api.status())));
+      case wire::kGraphVersions:
+        return reply.Bytes(GraphVersions(api));
+      case wire::kPrepare:
+        // New memory is filled with one byte, so an output that a kernel leaves unwritten reads the
+        // same in every run, and never holds the right answer of an earlier call.
+        ::mallopt(M_PERTURB, 1);
+        return reply.Bytes(eager_.emplace(api).ListDevices());
+      case wire::kExecute:
+        eager_.value().Execute(request, reply);
+        return reply;
+      case wire::kInferShapes:
+        InferShapes(api, request, reply);
+        return reply;
+      case wire::kRunGraph:
+        RunGraph(api, request, reply);
+        return reply;
+      default:
+        throw wire::Malformed("the request is unknown");
+    }
   }
-}
+
+ private:
+  // Returns true if the library is a device plug-in as well.
+  bool Load(const std::string& path) {
+    api_->LoadLibrary(path.c_str(), api_->status());
+    api_->CheckStatus();
+    void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    return library != nullptr && ::dlsym(library, "SE_InitPlugin") != nullptr;
+  }
+
+  std::string TakeBytes(tf::Buffer* buffer) {
+    const Owned<tf::Buffer> owner(buffer, api_->DeleteBuffer);
+    api_->CheckStatus();
+    return {buffer->data, buffer->length};
+  }
+
+  std::optional<CApi> api_;
+  std::optional<EagerContext> eager_;
+};
 
 void Send(wire::Writer& reply, std::FILE* replies) {
   const std::string_view frame = reply.Frame();
@@ -94,12 +134,12 @@ void Send(wire::Writer& reply, std::FILE* replies) {
 }
 
 [[noreturn]] void Serve(const Channel& channel) {
-  std::optional<Host> host;
+  Host host;
   while (true) {
     const std::size_t size = wire::BodySize(ReadBytes(channel.requests, wire::kHeaderBytes));
     const std::string body = ReadBytes(channel.requests, size);
     try {
-      wire::Writer reply = Answer(wire::Reader(body), host);
+      wire::Writer reply = host.Answer(wire::Reader(body));
       Send(reply, channel.replies);
     } catch (const Failure& failure) {
       Send(wire::Writer(failure.status).Bytes(failure.message), channel.replies);

@@ -70,13 +70,17 @@ Owned<tf::Tensor> ReadTensor(const CApi& api, wire::Reader& request) {
 }
 
 void WriteTensor(const CApi& api, const tf::Tensor* tensor, wire::Writer& reply) {
+  if (tensor == nullptr) throw Failure{wire::kDeclined, "an output was left unset"};
   const int dtype = api.TensorType(tensor);
   const int rank = api.NumDims(tensor);
   reply.Number(dtype).Number(rank);
-  for (int axis = 0; axis < rank; ++axis) reply.Number(api.Dim(tensor, axis));
+  std::size_t count = 1;
+  for (int axis = 0; axis < rank; ++axis) {
+    reply.Number(api.Dim(tensor, axis));
+    count *= static_cast<std::size_t>(api.Dim(tensor, axis));
+  }
 
   // An empty tensor may have no buffer to ask about.
-  const auto count = static_cast<std::size_t>(api.TensorElementCount(tensor));
   const void* data = count == 0 ? nullptr : api.TensorData(tensor);
   if (dtype == tf::kStringDtype) {
     reply.Count(count);

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include "c_api.h"
 #include "runtime/wire.h"
 
 // Converts tensors between the worker's protocol and TensorFlow's C API.
 namespace opcompat::worker {
-
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 // `api` must outlive the tensor.
 Owned<tf::Tensor> ReadTensor(const CApi& api, wire::Reader& request);

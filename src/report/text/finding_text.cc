@@ -36,6 +36,7 @@ class TextFindingWriter {
   std::string List(const FindingRefs& findings) {
     std::string text;
     std::vector<Detail> previous_advice;
+    if (!is_verbose_ && std::ranges::any_of(findings, &Finding::is_minor)) has_left_out_ = true;
     for (const FindingRefs& group : GroupRepeats(findings, is_verbose_)) {
       const Finding& first = *group.front();
       text += group.size() == 1 ? HeadLine(first) : GroupHeadLine(group);

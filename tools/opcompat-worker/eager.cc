@@ -1,18 +1,13 @@
-#include "host.h"
-
-#include <malloc.h>
+#include "eager.h"
 
 #include <algorithm>
 #include <utility>
 
+#include "session_config.h"
+#include "tensors.h"
+
 namespace opcompat::worker {
 namespace {
-
-constexpr char kCpu[] = "/job:localhost/replica:0/task:0/device:CPU:0";
-
-// A ConfigProto with intra_op_parallelism_threads (field 2) and inter_op_parallelism_threads
-// (field 5) at 1: sums then have one order, and the parent decides how many cores are used.
-constexpr std::string_view kOneThreadConfig = "\x10\x01\x28\x01";
 
 // Binary AttrValues: a shape (field 7) of unknown rank, and the string (field 2) that TensorFlow
 // reserves as the name of resources that belong to their handle alone.
@@ -31,63 +26,47 @@ Failure Declined(const std::string& task, const Failure& cause) {
 
 }  // namespace
 
-void Host::CheckStatus() {
-  const int code = api_.GetCode(status_);
-  if (code == wire::kOk) return;
-  const std::string message = api_.Message(status_);
-  // Some functions leave the status alone when they succeed.
-  api_.SetStatus(status_, wire::kOk, "");
-  throw Failure{code, message};
-}
-
-std::string Host::TakeBytes(tf::Buffer* buffer) {
-  const Owned<tf::Buffer> owner(buffer, api_.DeleteBuffer);
-  CheckStatus();
-  return {buffer->data, buffer->length};
-}
-
-void Host::Load(const std::string& path) {
-  api_.LoadLibrary(path.c_str(), status_);
-  CheckStatus();
-}
-
-void Host::Prepare() {
-  // New memory is filled with one byte, so an output that a kernel leaves unwritten reads the same
-  // in every run, and never holds the right answer of an earlier call.
-  ::mallopt(M_PERTURB, 1);
+EagerContext::EagerContext(const CApi& api) : api_(api) {
   tf::ContextOptions* options = api_.NewContextOptions();
-  api_.ContextOptionsSetConfig(options, kOneThreadConfig.data(), kOneThreadConfig.size(), status_);
-  CheckStatus();
-  context_ = api_.NewContext(options, status_);
-  CheckStatus();
+  api_.ContextOptionsSetConfig(options, kOneThread.data(), kOneThread.size(), api_.status());
+  api_.CheckStatus();
+  context_ = api_.NewContext(options, api_.status());
+  api_.CheckStatus();
 }
 
-std::string Host::ListOps() { return TakeBytes(api_.GetAllOpList()); }
+std::string EagerContext::ListDevices() {
+  const Owned<tf::DeviceList> devices(api_.ContextListDevices(context_, api_.status()),
+                                      api_.DeleteDeviceList);
+  api_.CheckStatus();
+  std::string names;
+  for (int device = 0; device < api_.DeviceListCount(devices.get()); ++device) {
+    names.append(api_.DeviceListName(devices.get(), device, api_.status())).push_back('\n');
+  }
+  return names;
+}
 
-std::string Host::ListKernels() { return TakeBytes(api_.GetAllRegisteredKernels(status_)); }
-
-Owned<tf::Op> Host::NewOp(const char* name) {
-  Owned<tf::Op> op(api_.NewOp(context_, name, status_), api_.DeleteOp);
-  CheckStatus();
-  api_.OpSetDevice(op.get(), kCpu, status_);
-  CheckStatus();
+Owned<tf::Op> EagerContext::NewOp(const char* name) {
+  Owned<tf::Op> op(api_.NewOp(context_, name, api_.status()), api_.DeleteOp);
+  api_.CheckStatus();
+  api_.OpSetDevice(op.get(), device_.c_str(), api_.status());
+  api_.CheckStatus();
   return op;
 }
 
-void Host::SetAttr(tf::Op* op, const char* name, std::string_view value) {
-  api_.OpSetAttrValueProto(op, name, value.data(), value.size(), status_);
-  CheckStatus();
+void EagerContext::SetAttr(tf::Op* op, const char* name, std::string_view value) {
+  api_.OpSetAttrValueProto(op, name, value.data(), value.size(), api_.status());
+  api_.CheckStatus();
 }
 
-void Host::AddInput(tf::Op* op, const Handle& input) {
-  api_.OpAddInput(op, input.get(), status_);
-  CheckStatus();
+void EagerContext::AddInput(tf::Op* op, const Handle& input) {
+  api_.OpAddInput(op, input.get(), api_.status());
+  api_.CheckStatus();
 }
 
-std::vector<Host::Handle> Host::Run(tf::Op* op, int output_count) {
+std::vector<EagerContext::Handle> EagerContext::Run(tf::Op* op, int output_count) {
   std::vector<tf::Handle*> outputs(output_count);
-  api_.Execute(op, outputs.data(), &output_count, status_);
-  CheckStatus();
+  api_.Execute(op, outputs.data(), &output_count, api_.status());
+  api_.CheckStatus();
   outputs.resize(output_count);
   std::vector<Handle> handles;
   handles.reserve(outputs.size());
@@ -95,7 +74,15 @@ std::vector<Host::Handle> Host::Run(tf::Op* op, int output_count) {
   return handles;
 }
 
-Host::Handle Host::NewVariable(int dtype, const Handle& value) try {
+// TensorFlow may place an op elsewhere than it was asked to. An output tells where the op ran, even
+// if its own memory is on the host.
+void EagerContext::RefuseOtherDevice(const Handle& output) {
+  const std::string device = api_.TensorHandleDeviceName(output.get(), api_.status());
+  api_.CheckStatus();
+  if (device != device_) throw Failure{wire::kDeclined, "the op ran on " + device + " instead"};
+}
+
+EagerContext::Handle EagerContext::NewVariable(int dtype, const Handle& value) try {
   const Owned<tf::Op> create = NewOp("VarHandleOp");
   SetAttr(create.get(), "dtype", DtypeAttr(dtype));
   SetAttr(create.get(), "shape", kAnyShape);
@@ -112,7 +99,7 @@ Host::Handle Host::NewVariable(int dtype, const Handle& value) try {
   throw Declined("create a variable", failure);
 }
 
-Host::Handle Host::ReadVariable(int dtype, const Handle& variable) try {
+EagerContext::Handle EagerContext::ReadVariable(int dtype, const Handle& variable) try {
   const Owned<tf::Op> read = NewOp("ReadVariableOp");
   SetAttr(read.get(), "dtype", DtypeAttr(dtype));
   AddInput(read.get(), variable);
@@ -121,12 +108,18 @@ Host::Handle Host::ReadVariable(int dtype, const Handle& variable) try {
   throw Declined("read a variable", failure);
 }
 
-void Host::Execute(wire::Reader& request, wire::Writer& reply) {
+void EagerContext::Execute(wire::Reader& request, wire::Writer& reply) {
+  device_ = request.Bytes();
   const std::string name(request.Bytes());
   // The context caches a kernel for each set of attrs and never evicts it. Calls are grouped by op,
   // so the cache is cleared whenever the op changes.
-  if (name != last_op_) api_.ContextClearCaches(context_);
-  last_op_ = name;
+  if (name != op_) api_.ContextClearCaches(context_);
+  op_ = name;
+  const std::string_view function = request.Bytes();
+  if (!function.empty() && api_.ContextHasFunction(context_, name.c_str()) == 0) {
+    api_.ContextAddFunctionDef(context_, function.data(), function.size(), api_.status());
+    api_.CheckStatus();
+  }
 
   const Owned<tf::Op> op = NewOp(name.c_str());
   // Attrs are set before inputs are added. TensorFlow would otherwise infer them from the inputs,
@@ -141,8 +134,8 @@ void Host::Execute(wire::Reader& request, wire::Writer& reply) {
   for (std::size_t left = request.Count(); left > 0; --left) {
     const Owned<tf::Tensor> tensor = ReadTensor(api_, request);
     dtypes.push_back(api_.TensorType(tensor.get()));
-    Handle input(api_.NewTensorHandle(tensor.get(), status_), api_.DeleteTensorHandle);
-    CheckStatus();
+    Handle input(api_.NewTensorHandle(tensor.get(), api_.status()), api_.DeleteTensorHandle);
+    api_.CheckStatus();
     if (std::ranges::count(variable_positions, std::ssize(inputs)) > 0) {
       input = NewVariable(dtypes.back(), input);
     }
@@ -150,14 +143,15 @@ void Host::Execute(wire::Reader& request, wire::Writer& reply) {
   }
 
   std::vector<Handle> results = Run(op.get(), static_cast<int>(request.Number()));
+  if (device_ != wire::kCpu && !results.empty()) RefuseOtherDevice(results.front());
   for (const std::int64_t position : variable_positions) {
     results.push_back(ReadVariable(dtypes.at(position), inputs.at(position)));
   }
   reply.Count(results.size());
   for (const Handle& result : results) {
-    const Owned<tf::Tensor> tensor(api_.TensorHandleResolve(result.get(), status_),
+    const Owned<tf::Tensor> tensor(api_.TensorHandleResolve(result.get(), api_.status()),
                                    api_.DeleteTensor);
-    CheckStatus();
+    api_.CheckStatus();
     WriteTensor(api_, tensor.get(), reply);
   }
 }

@@ -6,43 +6,38 @@
 
 #include "c_api.h"
 #include "runtime/wire.h"
-#include "tensors.h"
 
 namespace opcompat::worker {
 
-// A loaded TensorFlow, which lasts as long as the process. Its methods throw Failure.
-class Host {
+// Runs single ops and functions. It lasts as long as the process, and its methods throw Failure.
+class EagerContext {
  public:
-  explicit Host(const std::string& path) : api_(path), status_(api_.NewStatus()) {}
+  // Device plug-ins must be loaded before this.
+  explicit EagerContext(const CApi& api);
 
-  std::string Version() const { return api_.Version(); }
-  void Load(const std::string& path);
-  void Prepare();
-  std::string ListOps();
-  std::string ListKernels();
+  // Returns the full name of each device, one to a line.
+  std::string ListDevices();
+  // Answers wire::kExecute.
   void Execute(wire::Reader& request, wire::Writer& reply);
 
  private:
   using Handle = Owned<tf::Handle>;
-
-  // Throws if the last function that took the status failed.
-  void CheckStatus();
-  std::string TakeBytes(tf::Buffer* buffer);
 
   Owned<tf::Op> NewOp(const char* name);
   // `value` is a binary AttrValue.
   void SetAttr(tf::Op* op, const char* name, std::string_view value);
   void AddInput(tf::Op* op, const Handle& input);
   std::vector<Handle> Run(tf::Op* op, int output_count);
+  void RefuseOtherDevice(const Handle& output);
 
   // The variable lasts as long as the handle that is returned.
   Handle NewVariable(int dtype, const Handle& value);
   Handle ReadVariable(int dtype, const Handle& variable);
 
-  CApi api_;
-  tf::Status* status_;
+  const CApi& api_;
   tf::Context* context_ = nullptr;
-  std::string last_op_;
+  // The op and the device of the latest call.
+  std::string op_, device_;
 };
 
 }  // namespace opcompat::worker
