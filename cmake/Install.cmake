@@ -1,7 +1,7 @@
 # The program finds its worker beside itself and its data in ../share/opcompat, so these two
 # folders are fixed and the whole tree can move.
 install(TARGETS opcompat opcompat-worker RUNTIME DESTINATION bin)
-install(DIRECTORY data/ DESTINATION share/opcompat)
+install(DIRECTORY data/ DESTINATION share/opcompat PATTERN inputs EXCLUDE)
 install(FILES README.md DESTINATION share/doc/opcompat)
 install(DIRECTORY docs DESTINATION share/doc/opcompat)
 

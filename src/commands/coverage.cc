@@ -93,7 +93,7 @@ std::string CompareWithList(Workspace& workspace, const CoverageRequest& request
 std::string OpsToCover(Workspace& workspace, const CoverageRequest& request) {
   if (std::optional<std::string> ops = workspace.FindOps()) return *ops;
   const auto release = std::ranges::find_if(request.kernels, IsReleaseSpelling);
-  return release == request.kernels.end() ? workspace.sources().releases().all().back().Label()
+  return release == request.kernels.end() ? workspace.sources().releases().NewestMeasured().label
                                           : *release;
 }
 

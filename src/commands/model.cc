@@ -33,27 +33,29 @@ std::string DescribeBundledReleases(const std::vector<Release>& releases) {
   return fmt::format("Only these releases were checked: {}.", Join(versions, ", "));
 }
 
-std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader, const Model& model) {
+std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader) {
   if (!request.like.empty() && std::ranges::all_of(request.against, IsReleaseSpelling))
     throw Error("--like is for a plain list of ops, but --against names none");
   std::vector<std::string> spellings = request.against;
   if (spellings.empty()) {
-    for (const Release& release : loader.releases()) spellings.push_back(release.Label());
+    for (const Release& release : loader.releases()) spellings.push_back(release.label);
   }
-  const std::set<std::string> ops = model.Ops();
   std::vector<Target> targets;
   for (std::string& spelling : spellings) {
     for (const std::string& custom : request.custom_ops) spelling += "+" + custom;
     targets.push_back(loader.Load(spelling, request.like));
-    loader.AddKernels(ops, targets.back());
   }
   return targets;
 }
 
 void NoteWhatWasNotChecked(const Assessment& assessment, Targets& loader, Report& report) {
   if (assessment.is_survey) report.notes.push_back(DescribeBundledReleases(loader.releases()));
+  for (const Target* target : assessment.targets) {
+    if (!assessment.is_survey)
+      report.notes.insert(report.notes.end(), target->notes.begin(), target->notes.end());
+  }
   std::vector<const Target*> without_kernels = assessment.UsableOn();
-  std::erase_if(without_kernels, [](const Target* target) { return target->kernels.has_value(); });
+  std::erase_if(without_kernels, [](const Target* target) { return target->ListsCpuKernels(); });
   if (!without_kernels.empty()) {
     report.notes.push_back(
         fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
@@ -94,7 +96,7 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
   if (const std::optional<std::string> folder = SavedModelFolderOf(file)) MarkAsInput(*folder);
   Model model = ReadModel(file);
   Targets loader(workspace.sources());
-  const std::vector<Target> targets = LoadTargets(request, loader, model);
+  const std::vector<Target> targets = LoadTargets(request, loader);
   const std::optional<Target> named =
       request.producer.empty() ? std::nullopt : std::optional(loader.Load(request.producer));
   const Target* producer = named ? &*named : nullptr;

@@ -4,11 +4,11 @@ namespace opcompat {
 namespace {
 
 // The timeline shows the op's signature in the release `spelling`, or by default in the newest.
-Timeline TraceInReleases(const std::string& op, BundledReleases& bundle,
+Timeline TraceInReleases(const std::string& op, const Catalog& bundle,
                          const std::optional<std::string>& spelling) {
-  const Release& chosen = spelling ? bundle.Find(*spelling) : bundle.all().back();
+  const Release& chosen = spelling ? *bundle.Find(*spelling).release : bundle.NewestMeasured();
   std::vector<Registry> releases;
-  for (const Release& release : bundle.all()) releases.push_back(bundle.OpsOf(release));
+  for (const Release& release : bundle.all()) releases.push_back(release.contents->AllOps());
   return TimelineInReleases(op, releases, &chosen - bundle.all().data());
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "release/catalog.h"
 #include "runtime/runtime.h"
-#include "source/bundled_releases.h"
 #include "source/project_files.h"
 
 namespace opcompat {

@@ -15,13 +15,14 @@
 namespace opcompat {
 namespace {
 
-// Returns the op in `ops` that the model should use instead, or null.
-const OpEntry* FindReplacement(const ModelFault& fault, const Registry& ops) {
+// Returns the op of `target` that the model should use instead, or null.
+const OpEntry* FindReplacement(const ModelFault& fault, const Target& target) {
+  if (fault.rule != &kDeprecatedOp && fault.rule != &kUnknownOp) return nullptr;
+  const Registry& ops = target.OwnOps();
   if (fault.rule == &kDeprecatedOp) {
     const OpEntry* op = ops.Find(fault.op);
     return op == nullptr ? nullptr : FindSuccessor(*op, ops);
   }
-  if (fault.rule != &kUnknownOp) return nullptr;
   const OpEntry* next = FindNextVersion(fault.op, ops);
   const OpEntry* other = next != nullptr ? next : FindPredecessor(fault.op, ops);
   return other == nullptr || other->def->has_deprecation() ? nullptr : other;
@@ -37,7 +38,7 @@ std::vector<std::string> WorkaroundsFor(const AssessedFault& assessed, bool is_i
     remedies.push_back(fmt::format(
         "load the library that registers it before the model; to check that too, give --against {}",
         ShellQuote(last.label + "+OPS")));
-  } else if (const OpEntry* op = FindReplacement(fault, *last.registries.front())) {
+  } else if (const OpEntry* op = FindReplacement(fault, last)) {
     remedies.push_back(fmt::format("export the model with {} instead", op->name()));
   }
 
@@ -47,10 +48,8 @@ std::vector<std::string> WorkaroundsFor(const AssessedFault& assessed, bool is_i
 }  // namespace
 
 void Adviser::JudgeEveryRelease() {
-  const std::set<std::string> ops = judge_.model().Ops();
   for (const Release& release : targets_.releases()) {
-    releases_.push_back(targets_.Load(release.Label()));
-    targets_.AddKernels(ops, releases_.back());
+    releases_.push_back(targets_.Load(release.label));
     const ModelVerdict& verdict = verdicts_.emplace_back(judge_.Against(releases_.back()));
     BlockingRules& blocking = blocking_rules_.emplace_back();
     for (const auto& [fault, impact] : verdict.faults) {
@@ -70,7 +69,7 @@ std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) 
     if (is_about_op && release.FindOp(fault.op) == nullptr) continue;
     const auto rules = blocking_rules_[index].find({fault.op, fault.subject});
     if (rules != blocking_rules_[index].end() && rules->second != std::set{fault.rule}) continue;
-    if (fault.rule != &kKernelMissing || release.kernels) accepting.push_back(&release);
+    if (fault.rule != &kKernelMissing || release.ListsCpuKernels()) accepting.push_back(&release);
   }
   return accepting;
 }
@@ -82,12 +81,13 @@ Advice Adviser::For(const AssessedFault& assessed) {
   std::vector<std::string> remedies = WorkaroundsFor(assessed, !accepting.empty());
   const Release* newest_failing = nullptr;
   for (const Target* target : assessed.targets) {
-    if (target->is_bundled && (newest_failing == nullptr || target->release > newest_failing)) {
+    if (target->is_release &&
+        (newest_failing == nullptr || target->release->number > newest_failing->number)) {
       newest_failing = target->release;
     }
   }
   const auto upgrade = std::ranges::find_if(accepting, [&](const Target* release) {
-    return newest_failing != nullptr && release->release > newest_failing;
+    return newest_failing != nullptr && release->release->number > newest_failing->number;
   });
   Advice advice;
   if (upgrade != accepting.end()) {
@@ -101,7 +101,7 @@ Advice Adviser::For(const AssessedFault& assessed) {
         first_to_ignore_attrs != targets_.releases().end() &&
         &*first_to_ignore_attrs < (*upgrade)->release) {
       remedies.front() +=
-          fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->Label());
+          fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->label);
     }
   } else if (!accepting.empty()) {
     advice.first_accepted = accepting.front()->label;

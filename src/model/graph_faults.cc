@@ -124,19 +124,21 @@ void AddLibraryFaults(const Graph& graph, const Target& target, ModelVerdict& ve
   const auto refuse = [&](const ModelFault& fault, const NodeTally& nodes = {}) {
     verdict.Add(fault, Effect::kStopsImport, nodes);
   };
-  const FunctionSupport support = target.rules.functions;
-  if (support == FunctionSupport::kRefused && !graph.functions.empty()) {
+  const auto functions_are = [&](FunctionSupport support) {
+    return target.TreatsFunctionsAs(support) == Support::kYes;
+  };
+  if (functions_are(FunctionSupport::kRefused) && !graph.functions.empty()) {
     refuse({.rule = &kFunctionUnsupported,
             .problem = "a graph cannot have functions",
             .depends_on_ops = false});
-  } else if (support == FunctionSupport::kNotCallable) {
+  } else if (functions_are(FunctionSupport::kNotCallable)) {
     if (const NodeTally calls = CallsFromGraph(graph); calls.count > 0) {
       refuse({.rule = &kFunctionUnsupported,
               .problem = "a node cannot call a function",
               .depends_on_ops = false},
              calls);
     }
-  } else if (support == FunctionSupport::kInstantiated && !graph.recursive_function.empty()) {
+  } else if (functions_are(FunctionSupport::kInstantiated) && !graph.recursive_function.empty()) {
     refuse({.rule = &kFunctionRecursive,
             .op = graph.recursive_function,
             .problem = "calls itself, which crashes the import",

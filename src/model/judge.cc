@@ -44,7 +44,8 @@ Effect EffectAt(Site site, const ModelFault& fault, const Target& target) {
   if (site == Site::kUnreached) return Effect::kOnlyUnreached;
   if (fault.passes_import) return Effect::kStopsUse;
   const bool is_instantiated =
-      site == Site::kCalled && target.rules.functions == FunctionSupport::kInstantiated;
+      site == Site::kCalled &&
+      target.TreatsFunctionsAs(FunctionSupport::kInstantiated) == Support::kYes;
   return site == Site::kGraph || (is_instantiated && fault.stops_instantiation)
              ? Effect::kStopsImport
              : Effect::kStopsUse;
@@ -82,7 +83,8 @@ void AddUnlistedOp(const std::string& op, const std::vector<Use>& uses, const Ta
   }
   if (!IsInternalName(op)) return AddNodeFault(unknown, sites, target, verdict);
   for (const auto& [site, nodes] : sites) verdict.Add(unchecked, Effect::kUnchecked, nodes);
-  if (!target.kernels || !target.kernels->Find(op).empty()) return;
+  if (!target.ListsCpuKernels() || !target.release->contents->KernelsOf(op).kernel().empty())
+    return;
   AddNodeFault({.rule = &kKernelMissing,
                 .op = op,
                 .problem = "has no kernel, so it is probably not registered"},

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <optional>
 
 #include "base/text.h"
@@ -12,30 +11,24 @@
 namespace opcompat {
 namespace {
 
-constexpr std::string_view kCpu = "CPU";
-
 // This op needs no kernel, since the runtime replaces it with other ops first.
 constexpr std::string_view kRewrittenOp = "AccumulateNV2";
 
 std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeChoice& dtypes,
-                                            const KernelIndex& kernels) {
-  const auto takes_all = [&](const KernelEntry& kernel) {
-    return IsKernelForDevice(kernel.def, kCpu) &&
-           std::ranges::all_of(dtypes, [&](const auto& choice) {
-             return KernelTakes(kernel.def, choice.first, choice.second);
-           });
-  };
-  if (op == kRewrittenOp || std::ranges::any_of(kernels.Find(op), takes_all)) return std::nullopt;
+                                            const Release& release) {
+  if (op == kRewrittenOp || release.HasKernel(Device::kCpu, op, dtypes) != Support::kNo)
+    return std::nullopt;
   ModelFault fault{.rule = &kKernelMissing,
                    .op = op,
                    .problem = "has no CPU kernel",
                    .workaround = "run it on a device that has a kernel"};
-  if (!kernels.HasKernel(op, kCpu)) return fault;
+  if (release.HasKernel(Device::kCpu, op) == Support::kNo) return fault;
   // The message names the first dtype that no kernel takes. If each has a kernel, it names the
   // whole combination.
   std::vector<std::string> unsupported;
-  for (const auto& [attr, dtype] : dtypes) {
-    const bool is_taken = kernels.HasKernel(op, kCpu, attr, dtype);
+  for (const auto& choice : dtypes) {
+    const auto& [attr, dtype] = choice;
+    const bool is_taken = release.HasKernel(Device::kCpu, op, {&choice, 1}) != Support::kNo;
     if (!is_taken) unsupported.clear();
     if (unsupported.empty()) fault.subject = attr;
     unsupported.push_back(fmt::format("{} = {}", attr, DtypeShortName(dtype)));
@@ -50,13 +43,15 @@ std::optional<ModelFault> FindMissingKernel(const std::string& op, const DtypeCh
 
 std::vector<ModelFault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
                                                const Target& target) {
+  // A plain list may be a fork's, with dtypes of its own.
+  if (!target.is_release) return {};
   std::vector<ModelFault> faults;
   for (const auto& [attr, dtype] : dtypes) {
-    const bool exists = target.rules.dtypes.empty() || target.rules.dtypes.contains(dtype);
-    if (!exists) faults.push_back(DtypeFault(op, attr, dtype));
+    if (target.release->behaviour.dtypes.Contains(dtype) == Support::kNo)
+      faults.push_back(DtypeFault(op, attr, dtype));
   }
-  if (faults.empty() && target.kernels && target.registries.front()->Find(op) != nullptr) {
-    if (auto fault = FindMissingKernel(op, dtypes, *target.kernels)) faults.push_back(*fault);
+  if (faults.empty() && target.release->FindOp(op) != nullptr) {
+    if (auto fault = FindMissingKernel(op, dtypes, *target.release)) faults.push_back(*fault);
   }
   return faults;
 }

@@ -30,7 +30,7 @@ std::vector<const Release*> Producer::NearestReleases() const {
 const pb::OpDef* Producer::LikelyOp(const std::string& op) const {
   if (const pb::OpDef* declared = DeclaredOp(op)) return declared;
   for (const Release* release : NearestReleases()) {
-    if (const OpEntry* entry = targets_.OpsOf(*release).Find(op)) return entry->def.get();
+    if (const OpEntry* entry = release->FindOp(op)) return entry->def.get();
   }
   return nullptr;
 }
@@ -43,7 +43,7 @@ const pb::AttrDef* Producer::DeclaredAttr(const std::string& op, const std::stri
 const pb::AttrDef* Producer::FindAttrDef(const std::string& op, const std::string& attr) {
   if (const pb::AttrDef* declared = DeclaredAttr(op, attr)) return declared;
   for (const Release* release : NearestReleases()) {
-    const OpEntry* entry = targets_.OpsOf(*release).Find(op);
+    const OpEntry* entry = release->FindOp(op);
     if (entry == nullptr) continue;
     if (const pb::AttrDef* found = FindAttr(*entry->def, attr)) return found;
   }
@@ -76,16 +76,16 @@ std::string Producer::Describe() const {
   const Release* before = nullptr;
   const Release* after = nullptr;
   for (const Release& release : targets_.releases()) {
-    if (release.graph_def_version == version) same.push_back(release.Label());
+    if (release.graph_def_version == version) same.push_back(release.label);
     if (release.graph_def_version < version) before = &release;
     if (release.graph_def_version > version && after == nullptr) after = &release;
   }
   std::string guess = Join(same, " or ");
   if (same.empty()) {
-    guess = before == nullptr ? "a release before " + after->Label()
+    guess = before == nullptr ? "a release before " + after->label
             : after == nullptr
-                ? "a release after " + before->Label()
-                : fmt::format("a release between {} and {}", before->Label(), after->Label());
+                ? "a release after " + before->label
+                : fmt::format("a release between {} and {}", before->label, after->label);
   }
   return fmt::format("probably {} (GraphDef version {})", guess, version);
 }

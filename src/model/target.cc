@@ -30,13 +30,25 @@ std::vector<std::string> SplitSources(const std::string& spelling) {
 
 bool IsNextRelease(const Target& earlier, const Target& later) {
   return earlier.is_bundled && later.is_bundled && later.release == earlier.release + 1 &&
-         std::equal(earlier.registries.begin() + 1, earlier.registries.end(),
-                    later.registries.begin() + 1, later.registries.end());
+         !earlier.loader && !later.loader && earlier.registries == later.registries;
 }
 
 }  // namespace
 
+const Registry& Target::OwnOps() const {
+  return is_release ? release->contents->AllOps() : *registries.front();
+}
+
+Support Target::TreatsFunctionsAs(FunctionSupport support) const {
+  if (release != nullptr) return release->behaviour.functions.Is(support);
+  return support == FunctionSupport::kInstantiated ? Support::kYes : Support::kNo;
+}
+
 const OpEntry* Target::FindOp(std::string_view name) const {
+  const bool lacks_python = loader && loader != Loader::kPython;
+  if (is_release && !(lacks_python && release->python_only_ops.contains(name))) {
+    if (const OpEntry* op = release->FindOp(name)) return op;
+  }
   for (const auto& registry : registries) {
     if (const OpEntry* op = registry->Find(name)) return op;
   }
@@ -57,36 +69,29 @@ const std::shared_ptr<const Registry>& Targets::RegistryOf(const std::string& sp
 
 Target Targets::Load(const std::string& spelling, const std::string& like) {
   std::vector<std::string> parts = SplitSources(spelling);
-  Target target{.is_bundled = IsReleaseSpelling(parts.front())};
-  if (target.is_bundled || !like.empty()) {
-    target.release = &sources_.releases().Find(target.is_bundled ? parts.front() : like);
-    if (rules_.empty()) rules_ = BundledImportRules(releases());
-    target.rules = rules_[target.release - releases().data()];
+  const NamedRelease* own = sources_.FindRelease(parts.front());
+  Target target{.is_release = own != nullptr, .is_bundled = IsReleaseSpelling(parts.front())};
+  if (own != nullptr || !like.empty()) {
+    const NamedRelease* named = own != nullptr ? own : sources_.FindRelease(like);
+    if (named == nullptr) named = sources_.FindRelease("tf:" + like);
+    target.release = named->release;
+    target.loader = named->loader;
+    target.packages = named->packages;
+    target.notes = named->notes;
   }
-  if (target.is_bundled) {
-    parts.front() = target.release->Label();
-  } else {
-    // A fork may have dtypes of its own.
-    target.rules.dtypes.clear();
-  }
+  if (own != nullptr) parts.front() = own->label;
   target.label = Join(parts, "+");
-  for (const std::string& part : parts) target.registries.push_back(RegistryOf(part));
+  for (std::size_t index = own != nullptr ? 1 : 0; index < parts.size(); ++index)
+    target.registries.push_back(RegistryOf(parts[index]));
   return target;
-}
-
-void Targets::AddKernels(const std::set<std::string>& ops, Target& target) {
-  if (!target.is_bundled || !target.release->has_kernel_list) return;
-  target.kernels.emplace(
-      KernelEntriesOf(sources_.releases().KernelsOf(*target.release, ops), target.label));
 }
 
 std::string DescribeTargets(const std::vector<const Target*>& targets) {
   std::vector<std::string> runs;
   for (std::size_t first = 0, last = 0; first < targets.size(); first = ++last) {
     while (last + 1 < targets.size() && IsNextRelease(*targets[last], *targets[last + 1])) ++last;
-    runs.push_back(last == first
-                       ? targets[first]->label
-                       : targets[first]->release->Label() + " to " + targets[last]->label);
+    runs.push_back(last == first ? targets[first]->label
+                                 : targets[first]->release->label + " to " + targets[last]->label);
   }
   return JoinWithAnd(runs);
 }

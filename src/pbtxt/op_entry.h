@@ -18,6 +18,15 @@ struct PartLines {
   int deprecation = 0;
 };
 
+// What a dated release does not know about one of its ops. These parts are reported as unchecked,
+// and never as missing or wrong.
+struct UnknownParts {
+  // True if nothing but the op's name is certain. The OpDef is then a guess, or has only the name.
+  bool signature = false;
+  // The attrs that the op has, but whose definitions are not certain. The OpDef may lack them.
+  std::vector<std::string> attrs{};
+};
+
 // An OpDef and where it was read.
 struct OpEntry {
   // One reader shares this pointer among entries with identical text, so comparing pointers is a
@@ -33,6 +42,8 @@ struct OpEntry {
   // The replacement that the op's deprecation message names. It is set by sources that do not keep
   // the message itself, such as the bundled releases.
   std::string named_successor{};
+  // Null if the whole signature is known, as it is for every source but a dated release.
+  std::shared_ptr<const UnknownParts> unknown{};
 
   const std::string& name() const { return def->name(); }
 

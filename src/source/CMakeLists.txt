@@ -1,1 +1,1 @@
-opcompat_library(source opcompat::extract opcompat::history opcompat::runtime)
+opcompat_library(source opcompat::extract opcompat::history opcompat::release opcompat::runtime)

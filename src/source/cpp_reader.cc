@@ -4,11 +4,10 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/installation.h"
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/extract_rules.h"
-#include "source/bundled_releases.h"
+#include "release/catalog.h"
 #include "source/cpp_tree.h"
 
 namespace opcompat {
@@ -189,10 +188,10 @@ void CppReader::RecordUse(const Selection& selection) {
 TypeClasses CppReader::ClassesFor(const CppOptions& options) {
   const std::scoped_lock lock(mutex_);
   if (!classes_by_release_.contains(options.release)) {
-    BundledReleases releases(BundledFile("releases.pb"));
-    const Release& release =
-        options.release.empty() ? releases.all().back() : releases.Find(options.release);
-    classes_by_release_.emplace(options.release, TypeClassesOf(releases.OpsOf(release)));
+    const Catalog releases;
+    const Release& release = options.release.empty() ? releases.NewestMeasured()
+                                                     : *releases.Find(options.release).release;
+    classes_by_release_.emplace(options.release, TypeClassesOf(release.contents->AllOps()));
   }
   TypeClasses classes = classes_by_release_.at(options.release);
   AddForkDtypes(options.defines, classes);

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "compat/op_rules.h"
 #include "pbtxt/archives.h"
 #include "pbtxt/text_reader.h"
+#include "release/release_file.h"
 #include "runtime/runtime.h"
 #include "source/git/tree.h"
 #include "source/git/work_tree.h"
@@ -59,7 +59,13 @@ TreePath Sources::Locate(const std::string& spelling) {
   if (spelling != "-" && !IsLibraryPath(spelling)) place.tree = FilesAround(spelling);
   if (place.tree->Has(spelling)) return place;
   if (const std::optional<RevisionPath> revision = SplitRevision(spelling)) {
-    place = LocateInRevision(*revision);
+    try {
+      place = LocateInRevision(*revision);
+    } catch (const Error&) {
+      // If a runtime was meant, this throws an error that lists the known ones.
+      if (ResemblesRuntimeSpelling(spelling)) FindRuntime(spelling);
+      throw;
+    }
     if (place.tree->Has(place.path)) return place;
   }
   throw Error(
@@ -67,9 +73,19 @@ TreePath Sources::Locate(const std::string& spelling) {
       GlobMatches("[12].[0-9]*", spelling) ? "; for the release, write tf:" + spelling : "");
 }
 
-BundledReleases& Sources::releases() {
-  if (!releases_) releases_.emplace(BundledFile("releases.pb"));
-  return *releases_;
+Catalog& Sources::releases() { return releases_ ? *releases_ : releases_.emplace(); }
+
+const NamedRelease* Sources::FindRelease(const std::string& spelling) {
+  if (const auto known = named_releases_.find(spelling); known != named_releases_.end())
+    return &known->second;
+  if (IsReleaseSpelling(spelling))
+    return &named_releases_.emplace(spelling, releases().Find(spelling)).first->second;
+  if (!IsReleasePath(spelling)) return nullptr;
+  const TreePath place = Locate(spelling);
+  if (place.tree->KindOf(place.path) == FileTree::Kind::kFolder) return nullptr;
+  NamedRelease file =
+      releases().AddFile(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
+  return &named_releases_.emplace(spelling, std::move(file)).first->second;
 }
 
 std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std::string>& paths,
@@ -142,19 +158,26 @@ History Sources::LoadHistory(const FileTree& tree, const std::string& path) cons
 }
 
 Registry Sources::LoadRegistry(const std::string& spelling) {
-  if (IsReleaseSpelling(spelling)) return releases().OpsOf(releases().Find(spelling));
+  if (const NamedRelease* named = FindRelease(spelling)) return named->release->contents->AllOps();
   const TreePath place = Locate(spelling);
   return LoadRegistry(*place.tree, place.path);
 }
 
 History Sources::LoadHistory(const std::string& spelling) {
-  if (IsReleaseSpelling(spelling)) return History(LoadRegistry(spelling));
+  if (FindRelease(spelling) != nullptr) return History(LoadRegistry(spelling));
   const TreePath place = Locate(spelling);
   return LoadHistory(*place.tree, place.path);
 }
 
 pb::KernelList Sources::LoadKernels(const std::string& spelling) {
-  if (IsReleaseSpelling(spelling)) return releases().KernelsOf(releases().Find(spelling));
+  if (const NamedRelease* named = FindRelease(spelling)) {
+    const Release& release = *named->release;
+    if (!release.cpu_kernels.lists.empty()) return release.contents->AllKernels();
+    const auto first = std::ranges::find_if(
+        releases().all(), [](const Release& one) { return !one.cpu_kernels.lists.empty(); });
+    throw Error("{} does not report its kernels; the first that does is {}", release.label,
+                first->label);
+  }
   const TreePath place = Locate(spelling);
   if (IsLibraryPath(place.path))
     return ReadLibraryKernels(*place.tree, place.path, options_.libraries);
@@ -171,7 +194,7 @@ pb::KernelList Sources::LoadKernels(const std::string& spelling) {
 }
 
 KernelSource Sources::LoadKernelSource(const std::string& spelling) {
-  if (spelling != "-" && !IsReleaseSpelling(spelling)) {
+  if (spelling != "-" && FindRelease(spelling) == nullptr) {
     const TreePath place = Locate(spelling);
     const bool is_folder = place.tree->KindOf(place.path) == FileTree::Kind::kFolder;
     if (is_folder || HoldsCpp(*place.tree, place.path)) {
@@ -187,7 +210,7 @@ KernelSource Sources::LoadKernelSource(const std::string& spelling) {
 }
 
 bool Sources::HasKernelsBesideOps(const std::string& spelling) {
-  if (IsReleaseSpelling(spelling)) return true;
+  if (FindRelease(spelling) != nullptr) return true;
   if (spelling == "-") return false;
   const TreePath place = Locate(spelling);
   return IsLibraryPath(place.path) || HoldsCpp(*place.tree, place.path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,7 +13,7 @@
 #include "proto/kernel_def.pb.h"
 #include "registry/history.h"
 #include "registry/registry.h"
-#include "source/bundled_releases.h"
+#include "release/catalog.h"
 #include "source/cpp_reader.h"
 #include "source/file_tree.h"
 #include "source/libraries.h"
@@ -82,7 +83,10 @@ class Sources {
   TreePath Locate(const std::string& spelling);
 
   // The bundle is read on first use.
-  BundledReleases& releases();
+  Catalog& releases();
+  // Returns the release of a spelling such as tf:VERSION, serving:VERSION or FILE.release, and null
+  // for any other kind of source.
+  const NamedRelease* FindRelease(const std::string& spelling);
 
   const OpListReader& reader() const { return reader_; }
   CppReader& cpp_reader() const { return cpp_reader_; }
@@ -105,7 +109,8 @@ class Sources {
   mutable std::mutex report_mutex_;
   mutable CppReader cpp_reader_;
   OpListReader reader_;
-  std::optional<BundledReleases> releases_;
+  std::optional<Catalog> releases_;
+  std::map<std::string, NamedRelease> named_releases_;
   bool has_read_standard_input_ = false;
 };
 

@@ -111,19 +111,18 @@ TEST_CASE("check and update agree with each of TensorFlow's commits") {
 }
 
 TEST_CASE("the bundled data is what the script makes of the releases") {
-  SKIP_WITHOUT_SHARED();
   const TempFolder out;
-  const ProcessResult result = RunProcess(
-      {.arguments = {SourcePath("scripts/rebuild-data"), SharedPath("releases"), out.path()},
-       .environment = {"OPCOMPAT_BIN=" + SiblingProgram("")}},
-      "", std::chrono::minutes(10));
+  const ProcessResult result =
+      RunProcess({.arguments = {SourcePath("scripts/rebuild-data"), out.path()},
+                  .environment = {"OPCOMPAT_BIN=" + SiblingProgram("")}},
+                 "", std::chrono::minutes(10));
   INFO(result.errors);
   REQUIRE(result.status == 0);
   for (const std::string name : {"ops.pbtxt", "ops_history.v1.pbtxt", "releases.pb"}) {
     INFO(name);
     CHECK((ReadFile(out.path() + "/" + name) == ReadFile(SourcePath("data/" + name))));
   }
-  CHECK(std::filesystem::file_size(SourcePath("data/releases.pb")) < 5'000'000);
+  CHECK(std::filesystem::file_size(SourcePath("data/releases.pb")) < 3 * kMebibyte);
 }
 
 }  // namespace opcompat

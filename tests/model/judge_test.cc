@@ -20,7 +20,6 @@ std::string Outcome(const Model& model, const std::string& against = "tf:2.19") 
   static Targets targets(sources);
   constexpr std::array kEffects{"unchecked", "unreached", "risky", "unusable", "fails"};
   Target target = targets.Load(against);
-  targets.AddKernels(model.Ops(), target);
   std::vector<std::string> parts;
   for (const auto& [fault, impact] : ModelJudge(model, nullptr, targets).Against(target).faults) {
     if (fault.rule == &kGraphMalformed) continue;

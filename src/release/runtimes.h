@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Servers and language bindings that embed TensorFlow. They are listed in data/runtimes.tsv.
+namespace opcompat {
+
+// The code that loads a SavedModel.
+enum class Loader {
+  // tf.saved_model.load.
+  kPython,
+  // The graph is imported into a plain session.
+  kSession,
+  // tensorflow::LoadSavedModel, which TensorFlow Serving and the C API call.
+  kServing,
+};
+
+struct NamedRuntime {
+  // The version of TensorFlow that it is built on.
+  std::string tensorflow{};
+  Loader loader = Loader::kServing;
+  // The packages of custom ops that it is built with, such as "tensorflow-text". Their ops are not
+  // in any list, so a model that uses them cannot be checked.
+  std::vector<std::string> packages{};
+};
+
+// Returns true for the name of a known runtime, a colon and any version: "serving:2.8".
+bool IsRuntimeSpelling(std::string_view spelling);
+// Returns true if the spelling has a known runtime before its colon, or a version after it.
+bool ResemblesRuntimeSpelling(std::string_view spelling);
+
+// Throws an error that lists the known names, or the known versions of that name.
+NamedRuntime FindRuntime(std::string_view spelling);
+
+}  // namespace opcompat
