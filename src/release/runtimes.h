@@ -11,9 +11,9 @@ namespace opcompat {
 enum class Loader {
   // tf.saved_model.load.
   kPython,
-  // The graph is imported into a plain session.
+  // The graph is imported into a session, as the C API and the language bindings do.
   kSession,
-  // tensorflow::LoadSavedModel, which TensorFlow Serving and the C API call.
+  // tensorflow::LoadSavedModel, which TensorFlow Serving calls.
   kServing,
 };
 

@@ -89,7 +89,7 @@ TEST_CASE("what cannot be checked is exit 2 with its cause") {
   CHECK_CONTAINS(error_of({"diff", ".", "."}), "did you mean ops.pbtxt?");
   CHECK_CONTAINS(error_of({"chek"}), "did you mean 'check'?");
   CHECK_CONTAINS(error_of({"check", "--histroy", "x"}), "did you mean '--history'?");
-  CHECK_CONTAINS(error_of({"diff", "tf:2.5", "tf:2.19"}), "2.4.3, 2.6.0");
+  CHECK_CONTAINS(error_of({"diff", "tf:1.16", "tf:2.19"}), "its neighbours are");
   CHECK_CONTAINS(error_of({"diff", "tf:2.99", "tf:2.19"}), "tf:2.99 is not bundled");
 }
 
