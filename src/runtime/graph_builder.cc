@@ -94,9 +94,12 @@ NodeOutput GraphBuilder::AddPlaceholder(pb::DataType dtype, const PartialShape& 
 }
 
 NodeOutput GraphBuilder::AddFeed(Tensor value) {
-  NodeOutput placeholder = AddPlaceholder(value.dtype, {value.shape});
+  const NodeOutput placeholder = AddPlaceholder(value.dtype, {value.shape});
+  // The optimizer does not trust the shape of a placeholder that is fed, and many of its rewrites
+  // need shapes. It does trust those of a function's args, which is how most models run.
+  const AttrMap attrs{{"T", TypeAttr(value.dtype)}, {"shape", ShapeAttrOf({value.shape})}};
   run_.feeds.push_back({placeholder, std::move(value)});
-  return placeholder;
+  return {AddNode("EnsureShape", attrs, {placeholder}).name()};
 }
 
 NodeOutput GraphBuilder::AddConstant(const Tensor& value) {

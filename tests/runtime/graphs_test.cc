@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "runtime/graph_builder.h"
 #include "runtime/runtime.h"
 #include "support/catch.h"
@@ -21,13 +19,14 @@ TEST_CASE("a session's optimizer is on or off as asked") {
   Runtime runtime({.library = RealRuntime()});
   const pb::OpList ops = runtime.ListOps();
   const AttrMap floats{{"T", TypeAttr(pb::DT_FLOAT)}};
-  // The optimizer replaces a product with zero by zero, even where the other factor is infinite.
+  // The optimizer turns log(x + 1) into log1p(x), which keeps a tiny x.
   GraphBuilder graph(runtime.GraphVersions().producer(), runtime.Device());
-  const NodeOutput x = graph.AddFeed(FloatVector({INFINITY}));
-  const NodeOutput zero = graph.AddConstant(FloatVector({0}));
-  graph.Fetch(graph.AddOp({&OpIn(ops, "Mul"), floats}, {x, zero})[0], pb::DT_FLOAT);
-  CHECK(std::isnan(runtime.RunGraph(graph.run(), false).outputs.at(0).Get<float>(0)));
-  CHECK(runtime.RunGraph(graph.run(), true).outputs == std::vector{FloatVector({0})});
+  const NodeOutput x = graph.AddFeed(FloatVector({1e-20F}));
+  const NodeOutput one = graph.AddConstant(FloatVector({1}));
+  const std::vector<NodeOutput> sum = graph.AddOp({&OpIn(ops, "AddV2"), floats}, {x, one});
+  graph.Fetch(graph.AddOp({&OpIn(ops, "Log"), floats}, sum)[0], pb::DT_FLOAT);
+  CHECK(runtime.RunGraph(graph.run(), false).outputs == std::vector{FloatVector({0})});
+  CHECK(runtime.RunGraph(graph.run(), true).outputs == std::vector{FloatVector({1e-20F})});
 }
 
 TEST_CASE("the library infers the shapes of a graph, or refuses it") {
