@@ -1,6 +1,6 @@
 // GraphDefs, MetaGraphDefs and SavedModels, binary and text.
 
-#include "model/model.h"
+#include "graph/graph.h"
 
 #include <string>
 

@@ -9,9 +9,9 @@
 #include "base/inputs.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "graph/file/model_writer.h"
 #include "model/advice.h"
 #include "model/assessment.h"
-#include "model/model_writer.h"
 #include "model/strip.h"
 #include "report/sections/model_section.h"
 
@@ -20,8 +20,7 @@ namespace {
 
 std::string DescribeProducers(ModelJudge& judge) {
   std::set<std::string> producers;
-  for (std::size_t graph = 0; graph < judge.model().graphs.size(); ++graph)
-    producers.insert(judge.producer_of(graph).Describe());
+  for (const auto& graph : judge.graphs()) producers.insert(graph.producer.Describe());
   return JoinWithAnd({producers.begin(), producers.end()});
 }
 
@@ -92,9 +91,8 @@ void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader
 }  // namespace
 
 CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
-  ModelFile file = ReadModelFile(request.path);
-  if (const std::optional<std::string> folder = SavedModelFolderOf(file)) MarkAsInput(*folder);
-  Model model = ReadModel(file);
+  Model model = ReadModel(ReadModelFile(request.path));
+  if (const auto folder = SavedModelFolderOf(*model.file)) MarkAsInput(*folder);
   Targets loader(workspace.sources());
   const std::vector<Target> targets = LoadTargets(request, loader);
   const std::optional<Target> named =
@@ -110,13 +108,15 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
   if (!request.stripped_path.empty()) {
     workspace.outputs().CheckAll();
     workspace.outputs().Check(request.stripped_path, OutputKind::kModel);
-    ModelJudge judge(model, producer, loader);
-    const StrippedAttrs stripped = StripDefaults(file, judge, targets);
-    const std::string written = WriteModel(file, request.stripped_path);
-    report.sections.push_back(MakeStripSection(stripped, written));
-    // The verdict is about the file that was written. The original bytes are freed first, so that
-    // only one copy of the model is in memory.
-    std::string().swap(file.bytes);
+    StripPlan plan;
+    {
+      ModelJudge judge(model, producer, loader);
+      plan = PlanStripping(judge, targets);
+    }
+    const std::string written =
+        WriteModel(ApplyEdits(std::move(model), std::move(plan.edits)), request.stripped_path);
+    report.sections.push_back(MakeStripSection(plan.attrs, written));
+    // The verdict is about the file that was written.
     model = ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
   }
   ModelJudge judge(model, producer, loader);

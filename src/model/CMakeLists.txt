@@ -1,1 +1,1 @@
-opcompat_library(model opcompat::coverage opcompat::source)
+opcompat_library(model opcompat::coverage opcompat::graph opcompat::source)

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "graph/node_def.h"
 #include "model/model_rules.h"
-#include "model/node.h"
 #include "registry/kernel_rules.h"
 #include "registry/successor.h"
 
@@ -107,7 +107,7 @@ Advice Adviser::For(const AssessedFault& assessed) {
     advice.first_accepted = accepting.front()->label;
     std::vector<const Target*> usable = accepting;
     std::erase_if(usable, [&](const Target* release) {
-      return !verdicts_[release - releases_.data()].usable;
+      return !verdicts_[release - releases_.data()].usable();
     });
     if (!usable.empty())
       remedies.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(usable)));

@@ -14,7 +14,7 @@ namespace {
 
 std::string_view ConsequenceOf(const AssessedFault& assessed) {
   const Effect effect = assessed.impact.effect;
-  if (effect == Effect::kOnlyUnreached) return ", but only in functions that nothing reaches";
+  if (effect == Effect::kOnlyUnreached) return ", but only in nodes that never run";
   const bool is_ignored = effect == Effect::kRisky && assessed.fault.rule == &kUnknownAttr;
   return is_ignored ? "; it is ignored there, so results can change" : "";
 }
@@ -24,7 +24,7 @@ std::string_view ConsequenceOf(const AssessedFault& assessed) {
 std::vector<const Target*> Assessment::UsableOn() const {
   std::vector<const Target*> usable;
   for (std::size_t index = 0; index < targets.size(); ++index) {
-    if (verdicts[index].usable) usable.push_back(targets[index]);
+    if (verdicts[index].usable()) usable.push_back(targets[index]);
   }
   return usable;
 }
@@ -41,7 +41,7 @@ Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const ModelVerdict& verdict = assessment.verdicts[index];
     for (const auto& [fault, impact] : verdict.faults) {
-      if (skips_warnings_of_unusable && !verdict.usable && !impact.Blocks()) continue;
+      if (skips_warnings_of_unusable && !verdict.usable() && !impact.Blocks()) continue;
       AssessedFault& assessed = merged[{fault, std::min(impact.effect, Effect::kStopsUse)}];
       if (assessed.targets.empty() || impact.effect > assessed.impact.effect) {
         assessed.fault = fault;

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "model/model.h"
+#include "graph/graph.h"
 #include "model/target.h"
 #include "registry/finding.h"
 

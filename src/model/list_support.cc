@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "model/index/graph_index.h"
 #include "model/model_rules.h"
 
 namespace opcompat {
@@ -36,14 +37,17 @@ Findings FindOpsNotListed(const Model& model, const NameList& list, const NameTa
   }
   std::map<std::string, NodeTally> lacking;
   for (const Graph& graph : model.graphs) {
-    for (const auto& [op, uses] : graph.uses) {
-      if (!listed.contains(op) && !graph.functions.contains(op))
-        lacking[op].Add(ReachableNodes(uses));
+    const GraphIndex index(graph);
+    for (const auto& [op, uses] : index.uses()) {
+      if (listed.contains(std::string(op)) || graph.functions.contains(op)) continue;
+      for (const Use& use : uses) {
+        const bool is_reached = use.site.depth != Depth::kNotCalled || use.site.Runs();
+        if (is_reached && !use.is_binding) lacking[std::string(op)].Add(use.nodes);
+      }
     }
   }
   Findings findings;
   for (const auto& [op, nodes] : lacking) {
-    if (nodes.count == 0) continue;
     findings.push_back(MakeFinding(kListLacksOp, op, "",
                                    fmt::format("is not in {} ({})", list.path, nodes.Describe()),
                                    {model.label, nodes.line}));

@@ -2,7 +2,7 @@
 
 #include "coverage/name_table.h"
 #include "extract/name_list.h"
-#include "model/model.h"
+#include "graph/graph.h"
 #include "registry/finding.h"
 
 namespace opcompat {

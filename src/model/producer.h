@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "model/model.h"
-#include "model/node.h"
+#include "graph/graph.h"
+#include "graph/node_def.h"
 #include "model/target.h"
 
 namespace opcompat {

@@ -27,8 +27,10 @@ struct Target {
   bool is_bundled = false;
   // The ops that are not the release's: a plain list, and each library that is loaded into it.
   std::vector<std::shared_ptr<const Registry>> registries{};
-  // Only a named runtime has one.
+  // From a named runtime or from --loader. With none, the model must work with all loaders.
   std::optional<Loader> loader{};
+  // With no device, a model that needs a GPU is usable, and the report says what it needs.
+  std::optional<Device> device{};
   // The packages of custom ops that a named runtime is built with.
   std::vector<std::string> packages{};
   // Sentences that a report must have if the user named this target.

@@ -19,7 +19,7 @@ std::string ScaleOp(const std::string& dtypes) {
 
 TEST_CASE("a survey passes if some release can use the model, and a named target must") {
   const TempFolder folder;
-  const std::string model = folder.Write("g.pbtxt", Fed("x") + Node("AddV2", 2, TypeAttr()));
+  const std::string model = folder.Write("g.pbtxt", Fed("x") + NodeText("AddV2", 2, TypeAttr()));
   const ProcessResult survey = RunOpcompat({"model", model});
   CHECK(survey.status == 0);
   CHECK_CONTAINS(survey.output, "Usable on: tf:1.5.1 to tf:2.19.1\n");
@@ -27,13 +27,13 @@ TEST_CASE("a survey passes if some release can use the model, and a named target
                  "Upgrade to tf:1.5.1, the first release that accepts it, or export the model with "
                  "Add instead.");
   CHECK(RunOpcompat({"model", model, "--against", "tf:1.3", "--against", "tf:2.4"}).status == 1);
-  CHECK(RunOpcompat({"model", folder.Write("mine.pbtxt", Node("Mine"))}).status == 1);
+  CHECK(RunOpcompat({"model", folder.Write("mine.pbtxt", NodeText("Mine"))}).status == 1);
 }
 
 TEST_CASE("a plain list has no versions and no mercy, unless a release lends them") {
   const TempFolder folder;
   folder.Write("c++/ops.pbtxt", ScaleOp("DT_FLOAT"));
-  folder.Write("g.pbtxt", Node("Scale", 0, TypeAttr() + Attr("new", "i: 1")));
+  folder.Write("g.pbtxt", NodeText("Scale", 0, TypeAttr() + Attr("new", "i: 1")));
   const auto judge = [&](std::vector<std::string> more) {
     more.insert(more.begin(), {"model", "g.pbtxt", "--against"});
     return FindingKeys(RunForJson(more, folder.path()));
@@ -47,7 +47,7 @@ TEST_CASE("stripping reports on what it wrote, and never writes over the model")
   const TempFolder folder;
   const std::string text =
       Fed("x") +
-      Node("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false") + Attr("grad_b", "b: true"));
+      NodeText("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false") + Attr("grad_b", "b: true"));
   const std::string model = folder.Write("g.pbtxt", text);
   const nlohmann::json report = RunForJson(
       {"model", model, "--against", "tf:2.4", "--strip-defaults", "-o", folder.path() + "/out.pb"});
@@ -64,9 +64,9 @@ TEST_CASE("stripping reports on what it wrote, and never writes over the model")
 TEST_CASE("check names the models that a change breaks") {
   const TestRepository project;
   project.Write("opcompat.toml", "models = ['half.pbtxt', 'float.pbtxt']\n");
-  project.Write("half.pbtxt", Node("NoOp") + Node("Scale", 0, TypeAttr("DT_HALF")));
-  project.Write("float.pbtxt", Node("Scale", 0, TypeAttr()));
-  project.Write("double.pbtxt", Node("Scale", 0, TypeAttr("DT_DOUBLE")));
+  project.Write("half.pbtxt", NodeText("NoOp") + NodeText("Scale", 0, TypeAttr("DT_HALF")));
+  project.Write("float.pbtxt", NodeText("Scale", 0, TypeAttr()));
+  project.Write("double.pbtxt", NodeText("Scale", 0, TypeAttr("DT_DOUBLE")));
   project.Write("ops_history.v1.pbtxt", ScaleOp("DT_FLOAT, DT_HALF"));
   project.Write("ops.pbtxt", ScaleOp("DT_FLOAT, DT_HALF"));
   project.CommitAll("Start");
@@ -87,8 +87,8 @@ TEST_CASE("check names the models that a change breaks") {
 TEST_CASE("coverage names the ops of a model that a list lacks") {
   const TempFolder folder;
   folder.Write("list.txt", "Abs\n");
-  folder.Write("g.pbtxt",
-               Node("Placeholder") + Node("Abs") + Node("F") + Function("F", "op: 'Einsum'"));
+  folder.Write("g.pbtxt", NodeText("Placeholder") + NodeText("Abs") + NodeText("F") +
+                              Function("F", "op: 'Einsum'"));
   CHECK(FindingKeys(
             RunForJson({"coverage", "--list", "list.txt", "--model", "g.pbtxt"}, folder.path())) ==
         Keys{"error list-lacks-op Einsum", "info list-lacks-op Placeholder"});
@@ -112,7 +112,7 @@ TEST_CASE("real models: a fault in a function, and a custom op") {
 
 TEST_CASE("the report says where kernels are not known, and how to name a release") {
   const TempFolder folder;
-  const std::string model = folder.Write("g.pbtxt", Node("NoOp"));
+  const std::string model = folder.Write("g.pbtxt", NodeText("NoOp"));
   CHECK_CONTAINS(RunOpcompat({"model", model}).output,
                  "Kernels were not checked for tf:1.1.0 to tf:1.10.0.");
   CHECK_LACKS(RunOpcompat({"model", model, "--against", "tf:1.14"}).output, "Kernels");
@@ -124,7 +124,7 @@ TEST_CASE("the advice names no older release that fails for another reason") {
   const std::string model = folder.Write(
       "g.pbtxt", Fed("x") + Fed("z", "DT_COMPLEX64") + Fed("axis", "DT_INT32") +
                      Named("best", "ArgMax", "input: ['z', 'axis'] " + TypeAttr("DT_COMPLEX64")) +
-                     Node("AddV2", 2, TypeAttr()));
+                     NodeText("AddV2", 2, TypeAttr()));
   CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "tf:2.19"}).output,
                  "Use a release that accepts it: tf:1.5.1 to ");
 }
@@ -137,8 +137,8 @@ TEST_CASE("a model that relies on a changed default is not called unbroken") {
   };
   project.Write("ops_history.v1.pbtxt", scale("1"));
   project.Write("ops.pbtxt", scale("2"));
-  project.Write("bare.pbtxt", Node("Scale"));
-  project.Write("set.pbtxt", Node("Scale", 0, Attr("k", "i: 1")));
+  project.Write("bare.pbtxt", NodeText("Scale"));
+  project.Write("set.pbtxt", NodeText("Scale", 0, Attr("k", "i: 1")));
   CHECK_CONTAINS(
       RunOpcompat({"check", "--model", "bare.pbtxt", "set.pbtxt"}, project.path()).output,
       "Model can compute something else: bare.pbtxt\nModel not broken: set.pbtxt\n");

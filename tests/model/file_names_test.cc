@@ -92,11 +92,11 @@ TEST_CASE("the letter case of a model's extension does not matter") {
               .status == 0);
     return ReadFile(folder.path() + "/" + out);
   };
-  folder.Write("g.pbtxt", Node("NoOp"));
-  CHECK(strip("g.pbtxt", "G.PB") == BinaryOf(Node("NoOp")));
+  folder.Write("g.pbtxt", NodeText("NoOp"));
+  CHECK(strip("g.pbtxt", "G.PB") == BinaryOf(NodeText("NoOp")));
   CHECK_CONTAINS(strip("G.PB", "G.PbTxt"), "op: \"NoOp\"");
   const std::string saved =
-      "saved_model_schema_version: 1 meta_graphs { graph_def { " + Node("NoOp") + " } }";
+      "saved_model_schema_version: 1 meta_graphs { graph_def { " + NodeText("NoOp") + " } }";
   folder.Write("in/saved_model.pbtxt", saved);
   CHECK(strip("in", "SAVED.PB") == BinaryOf(saved));
   folder.Write("run/step.META", "x");

@@ -1,8 +1,8 @@
-#include "model/model_file.h"
+#include "graph/file/model_file.h"
 
 #include "base/file.h"
 #include "base/temp_folder.h"
-#include "model/model_writer.h"
+#include "graph/file/model_writer.h"
 #include "model/strip.h"
 #include "models.h"
 #include "support/catch.h"
@@ -17,9 +17,11 @@ std::string ReadingError(const std::string& path) {
 StrippedAttrs StripFor(ModelFile& file, const std::string& against) {
   Sources sources;
   Targets targets(sources);
-  const Model model = ReadModel(file);
+  Model model = ReadModel(file);
   ModelJudge judge(model, nullptr, targets);
-  return StripDefaults(file, judge, {targets.Load(against)});
+  const StripPlan plan = PlanStripping(judge, {targets.Load(against)});
+  file = ApplyEdits(std::move(model), plan.edits);
+  return plan.attrs;
 }
 
 std::string MatMulWith(const std::string& attrs) {
@@ -29,9 +31,9 @@ std::string MatMulWith(const std::string& attrs) {
 }  // namespace
 
 TEST_CASE("the content tells the kind of a model, in either format") {
-  const std::string meta = "graph_def { " + Node("NoOp") + " } meta_info_def { tags: 'serve' }";
+  const std::string meta = "graph_def { " + NodeText("NoOp") + " } meta_info_def { tags: 'serve' }";
   const auto [text, kind] = GENERATE_COPY(table<std::string, std::string>(
-      {{Node("NoOp"), "GraphDef"},
+      {{NodeText("NoOp"), "GraphDef"},
        {meta, "MetaGraphDef"},
        {"saved_model_schema_version: 1 meta_graphs { " + meta + " }", "SavedModel"}}));
   for (const std::string& bytes : {text, "\xef\xbb\xbf# note\r\n" + text, BinaryOf(text)}) {
@@ -54,8 +56,8 @@ TEST_CASE("what is no model is named") {
   CHECK_CONTAINS(ReadingError(folder.path() + "/run"), "a checkpoint");
   CHECK_CONTAINS(error("ops.pbtxt", "op { name: 'A' }"), "an OpList");
   CHECK_CONTAINS(error("empty.pb", ""), "empty");
-  CHECK_CONTAINS(error("open.pbtxt", Node("NoOp") + "node {"), "open.pbtxt:2:");
-  const std::string two = BinaryOf(Node("NoOp") + Node("NoOp"));
+  CHECK_CONTAINS(error("open.pbtxt", NodeText("NoOp") + "node {"), "open.pbtxt:2:");
+  const std::string two = BinaryOf(NodeText("NoOp") + NodeText("NoOp"));
   CHECK_CONTAINS(error("cut.pb", two.substr(0, two.size() - 1)), "cut off");
   folder.Write("serving/1/saved_model.pb", "");
   CHECK_CONTAINS(ReadingError(folder.path() + "/serving"), "serving/1?");
@@ -63,11 +65,12 @@ TEST_CASE("what is no model is named") {
 
 TEST_CASE("unknown fields of every wire type are skipped, and must be whole") {
   const auto read = [](const std::string& field) {
-    return ReadModel(ParseModelFile(BinaryOf(Node("NoOp")) + field + BinaryOf(Fed("x")), "m.pb"));
+    return ReadModel(
+        ParseModelFile(BinaryOf(NodeText("NoOp")) + field + BinaryOf(Fed("x")), "m.pb"));
   };
   // Field 15 as a varint, 8 bytes, 4 bytes, and a group that holds a group.
   for (const char* field : {"\x78\x96\x01", "y12345678", "}1234", "{s\x08\x01t|"}) {
-    CHECK(read(field).graphs[0].node_count == 2);
+    CHECK(read(field).graphs[0].main().nodes.size() == 2);
   }
   // A group with no end, an end with no group, the end of another group, and wire type 6.
   for (const char* field : {"{", "|", "{t", "~"}) {
@@ -77,13 +80,13 @@ TEST_CASE("unknown fields of every wire type are skipped, and must be whole") {
 
 TEST_CASE("the nodes of a text file have their lines") {
   const Model model =
-      ReadModel(ParseModelFile(Function("F", "op: 'B'") + "\n" + Node("A"), "g.pbtxt"));
-  CHECK(model.graphs[0].uses.at("A")[0].nodes.line == 3);
-  CHECK(model.graphs[0].uses.at("B")[0].nodes.line == 1);
+      ReadModel(ParseModelFile(Function("F", "op: 'B'") + "\n" + NodeText("A"), "g.pbtxt"));
+  CHECK(model.graphs[0].main().nodes[0].line == 3);
+  CHECK(model.graphs[0].library()[0].nodes[0].line == 1);
 }
 
 TEST_CASE("stripping removes unknown attrs at their default, and no other byte") {
-  const std::string weights = Node(
+  const std::string weights = NodeText(
       "Const", 0, Attr("value", "tensor { tensor_content: '" + std::string(9000, 'w') + "' }"));
   const std::string kept = Attr("transpose_a", "b: false") + Attr("grad_b", "b: true");
   const std::string unmodelled_field = "\x9a\x06\x02hi";

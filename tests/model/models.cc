@@ -19,7 +19,7 @@ std::string NodeFields(std::string_view op, int inputs, std::string_view rest) {
   return fields.append(rest);
 }
 
-std::string Node(std::string_view op, int inputs, std::string_view rest) {
+std::string NodeText(std::string_view op, int inputs, std::string_view rest) {
   return fmt::format("node {{ {} }}\n", NodeFields(op, inputs, rest));
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/model.h"
+#include "graph/graph.h"
 
 // Builders of small graphs in text format.
 namespace opcompat {
@@ -14,7 +14,7 @@ std::string TypeAttr(std::string_view dtype = "DT_FLOAT");
 
 // The fields of a node with `inputs` inputs.
 std::string NodeFields(std::string_view op, int inputs, std::string_view rest);
-std::string Node(std::string_view op, int inputs = 0, std::string_view rest = "");
+std::string NodeText(std::string_view op, int inputs = 0, std::string_view rest = "");
 
 // A library with a function of one node. `signature` has the fields that follow its name.
 std::string Function(std::string_view name, std::string_view node_fields,

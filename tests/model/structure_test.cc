@@ -66,9 +66,10 @@ TEST_CASE("in a function, a tensor is an input or a node's named output") {
                    "fails; a function's tensor that is neither");
   }
   const std::string nothing = NodeFields("NoOp", 0, "");
-  CHECK(ProblemsOf(Node("F") + Function("F", nothing, "output_arg { name: 'r' type: DT_FLOAT }")) ==
+  CHECK(ProblemsOf(NodeText("F") +
+                   Function("F", nothing, "output_arg { name: 'r' type: DT_FLOAT }")) ==
         Refused("a function's output with no result, 'r',"));
-  CHECK(ProblemsOf(Fed("x") + Node("F", 1) +
+  CHECK(ProblemsOf(Fed("x") + NodeText("F", 1) +
                    Function("F", nothing, "input_arg { name: 'n' type: DT_FLOAT }")) ==
         Refused("a repeated node name"));
 }

@@ -56,9 +56,9 @@ std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
   for (std::size_t index = 0; index < assessment.targets.size(); ++index) {
     const Target* target = assessment.targets[index];
     const ModelVerdict& verdict = assessment.verdicts[index];
-    (verdict.usable ? usable : verdict.loads ? only_loading : failing).push_back(target);
+    (verdict.usable() ? usable : verdict.loads ? only_loading : failing).push_back(target);
     section->json()["verdicts"].push_back(
-        {{"against", target->label}, {"loads", verdict.loads}, {"usable", verdict.usable}});
+        {{"against", target->label}, {"loads", verdict.loads}, {"usable", verdict.usable()}});
   }
   if (!usable.empty()) {
     section->AddLine("Usable on", DescribeTargets(usable));

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace opcompat {
+
+// A change to one message or string of a model's file.
+struct ModelEdit {
+  // The content of one field, at any depth, as a view into the file: a Node's or a Body's `bytes`,
+  // an input's `text`, or the result of AttrEntryBytes.
+  std::string_view part{};
+  // What takes its place. None removes the field, and several repeat it, which is how nodes are
+  // added.
+  std::vector<std::string> replacements{};
+};
+
+// Returns the model's file with the edits made; ReadModel gives the new graph. No other byte
+// changes, except for the lengths of the enclosing messages, so unknown fields are kept. No edit
+// may lie inside another. If none makes its part longer, the file is not copied.
+ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits);
+
+}  // namespace opcompat

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "graph/file/model_file.h"
+
+namespace opcompat {
+
+// The folder that has a SavedModel's variables and assets. Nothing for any other model.
+std::optional<std::string> SavedModelFolderOf(const ModelFile& file);
+
+// Writes the model to `out` atomically, and returns the path of the file. The format stays binary
+// or text, unless the extension of `out` asks for the other one. A SavedModel is written to a new
+// folder, with a copy of its other files, unless `out` ends in .pb or .pbtxt.
+std::string WriteModel(const ModelFile& file, const std::string& out);
+
+}  // namespace opcompat

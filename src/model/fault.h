@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "model/loader.h"
+#include "registry/finding.h"
+
+namespace opcompat {
+
+// The step at which TensorFlow meets a fault. Each loader takes other steps on other nodes, and
+// effects.cc says which.
+enum class Stage {
+  // No step: we could not check this part of the model.
+  kUnchecked,
+  // No step fails, but the node may compute something else, or fail on some machines.
+  kRisk,
+  // Running the node.
+  kRun,
+  // Choosing a device for the node.
+  kPlacement,
+  // The op's shape function.
+  kShapes,
+  // Checking the node's attrs against its op.
+  kValidation,
+  // Working out the node's inputs and outputs, which building any graph or function needs.
+  kConstruction,
+  // Checks of the whole graph, such as its versions.
+  kGraph,
+  // The loader's work after it has the graph, such as reading the variables.
+  kLoading,
+};
+
+// One thing that is wrong with a model. Its words are the same for every runtime that has the
+// fault, so that reports can list it once.
+struct ModelFault {
+  const Rule* rule = nullptr;
+  std::string op{};
+  // The name of the attr, field or function, or "".
+  std::string subject{};
+  // The start of the message, to which the runtimes are appended: "attr 'axis' is missing" becomes
+  // "attr 'axis' is missing in tf:2.15.0".
+  std::string problem{};
+  Stage stage = Stage::kValidation;
+  // The loaders that can meet it at all.
+  LoaderSet loaders = LoaderSet::All();
+  // A way to avoid the fault without changing the release, such as "cast to a dtype that has a
+  // kernel". It may be empty.
+  std::string workaround{};
+  // If the fault is that the runtime has no op of some name, this is the name.
+  std::string missing_op{};
+  // True for an unknown attr whose value is the producer's default.
+  bool is_at_default = false;
+  // True if it is a fault only on a machine without a GPU.
+  bool needs_gpu = false;
+  // False if no change to the ops can cause the fault or remove it.
+  bool depends_on_ops = true;
+  // True if the model itself is broken. Another release is then no remedy, even one that happens
+  // not to notice.
+  bool is_broken_model = false;
+
+  auto Key() const { return std::tie(op, rule->id, subject, problem); }
+  bool operator<(const ModelFault& other) const { return Key() < other.Key(); }
+};
+
+}  // namespace opcompat
