@@ -11,25 +11,36 @@
 #include "commands/apply_config.h"
 #include "graph/file/model_writer.h"
 #include "model/advice.h"
-#include "model/assessment.h"
+#include "model/answer.h"
 #include "model/strip.h"
 #include "report/sections/model_section.h"
 
 namespace opcompat {
 namespace {
 
-std::string DescribeProducers(ModelJudge& judge) {
-  std::set<std::string> producers;
-  for (const auto& graph : judge.graphs()) producers.insert(graph.producer.Describe());
-  return JoinWithAnd({producers.begin(), producers.end()});
-}
-
 // A range such as "tf:1.14.0 to tf:2.19.1" must not be read as a claim about every release in it.
 std::string DescribeBundledReleases(const std::vector<Release>& releases) {
-  std::vector<std::string> versions;
-  versions.reserve(releases.size());
-  for (const Release& release : releases) versions.push_back(release.version);
-  return fmt::format("Only these releases were checked: {}.", Join(versions, ", "));
+  std::vector<std::string> measured, dated;
+  for (const Release& release : releases) {
+    (release.is_dated() ? dated : measured).push_back(MinorVersionText(release.number));
+  }
+  std::string note = fmt::format("Measured releases: {}.", Join(measured, ", "));
+  if (dated.empty()) return note;
+  return fmt::format("{} Dated releases, derived from those: {}.", note, Join(dated, ", "));
+}
+
+Device DeviceNamed(const std::string& name) {
+  const std::string device = Lowercase(name);
+  if (device != "cpu" && device != "gpu") throw Error("--device takes cpu or gpu, not '{}'", name);
+  return device == "cpu" ? Device::kCpu : Device::kGpu;
+}
+
+std::set<std::string> TagsOf(const ModelRequest& request) {
+  std::set<std::string> tags;
+  for (const std::string& list : request.tags) {
+    for (const std::string_view tag : Split(list, ',')) tags.emplace(Trim(tag));
+  }
+  return tags;
 }
 
 std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader) {
@@ -42,22 +53,34 @@ std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader) {
   std::vector<Target> targets;
   for (std::string& spelling : spellings) {
     for (const std::string& custom : request.custom_ops) spelling += "+" + custom;
-    targets.push_back(loader.Load(spelling, request.like));
+    Target& target = targets.emplace_back(loader.Load(spelling, request.like));
+    if (!request.loader.empty()) target.loader = LoaderNamed(Lowercase(request.loader));
+    if (!request.device.empty()) target.device = DeviceNamed(request.device);
   }
   return targets;
 }
 
-void NoteWhatWasNotChecked(const Assessment& assessment, Targets& loader, Report& report) {
-  if (assessment.is_survey) report.notes.push_back(DescribeBundledReleases(loader.releases()));
-  for (const Target* target : assessment.targets) {
-    if (!assessment.is_survey)
-      report.notes.insert(report.notes.end(), target->notes.begin(), target->notes.end());
+void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Targets& loader,
+                           Report& report) {
+  const auto note = [&](const std::string& text) {
+    if (std::ranges::count(report.notes, text) == 0) report.notes.push_back(text);
+  };
+  if (assessment.is_survey) note(DescribeBundledReleases(loader.releases()));
+  std::vector<const Target*> without_kernels;
+  for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
+    if (!assessment.is_survey) std::ranges::for_each(target->notes, note);
+    if (verdict.usable() && !target->ListsCpuKernels()) without_kernels.push_back(target);
+    const bool asks_gpu = target->device == Device::kGpu || verdict.need != Need::kNothing;
+    if (asks_gpu && target->is_release && !target->release->gpu_kernels.borrowed_from.empty()) {
+      note(fmt::format("GPU kernels are those of {}.", target->release->gpu_kernels.borrowed_from));
+    }
+    if (verdict.need != Need::kNothing) note("To fail on what a machine lacks, give --device.");
   }
-  std::vector<const Target*> without_kernels = assessment.UsableOn();
-  std::erase_if(without_kernels, [](const Target* target) { return target->ListsCpuKernels(); });
   if (!without_kernels.empty()) {
-    report.notes.push_back(
-        fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
+    note(fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
+  }
+  if (model.IsSavedModel() && !SavedModelFolderOf(*model.file)) {
+    note("Variables and assets were not checked, since the file is not in a SavedModel's folder.");
   }
   report.notes.emplace_back("Shapes and tensor values were not checked.");
 }
@@ -67,25 +90,32 @@ void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader
   const Model& model = judge.model();
   const Assessment assessment = Assess(judge, targets, request.against.empty());
   // A survey fails only if no release at all can use the model.
-  const bool passes_anyway = assessment.is_survey && !assessment.UsableOn().empty();
-  Adviser adviser(judge, loader);
+  const bool passes_anyway = assessment.is_survey && !assessment.Passing().empty();
+  const std::set<const Target*> deciding =
+      assessment.is_survey ? DecidingTargets(assessment) : std::set<const Target*>();
+  Survey survey(judge, loader, assessment);
   std::vector<Advice> advice;
   std::size_t blocking = 0;
   for (const AssessedFault& assessed : assessment.faults) {
-    advice.push_back(adviser.For(assessed));
+    advice.push_back(Advise(assessed, survey));
     Finding& finding = report.findings.emplace_back(FindingOf(assessed, model));
     finding.fix = advice.back().fix;
     if (passes_anyway) finding.severity = std::min(finding.severity, Severity::kWarning);
     blocking += static_cast<std::size_t>(assessed.impact.Blocks());
+    const auto decides = [&](const Target* target) { return deciding.contains(target); };
+    if (assessment.is_survey && std::ranges::none_of(assessed.targets, decides)) {
+      report.background.insert({finding.op, finding.message});
+    }
   }
-  report.title = fmt::format("{} is {}.", model.label, model.Describe());
-  report.sections.insert(report.sections.begin(),
-                         MakeModelSection(assessment, advice, DescribeProducers(judge)));
+  report.title = DescribeAnswer(assessment, survey);
+  report.sections.insert(
+      report.sections.begin(),
+      MakeModelSection(model, assessment, advice, DescribeProducer(judge, loader)));
   if (!request.stripped_path.empty() && blocking > 0) {
     report.notes.push_back(
         fmt::format("Stripping defaults could not fix {}.", Count(blocking, "fault")));
   }
-  NoteWhatWasNotChecked(assessment, loader, report);
+  NoteWhatWasNotChecked(model, assessment, loader, report);
 }
 
 }  // namespace
@@ -110,7 +140,7 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
     workspace.outputs().Check(request.stripped_path, OutputKind::kModel);
     StripPlan plan;
     {
-      ModelJudge judge(model, producer, loader);
+      ModelJudge judge(model, producer, loader, TagsOf(request));
       plan = PlanStripping(judge, targets);
     }
     const std::string written =
@@ -119,7 +149,7 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
     // The verdict is about the file that was written.
     model = ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
   }
-  ModelJudge judge(model, producer, loader);
+  ModelJudge judge(model, producer, loader, TagsOf(request));
   AddVerdicts(request, judge, loader, targets, report);
   return ApplyConfig(workspace, std::move(report));
 }

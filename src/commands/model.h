@@ -17,6 +17,13 @@ struct ModelRequest {
   // If a runtime is a plain list of ops, it is assumed to have this release's GraphDef versions and
   // behaviour.
   std::string like{};
+  // "python", "session" or "serving". If it is empty, the model must work with all three, or with
+  // the loader of a named runtime.
+  std::string loader{};
+  // "cpu" or "gpu". If it is empty, the report says what the model needs.
+  std::string device{};
+  // The tags of the one meta graph to judge. Each item may hold several, separated by commas.
+  std::vector<std::string> tags{};
   // The ops that the model was written with.
   std::string producer{};
   // If set, the model is written here without the default attrs that a runtime lacks, and that

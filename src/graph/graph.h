@@ -131,6 +131,12 @@ struct NamedNode {
   int node = kNowhere;
 };
 
+// A file in a SavedModel's `assets` folder, and the node that is fed its path.
+struct Asset {
+  std::string file{};
+  int node = kNowhere;
+};
+
 // One GraphDef with its library, and with what its meta graph says about it.
 struct Graph {
   // The MetaGraphDef or, if there is none, the GraphDef in the wire format.
@@ -158,8 +164,7 @@ struct Graph {
   NamedNode save_op{}, restore_op{};
   // What a loader runs after the restore op, such as the initializers of tables.
   std::vector<NamedNode> initializers{};
-  // The names of files in the SavedModel's `assets` folder.
-  std::vector<std::string> assets{};
+  std::vector<Asset> assets{};
   // What Python's loader rebuilds. It has no nodes in a model of TensorFlow 1.
   pb::SavedObjectGraph objects{};
 

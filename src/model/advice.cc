@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 
 #include "base/text.h"
 #include "graph/node_def.h"
 #include "model/model_rules.h"
-#include "registry/kernel_rules.h"
+#include "model/op_packages.h"
 #include "registry/successor.h"
 
 namespace opcompat {
 namespace {
+
+using Remedies = std::vector<std::string>;
 
 // Returns the op of `target` that the model should use instead, or null.
 const OpEntry* FindReplacement(const ModelFault& fault, const Target& target) {
@@ -28,93 +29,117 @@ const OpEntry* FindReplacement(const ModelFault& fault, const Target& target) {
   return other == nullptr || other->def->has_deprecation() ? nullptr : other;
 }
 
+// For an op that no release has.
+Remedies RemediesForCustomOp(const std::string& op, const Target& target) {
+  Remedies remedies;
+  if (const std::string twin = FindAddonsTwin(op, target); !twin.empty()) {
+    const OpPackage* package = target.FindOp(twin) == nullptr ? FindPackageOf(twin) : nullptr;
+    remedies.push_back(fmt::format("export the model with its twin {}, which {} has", twin,
+                                   package == nullptr ? "the runtime" : package->name));
+  }
+  const OpPackage* package = FindPackageOf(op);
+  remedies.push_back(fmt::format("{} before the model; to check that too, give --against {}",
+                                 package == nullptr
+                                     ? "load the library that registers it"
+                                     : fmt::format("install {}, and import {} or load its library",
+                                                   package->name, package->module),
+                                 ShellQuote(target.label + "+OPS")));
+  return remedies;
+}
+
 // Returns the remedies that need no other release.
-std::vector<std::string> WorkaroundsFor(const AssessedFault& assessed, bool is_in_some_release) {
+Remedies WorkaroundsFor(const AssessedFault& assessed, bool is_in_some_release) {
   const ModelFault& fault = assessed.fault;
   const Target& last = *assessed.targets.back();
-  std::vector<std::string> remedies;
+  if (fault.rule == &kUnknownOp && !is_in_some_release) return RemediesForCustomOp(fault.op, last);
+  Remedies remedies;
   if (!fault.workaround.empty()) remedies.push_back(fault.workaround);
-  if (fault.rule == &kUnknownOp && !is_in_some_release) {
-    remedies.push_back(fmt::format(
-        "load the library that registers it before the model; to check that too, give --against {}",
-        ShellQuote(last.label + "+OPS")));
-  } else if (const OpEntry* op = FindReplacement(fault, last)) {
+  if (const OpEntry* op = FindReplacement(fault, last)) {
     remedies.push_back(fmt::format("export the model with {} instead", op->name()));
   }
-
   return remedies;
+}
+
+// A release is no help if it lacks the op, or fails on the same attr or kernel in another way.
+bool Accepts(const TargetVerdict& release, const ModelFault& fault) {
+  const auto& faults = release.verdict.faults;
+  if (faults.contains(fault) || release.CannotRuleOut(fault)) return false;
+  if (!fault.op.empty() && !IsInternalName(fault.op) && !release.target->FindOp(fault.op)) {
+    return false;
+  }
+  for (auto own = faults.lower_bound({.op = fault.op});
+       own != faults.end() && own->first.op == fault.op; ++own) {
+    const bool is_same_part = own->first.subject == fault.subject && own->first.rule != fault.rule;
+    if (is_same_part && own->second.Blocks()) return false;
+    if (IsAboutKernel(fault) && IsAboutKernel(own->first) &&
+        (is_same_part || own->first.subject.empty())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+const Release* NewestRelease(const std::vector<const Target*>& targets) {
+  const Release* newest = nullptr;
+  for (const Target* target : targets) {
+    if (target->is_release && (newest == nullptr || target->release->number > newest->number)) {
+      newest = target->release;
+    }
+  }
+  return newest;
+}
+
+// Returns " (from tf:2.6.0 the attr is ignored)" if a release before `upgrade` does that.
+std::string NoteOnIgnoredAttr(const Release& upgrade, const Assessment& releases) {
+  for (const TargetVerdict& judged : releases.verdicts) {
+    const Release& release = *judged.target->release;
+    if (release.ignores_unknown_attrs && release.number < upgrade.number) {
+      return fmt::format(" (from {} the attr is ignored)", release.label);
+    }
+  }
+  return "";
+}
+
+std::string AsSentence(const Remedies& remedies) {
+  if (remedies.empty()) return "";
+  std::string sentence = Join(remedies, ", or ") + ".";
+  sentence[0] = static_cast<char>(std::toupper(sentence[0]));
+  return sentence;
 }
 
 }  // namespace
 
-void Adviser::JudgeEveryRelease() {
-  for (const Release& release : targets_.releases()) {
-    releases_.push_back(targets_.Load(release.label));
-    const ModelVerdict& verdict = verdicts_.emplace_back(judge_.Against(releases_.back()));
-    BlockingRules& blocking = blocking_rules_.emplace_back();
-    for (const auto& [fault, impact] : verdict.faults) {
-      if (impact.Blocks()) blocking[{fault.op, fault.subject}].insert(fault.rule);
-    }
-  }
-}
-
-std::vector<const Target*> Adviser::ReleasesThatAccept(const ModelFault& fault) {
-  if (releases_.empty()) JudgeEveryRelease();
-  const bool is_about_op = !fault.op.empty() && !IsInternalName(fault.op);
-  std::vector<const Target*> accepting;
-  for (std::size_t index = 0; index < releases_.size(); ++index) {
-    const Target& release = releases_[index];
-    if (verdicts_[index].faults.contains(fault)) continue;
-    // A release is no help if it lacks the op, or rejects the same attr for another reason.
-    if (is_about_op && release.FindOp(fault.op) == nullptr) continue;
-    const auto rules = blocking_rules_[index].find({fault.op, fault.subject});
-    if (rules != blocking_rules_[index].end() && rules->second != std::set{fault.rule}) continue;
-    if (fault.rule != &kKernelMissing || release.ListsCpuKernels()) accepting.push_back(&release);
-  }
-  return accepting;
-}
-
-Advice Adviser::For(const AssessedFault& assessed) {
+Advice Advise(const AssessedFault& assessed, Survey& survey) {
   const ModelFault& fault = assessed.fault;
-  if (assessed.impact.effect == Effect::kUnchecked || fault.is_broken_model) return {};
-  const std::vector<const Target*> accepting = ReleasesThatAccept(fault);
-  std::vector<std::string> remedies = WorkaroundsFor(assessed, !accepting.empty());
-  const Release* newest_failing = nullptr;
-  for (const Target* target : assessed.targets) {
-    if (target->is_release &&
-        (newest_failing == nullptr || target->release->number > newest_failing->number)) {
-      newest_failing = target->release;
-    }
+  if (assessed.impact.effect == Effect::kUnchecked) return {};
+  if (fault.is_broken_model) return {.fix = AsSentence(WorkaroundsFor(assessed, true))};
+  std::vector<const Target*> accepting, usable;
+  for (const TargetVerdict& release : survey.Get().verdicts) {
+    if (!Accepts(release, fault)) continue;
+    accepting.push_back(release.target);
+    if (release.Passes()) usable.push_back(release.target);
   }
-  const auto upgrade = std::ranges::find_if(accepting, [&](const Target* release) {
-    return newest_failing != nullptr && release->release->number > newest_failing->number;
+  Remedies remedies = WorkaroundsFor(assessed, !accepting.empty());
+  const Release* newest_failing = NewestRelease(assessed.targets);
+  const auto upgrade = std::ranges::find_if(accepting, [&](const Target* target) {
+    return newest_failing != nullptr && target->release->number > newest_failing->number;
   });
   Advice advice;
   if (upgrade != accepting.end()) {
-    advice.first_accepted = (*upgrade)->label;
-    remedies.insert(remedies.begin(), fmt::format("upgrade to {}, the {} release that accepts it",
-                                                  advice.first_accepted,
-                                                  upgrade == accepting.begin() ? "first" : "next"));
-    const auto first_to_ignore_attrs =
-        std::ranges::find(targets_.releases(), true, &Release::ignores_unknown_attrs);
-    if (fault.rule == &kUnknownAttr && assessed.impact.Blocks() &&
-        first_to_ignore_attrs != targets_.releases().end() &&
-        &*first_to_ignore_attrs < (*upgrade)->release) {
-      remedies.front() +=
-          fmt::format(" (from {} the attr is ignored)", first_to_ignore_attrs->label);
-    }
+    const Release& release = *(*upgrade)->release;
+    advice.first_accepted = release.label;
+    const bool can_be_ignored = fault.rule == &kUnknownAttr && assessed.impact.Blocks();
+    remedies.insert(remedies.begin(),
+                    fmt::format("upgrade to {}, the {} release that accepts it{}", release.label,
+                                upgrade == accepting.begin() ? "first" : "next",
+                                can_be_ignored ? NoteOnIgnoredAttr(release, survey.Get()) : ""));
   } else if (!accepting.empty()) {
-    advice.first_accepted = accepting.front()->label;
-    std::vector<const Target*> usable = accepting;
-    std::erase_if(usable, [&](const Target* release) {
-      return !verdicts_[release - releases_.data()].usable();
-    });
-    if (!usable.empty())
+    advice.first_accepted = accepting.front()->release->label;
+    if (!usable.empty()) {
       remedies.push_back(fmt::format("use a release that accepts it: {}", DescribeTargets(usable)));
+    }
   }
-  if (remedies.empty()) return advice;
-  advice.fix = Join(remedies, ", or ") + ".";
-  advice.fix[0] = static_cast<char>(std::toupper(advice.fix[0]));
+  advice.fix = AsSentence(remedies);
   return advice;
 }
 

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <map>
-#include <set>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "model/assessment.h"
+#include "model/survey.h"
 
 namespace opcompat {
 
@@ -18,26 +14,7 @@ struct Advice {
   std::string fix{};
 };
 
-// Works out how to get rid of a fault, by judging the model against every bundled release.
-class Adviser {
- public:
-  Adviser(ModelJudge& judge, Targets& targets) : judge_(judge), targets_(targets) {}
-
-  Advice For(const AssessedFault& assessed);
-
- private:
-  // The rules by which one release rejects the model, for each op and subject.
-  using BlockingRules = std::map<std::pair<std::string, std::string>, std::set<const Rule*>>;
-
-  void JudgeEveryRelease();
-  std::vector<const Target*> ReleasesThatAccept(const ModelFault& fault);
-
-  ModelJudge& judge_;
-  Targets& targets_;
-  // These three have one entry for each bundled release, and are filled on first use.
-  std::vector<Target> releases_;
-  std::vector<ModelVerdict> verdicts_;
-  std::vector<BlockingRules> blocking_rules_;
-};
+// Works out how to get rid of a fault, from the verdict of every bundled release.
+Advice Advise(const AssessedFault& assessed, Survey& survey);
 
 }  // namespace opcompat

@@ -7,7 +7,9 @@
 #include <map>
 #include <utility>
 
+#include "base/text.h"
 #include "model/model_rules.h"
+#include "registry/kernel_rules.h"
 
 namespace opcompat {
 namespace {
@@ -19,35 +21,88 @@ std::string_view ConsequenceOf(const AssessedFault& assessed) {
   return is_ignored ? "; it is ignored there, so results can change" : "";
 }
 
+// Carries each fault on through the following releases that cannot rule it out.
+template <typename Iterator>
+void MarkDoubtful(Iterator release, Iterator end) {
+  std::vector<const ModelFault*> open;
+  for (; release != end; ++release) {
+    std::erase_if(open, [&](const ModelFault* fault) { return !release->CannotRuleOut(*fault); });
+    if (!open.empty() && release->verdict.usable()) release->is_doubtful = true;
+    for (const auto& [fault, impact] : release->verdict.faults) {
+      if (impact.Blocks()) open.push_back(&fault);
+    }
+  }
+}
+
+std::vector<Detail> DetailsOf(const AssessedFault& assessed, const Model& model) {
+  std::vector<Detail> details;
+  const FaultImpact& impact = assessed.impact;
+  if (assessed.fault.explains_cause) details.push_back({"cause", assessed.fault.cause});
+  if (model.graphs.size() > 1) {
+    std::vector<std::string> tags;
+    tags.reserve(impact.graphs.size());
+    for (const std::size_t graph : impact.graphs) tags.push_back(DescribeTags(model.graphs[graph]));
+    details.push_back({"tags", Join(tags, "; ")});
+  }
+  if (!impact.Blocks() || assessed.targets.back()->loader) return details;
+  if (impact.stopped != LoaderSet::All()) {
+    details.push_back({"stops", fmt::format("{}, but not {}", impact.stopped.Describe(),
+                                            impact.stopped.Others().Describe("or"))});
+  } else if (model.IsSavedModel()) {
+    details.push_back({"stops", impact.stopped.Describe()});
+  }
+  return details;
+}
+
 }  // namespace
 
-std::vector<const Target*> Assessment::UsableOn() const {
-  std::vector<const Target*> usable;
-  for (std::size_t index = 0; index < targets.size(); ++index) {
-    if (verdicts[index].usable()) usable.push_back(targets[index]);
+bool IsAboutKernel(const ModelFault& fault) {
+  return fault.rule == &kKernelMissing || fault.rule == &kKernelRefuses;
+}
+
+bool TargetVerdict::CannotRuleOut(const ModelFault& fault) const {
+  // An op or attr that is known only by name does exist.
+  if (fault.rule == &kUnknownOp || fault.rule == &kUnknownAttr) return false;
+  if (IsAboutKernel(fault) && !target->ListsCpuKernels()) return true;
+  for (auto own = verdict.faults.lower_bound({.op = fault.op});
+       own != verdict.faults.end() && own->first.op == fault.op; ++own) {
+    const bool is_same_part =
+        own->first.subject == fault.subject || (own->first.subject.empty() && !fault.op.empty());
+    if (own->second.effect == Effect::kUnchecked && is_same_part) return true;
   }
-  return usable;
+  return false;
+}
+
+std::vector<const Target*> Assessment::Passing() const {
+  std::vector<const Target*> passing;
+  for (const TargetVerdict& judged : verdicts) {
+    if (judged.Passes()) passing.push_back(judged.target);
+  }
+  return passing;
 }
 
 Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey) {
   Assessment assessment{.is_survey = is_survey};
   for (const Target& target : targets) {
-    assessment.targets.push_back(&target);
-    assessment.verdicts.push_back(judge.Against(target));
+    assessment.verdicts.push_back({&target, judge.Against(target)});
+  }
+  if (is_survey) {
+    MarkDoubtful(assessment.verdicts.begin(), assessment.verdicts.end());
+    MarkDoubtful(assessment.verdicts.rbegin(), assessment.verdicts.rend());
   }
   // Where some release can use the model, warnings about those that cannot would only distract.
-  const bool skips_warnings_of_unusable = is_survey && !assessment.UsableOn().empty();
+  const bool skips_warnings_of_unusable = is_survey && !assessment.Passing().empty();
   std::map<std::pair<ModelFault, Effect>, AssessedFault> merged;
-  for (std::size_t index = 0; index < targets.size(); ++index) {
-    const ModelVerdict& verdict = assessment.verdicts[index];
-    for (const auto& [fault, impact] : verdict.faults) {
-      if (skips_warnings_of_unusable && !verdict.usable() && !impact.Blocks()) continue;
+  for (const TargetVerdict& judged : assessment.verdicts) {
+    for (const auto& [fault, impact] : judged.verdict.faults) {
+      if (skips_warnings_of_unusable && !judged.verdict.usable() && !impact.Blocks()) continue;
       AssessedFault& assessed = merged[{fault, std::min(impact.effect, Effect::kStopsUse)}];
       if (assessed.targets.empty() || impact.effect > assessed.impact.effect) {
         assessed.fault = fault;
         assessed.impact = impact;
       }
-      assessed.targets.push_back(&targets[index]);
+      assessed.impact.stopped = impact.stopped;
+      assessed.targets.push_back(judged.target);
     }
   }
   for (auto& [key, assessed] : merged) assessment.faults.push_back(std::move(assessed));
@@ -67,6 +122,7 @@ Finding FindingOf(const AssessedFault& assessed, const Model& model) {
   finding.severity = assessed.impact.Blocks()                       ? Severity::kError
                      : assessed.impact.effect == Effect::kUnchecked ? Severity::kInfo
                                                                     : Severity::kWarning;
+  finding.details = DetailsOf(assessed, model);
   return finding;
 }
 

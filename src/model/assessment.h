@@ -11,25 +11,38 @@ namespace opcompat {
 // One fault, with all the targets on which it has the same kind of effect.
 struct AssessedFault {
   ModelFault fault{};
-  // The worst impact on any of those targets.
+  // The worst impact on any of those targets, with the loaders that it stops on the last of them.
   FaultImpact impact{};
   std::vector<const Target*> targets{};
 };
 
+struct TargetVerdict {
+  const Target* target = nullptr;
+  ModelVerdict verdict{};
+  // True in a survey if no fault was found, but one that stops the next release could not be
+  // checked here.
+  bool is_doubtful = false;
+
+  bool Passes() const { return verdict.usable() && !is_doubtful; }
+  // Returns true if a fault that another release has was not looked for in this one.
+  bool CannotRuleOut(const ModelFault& fault) const;
+};
+
 // The result of judging one model against several targets.
 struct Assessment {
-  std::vector<const Target*> targets{};
-  // One for each target.
-  std::vector<ModelVerdict> verdicts{};
+  std::vector<TargetVerdict> verdicts{};
   // Faults that affect later targets come first, which puts the newest releases on top.
   std::vector<AssessedFault> faults{};
-  // True if the user named no target, and so only asked which releases can use the model.
+  // True if the targets are all the bundled releases, oldest first.
   bool is_survey = false;
 
-  std::vector<const Target*> UsableOn() const;
+  std::vector<const Target*> Passing() const;
 };
 
 Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey);
+
+// Returns true if a kernel is missing, or refuses the node.
+bool IsAboutKernel(const ModelFault& fault);
 
 // Returns the finding that reports the fault. Its fix is that of the rule.
 Finding FindingOf(const AssessedFault& assessed, const Model& model);

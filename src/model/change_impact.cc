@@ -19,6 +19,7 @@ ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& target
       continue;
     }
     Finding finding = FindingOf({fault, impact, {&ops.today}}, model);
+    finding.details.clear();
     finding.preexisting = before.faults.contains(fault);
     finding.backward = impact.effect < Effect::kRisky;
     if (impact.Blocks()) {

@@ -3,10 +3,12 @@
 namespace opcompat {
 namespace {
 
-// The effect of a fault that the loader meets only by running the node.
-Effect EffectOfRunning(const ModelFault& fault, Purpose purpose) {
-  if (purpose == Purpose::kSignature) return Effect::kStopsUse;
-  if (purpose >= Purpose::kRestore) return Effect::kStopsLoad;
+// The effect of a fault that the loader meets only by running the node, or its function.
+Effect EffectOfRunning(const ModelFault& fault, const Site& site) {
+  const bool is_met = fault.stage == Stage::kConstruction || fault.stage == Stage::kPlacement
+                          ? site.purpose >= Purpose::kRestore
+                          : site.Runs();
+  if (is_met) return site.purpose == Purpose::kSignature ? Effect::kStopsUse : Effect::kStopsLoad;
   return fault.stage <= Stage::kShapes ? Effect::kNone : Effect::kOnlyUnreached;
 }
 
@@ -21,11 +23,12 @@ bool StopsImport(Stage stage, Depth depth, const Target& target) {
 
 // A new session builds and places the whole main graph, whatever will be fetched.
 Effect EffectOnServing(const ModelFault& fault, const Site& site) {
-  const bool is_met = fault.stage == Stage::kConstruction || fault.stage == Stage::kPlacement;
+  const bool is_met = fault.stage == Stage::kConstruction || fault.stage == Stage::kPlacement ||
+                      fault.fails_placement;
   if (fault.stage == Stage::kGraph || (site.depth == Depth::kGraph && is_met)) {
     return Effect::kStopsLoad;
   }
-  return EffectOfRunning(fault, site.purpose);
+  return EffectOfRunning(fault, site);
 }
 
 // Python imports every function of a SavedModel. It rebuilds a model of TensorFlow 2 from its
@@ -37,10 +40,10 @@ Effect EffectOnPython(const ModelFault& fault, const Site& site, const Model& mo
   }
   if (model.IsSavedModel() && !graph.objects.nodes().empty()) {
     const bool is_unused = site.depth == Depth::kGraph || site.purpose == Purpose::kRestore;
-    return EffectOfRunning(fault, is_unused ? Purpose::kNone : site.purpose);
+    return EffectOfRunning(fault, is_unused ? Site{.purpose = Purpose::kNone} : site);
   }
   return StopsImport(fault.stage, site.depth, target) ? Effect::kStopsLoad
-                                                      : EffectOfRunning(fault, site.purpose);
+                                                      : EffectOfRunning(fault, site);
 }
 
 }  // namespace
@@ -49,7 +52,12 @@ Effect EffectOn(Loader loader, const ModelFault& fault, const Site& site, const 
                 const Graph& graph, const Target& target) {
   if (!fault.loaders.Has(loader)) return Effect::kNone;
   if (fault.stage == Stage::kUnchecked) return Effect::kUnchecked;
-  if (fault.stage == Stage::kRisk) return site.Runs() ? Effect::kRisky : Effect::kNone;
+  if (fault.stage == Stage::kRisk) {
+    // A session needs a device even for a node of the main graph that never runs.
+    const bool is_placed =
+        fault.fails_placement && site.depth == Depth::kGraph && loader != Loader::kPython;
+    return site.Runs() || is_placed ? Effect::kRisky : Effect::kNone;
+  }
   if (fault.stage == Stage::kLoading) return Effect::kStopsLoad;
   if (loader == Loader::kPython) return EffectOnPython(fault, site, model, graph, target);
   if (loader == Loader::kSession && StopsImport(fault.stage, site.depth, target)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "model/loader.h"
@@ -31,6 +32,9 @@ enum class Stage {
   kLoading,
 };
 
+// What a model needs besides a CPU, least first.
+enum class Need { kNothing, kGpu, kOtherDevice };
+
 // One thing that is wrong with a model. Its words are the same for every runtime that has the
 // fault, so that reports can list it once.
 struct ModelFault {
@@ -44,6 +48,8 @@ struct ModelFault {
   Stage stage = Stage::kValidation;
   // The loaders that can meet it at all.
   LoaderSet loaders = LoaderSet::All();
+  // What the report's answer puts after "because of", if that is not simply the op.
+  std::string cause{};
   // A way to avoid the fault without changing the release, such as "cast to a dtype that has a
   // kernel". It may be empty.
   std::string workaround{};
@@ -51,15 +57,22 @@ struct ModelFault {
   std::string missing_op{};
   // True for an unknown attr whose value is the producer's default.
   bool is_at_default = false;
-  // True if it is a fault only on a machine without a GPU.
-  bool needs_gpu = false;
+  // If no device was named, what the model needs in order not to have the fault.
+  Need need = Need::kNothing;
+  // True if `cause` says more than `problem`, so that the finding shows it too.
+  bool explains_cause = false;
+  // True if placement meets it, although that is not its stage.
+  bool fails_placement = false;
   // False if no change to the ops can cause the fault or remove it.
   bool depends_on_ops = true;
   // True if the model itself is broken. Another release is then no remedy, even one that happens
   // not to notice.
   bool is_broken_model = false;
 
-  auto Key() const { return std::tie(op, rule->id, subject, problem); }
+  // A fault with no rule comes before all others of its op.
+  using SortKey =
+      std::tuple<std::string_view, std::string_view, std::string_view, std::string_view>;
+  SortKey Key() const { return {op, rule == nullptr ? "" : rule->id, subject, problem}; }
   bool operator<(const ModelFault& other) const { return Key() < other.Key(); }
 };
 

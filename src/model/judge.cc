@@ -5,17 +5,25 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/effects.h"
+#include "model/passes/callback_pass.h"
 #include "model/passes/edge_pass.h"
+#include "model/passes/files_pass.h"
 #include "model/passes/graph_pass.h"
 #include "model/passes/node_pass.h"
+#include "model/passes/object_pass.h"
+#include "model/passes/pin_pass.h"
+#include "model/passes/refusal_pass.h"
+#include "model/passes/signature_pass.h"
+#include "model/passes/state_pass.h"
+#include "model/passes/xla_pass.h"
 
 namespace opcompat {
 namespace {
 
 constexpr std::array kPasses{
-    MakeGraphPass,
-    MakeNodePass,
-    MakeEdgePass,
+    MakeGraphPass,   MakeNodePass,     MakeEdgePass,   MakePinPass,
+    MakeRefusalPass, MakeCallbackPass, MakeXlaPass,    MakeSignaturePass,
+    MakeStatePass,   MakeFilesPass,    MakeObjectPass,
 };
 
 // Adds the faults of one graph to a verdict.
@@ -38,7 +46,7 @@ class VerdictSink : public FaultSink {
     for (Usability* outcome : {&own_, static_cast<Usability*>(&verdict_)}) {
       outcome->loads &= worst < (target_.loader ? Effect::kStopsLoad : Effect::kStopsImport);
       outcome->stopped.Add(stopped);
-      outcome->needs_gpu |= fault.needs_gpu && worst == Effect::kRisky;
+      outcome->need = std::max(outcome->need, fault.need);
     }
     FaultImpact& impact = verdict_.faults[fault];
     const std::size_t count = impact.nodes.count + nodes.count;

@@ -19,12 +19,20 @@ Loader LoaderNamed(std::string_view name) {
   throw Error("there is no loader '{}'; the loaders are {}", name, LoaderSet::All().Describe());
 }
 
-std::string LoaderSet::Describe() const {
+LoaderSet LoaderSet::Others() const {
+  LoaderSet others;
+  others.bits_ = ~bits_;
+  return others;
+}
+
+std::string LoaderSet::Describe(std::string_view conjunction) const {
   std::vector<std::string> names;
   for (const Loader loader : kLoaders) {
     if (Has(loader)) names.emplace_back(LoaderName(loader));
   }
-  return JoinWithAnd(names);
+  if (names.size() < 2) return Join(names, "");
+  return fmt::format("{} {} {}", Join({names.begin(), names.end() - 1}, ", "), conjunction,
+                     names.back());
 }
 
 }  // namespace opcompat

@@ -28,9 +28,10 @@ class LoaderSet {
   bool Has(Loader loader) const { return bits_.test(static_cast<std::size_t>(loader)); }
   bool empty() const { return bits_.none(); }
   bool operator==(const LoaderSet&) const = default;
+  LoaderSet Others() const;
 
   // "python and session".
-  std::string Describe() const;
+  std::string Describe(std::string_view conjunction = "and") const;
 
  private:
   std::bitset<kLoaders.size()> bits_;

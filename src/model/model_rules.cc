@@ -6,11 +6,14 @@ namespace opcompat {
 
 RuleList ModelRules() {
   static constexpr std::array kRules{
-      &kUnknownOp,         &kUnknownAttr,     &kMissingAttr,       &kDtypeNotAllowed,
-      &kAttrValue,         &kInputCount,      &kEdgeMismatch,      &kGraphMalformed,
-      &kDeprecatedOp,      &kGraphVersion,    &kDefaultDiffers,    &kFunctionUnsupported,
-      &kFunctionNameTaken, &kFunctionMissing, &kFunctionRecursive, &kOpUnchecked,
-      &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp};
+      &kUnknownOp,         &kUnknownAttr,      &kMissingAttr,        &kDtypeNotAllowed,
+      &kAttrValue,         &kInputCount,       &kEdgeMismatch,       &kGraphMalformed,
+      &kDeprecatedOp,      &kGraphVersion,     &kDefaultDiffers,     &kFunctionUnsupported,
+      &kFunctionNameTaken, &kFunctionMissing,  &kFunctionRecursive,  &kDeviceMissing,
+      &kKernelRefuses,     &kPythonCallback,   &kCallModuleVersion,  &kCallModulePlatform,
+      &kXlaMissing,        &kSignatureInvalid, &kStateUninitialized, &kFileMissing,
+      &kObjectUnknown,     &kKernelUnchecked,  &kOpUnchecked,        &kVersionUnchecked,
+      &kFieldUnchecked,    &kListLacksOp};
   return kRules;
 }
 

@@ -11,6 +11,11 @@ extern const Rule kUnknownAttr, kMissingAttr, kDtypeNotAllowed, kAttrValue, kInp
 extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionNameTaken,
     kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
 extern const Rule kEdgeMismatch, kGraphMalformed, kListLacksOp;
+// Rules about whether a model that loads will run.
+extern const Rule kDeviceMissing, kKernelRefuses, kKernelUnchecked, kPythonCallback,
+    kCallModuleVersion, kCallModulePlatform, kXlaMissing;
+// Rules about the parts of a SavedModel.
+extern const Rule kSignatureInvalid, kStateUninitialized, kFileMissing, kObjectUnknown;
 
 RuleList ModelRules();
 

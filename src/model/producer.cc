@@ -1,11 +1,8 @@
 #include "model/producer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
 
-#include "base/text.h"
 #include "registry/attr_value.h"
 #include "registry/op_def.h"
 
@@ -64,30 +61,6 @@ bool Producer::IsDefault(const std::string& op, const pb::AttrEntry& attr) {
   const bool is_empty = attr.value().value_case() == pb::AttrValue::VALUE_NOT_SET;
   return is_empty ? value->has_list() && value->list().ByteSizeLong() == 0
                   : AttrValuesEqual(*value, attr.value());
-}
-
-std::string Producer::Describe() const {
-  const int version = graph_.versions.producer();
-  if (!graph_.tensorflow_version.empty()) {
-    return fmt::format("TensorFlow {} (GraphDef version {})", graph_.tensorflow_version, version);
-  }
-  if (version <= 0) return "unknown, since the graph has no producer version";
-  std::vector<std::string> same;
-  const Release* before = nullptr;
-  const Release* after = nullptr;
-  for (const Release& release : targets_.releases()) {
-    if (release.graph_def_version == version) same.push_back(release.label);
-    if (release.graph_def_version < version) before = &release;
-    if (release.graph_def_version > version && after == nullptr) after = &release;
-  }
-  std::string guess = Join(same, " or ");
-  if (same.empty()) {
-    guess = before == nullptr ? "a release before " + after->label
-            : after == nullptr
-                ? "a release after " + before->label
-                : fmt::format("a release between {} and {}", before->label, after->label);
-  }
-  return fmt::format("probably {} (GraphDef version {})", guess, version);
 }
 
 }  // namespace opcompat

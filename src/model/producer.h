@@ -32,10 +32,6 @@ class Producer {
 
   bool IsDefault(const std::string& op, const pb::AttrEntry& attr);
 
-  // For example "TensorFlow 2.9.1 (GraphDef version 1087)" or "probably tf:1.14.0 (GraphDef version
-  // 38)".
-  std::string Describe() const;
-
  private:
   // Returns the releases at or above the graph's version, oldest first, and then the older ones,
   // newest first.

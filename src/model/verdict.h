@@ -41,8 +41,8 @@ struct Usability {
   bool loads = true;
   // The loaders with which the model does not load or does not run.
   LoaderSet stopped{};
-  // True if it would not run on a machine without a GPU, and no device was named.
-  bool needs_gpu = false;
+  // If no device was named, what the model needs.
+  Need need = Need::kNothing;
 
   bool usable() const { return stopped.empty(); }
 };

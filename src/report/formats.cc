@@ -17,12 +17,30 @@
 namespace opcompat {
 namespace {
 
+Report WithoutBackground(Report report, const FormatContext& with) {
+  if (with.is_verbose) return report;
+  const std::size_t left_out = std::erase_if(report.findings, [&](const Finding& finding) {
+    return report.background.contains({finding.op, finding.message});
+  });
+  if (left_out > 0) {
+    report.notes.insert(
+        report.notes.begin(),
+        fmt::format("Left out, as not deciding the answer: {}. --verbose lists all.",
+                    Count(left_out, "finding")));
+  }
+  return report;
+}
+
 constexpr auto kReportFormats = std::to_array<ReportFormat>({
     {"text",
-     [](auto& report, auto& with) { return FormatText(report, with.palette, with.is_verbose); }},
+     [](auto& report, auto& with) {
+       return FormatText(WithoutBackground(report, with), with.palette, with.is_verbose);
+     }},
     {"json", [](auto& report, auto& /*with*/) { return FormatJson(report); }},
-    {"markdown", [](auto& report,
-                    auto& with) { return FormatMarkdown(report, with.outcome, with.is_verbose); }},
+    {"markdown",
+     [](auto& report, auto& with) {
+       return FormatMarkdown(WithoutBackground(report, with), with.outcome, with.is_verbose);
+     }},
     {"html",
      [](auto& report, auto& with) { return FormatHtml(report, with.outcome, with.is_verbose); }},
     {"sarif",

@@ -2,7 +2,9 @@
 
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "registry/finding.h"
@@ -44,12 +46,16 @@ class Section {
 
 // Everything that a command reports, in any format.
 struct Report {
-  // One sentence that says what was compared with what.
+  // One sentence that says what was compared with what, or else the answer itself.
   std::string title{};
   Findings findings{};
   std::vector<std::shared_ptr<const Section>> sections{};
   // Sentences that say what was not checked, or what to run next.
   std::vector<std::string> notes{};
+
+  // The op and message of findings that do not bear on the answer. The formats for people leave
+  // those findings out, unless --verbose is given.
+  std::set<std::pair<std::string, std::string>> background{};
 
   // Returns the content of all the sections together.
   SectionContent Content() const {

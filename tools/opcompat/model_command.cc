@@ -11,8 +11,9 @@ namespace {
 class ModelCommand : public WorkspaceCommand {
  public:
   Description Describe() const override {
-    return {"model", "Say which releases can load a model, and why the others cannot",
+    return {"model", "Say which releases can run a model, and why the others cannot",
             "opcompat model saved_model/\n"
+            "opcompat model saved_model/ --against tf:2.8 --loader serving --device cpu\n"
             "opcompat model frozen.pb --against tf:2.15+my_ops.cc\n"
             "opcompat model frozen.pb --against tf:1.14 --strip-defaults -o old.pb"};
   }
@@ -22,6 +23,12 @@ class ModelCommand : public WorkspaceCommand {
     arguments.Require("FILE");
     arguments.Repeated("--against", "SOURCE", request_.against,
                        "A runtime that must use it; + adds custom ops (default: each release)");
+    arguments.Option("--loader", "NAME", request_.loader,
+                     "python, session or serving (default: it must work with all three)");
+    arguments.Option("--device", "NAME", request_.device,
+                     "cpu or gpu: fail if that machine cannot run it (default: say what it needs)");
+    arguments.Repeated("--tags", "TAGS", request_.tags,
+                       "Judge only the meta graph with these tags, such as serve,gpu");
     arguments.Repeated("--with", "SOURCE", request_.custom_ops,
                        "Add these custom ops to every runtime");
     arguments.Option("--like", "tf:VERSION", request_.like,

@@ -53,8 +53,12 @@ void AddSignature(const pb::MetaGraphDef::SignatureEntry& entry, const BodyLinke
   }
 }
 
+void AddAsset(const pb::AssetFileDef& asset, const BodyLinker& main, Graph& graph) {
+  graph.assets.push_back({asset.filename(), Locate(asset.tensor_info().name(), main).node});
+}
+
 // TensorFlow 1 lists the assets in a collection, each wrapped in an `Any` message.
-void AddCollectedAssets(const pb::CollectionDef& collection, Graph& graph) {
+void AddCollectedAssets(const pb::CollectionDef& collection, const BodyLinker& main, Graph& graph) {
   constexpr int kAnyList = 5;
   constexpr int kItemOfList = 1;
   constexpr int kContentOfAny = 2;
@@ -64,7 +68,7 @@ void AddCollectedAssets(const pb::CollectionDef& collection, Graph& graph) {
     if (!item->Is(kItemOfList)) continue;
     pb::AssetFileDef asset;
     MergeWire(LastPayload(item->payload, kContentOfAny), asset);
-    graph.assets.push_back(asset.filename());
+    AddAsset(asset, main, graph);
   }
 }
 
@@ -85,13 +89,13 @@ void ReadMetaGraph(const BodyLinker& main, Graph& graph) {
   graph.restore_op = Locate(meta.saver_def().restore_op_name(), main);
   for (const auto& signature : meta.signature_def()) AddSignature(signature, main, graph);
   for (const pb::AssetFileDef& asset : meta.asset_file_def()) {
-    graph.assets.push_back(asset.filename());
+    AddAsset(asset, main, graph);
   }
   const bool has_initializer = !graph.initializers.empty();
   for (const auto& collection : meta.collection_def()) {
     const std::string& key = collection.key();
     if (key == "saved_model_assets" && meta.asset_file_def().empty()) {
-      AddCollectedAssets(collection.value(), graph);
+      AddCollectedAssets(collection.value(), main, graph);
     } else if (!has_initializer && (key == "saved_model_main_op" || key == "legacy_init_op")) {
       for (const std::string& name : collection.value().node_list().value()) {
         graph.initializers.push_back(Locate(name, main));

@@ -1,6 +1,7 @@
 #include "model/index/sites.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "graph/walk.h"
@@ -65,6 +66,22 @@ std::vector<int> FunctionsInsteadOfSignatures(const Graph& graph) {
   return bodies;
 }
 
+// TensorFlow 2 lists the nodes with side effects as a function's control results. In other graphs
+// a node may run although nothing depends on it.
+std::vector<bool> PrunedNodes(const Body& function) {
+  std::set<std::string_view> control_results;
+  for (const auto& result : function.def.control_ret()) control_results.insert(result.value());
+  std::vector<int> roots;
+  roots.reserve(function.results.size());
+  for (const TensorSource& result : function.results) roots.push_back(result.node);
+  for (int node = 0; std::cmp_less(node, function.nodes.size()); ++node) {
+    if (control_results.contains(function.nodes[node].name)) roots.push_back(node);
+  }
+  std::vector<bool> is_pruned(function.nodes.size(), true);
+  for (const int node : NodeWalker(function).Needs(roots)) is_pruned[node] = false;
+  return is_pruned;
+}
+
 bool MustCompile(const Body& function) {
   return std::ranges::any_of(function.def.attr(), [](const pb::AttrEntry& attr) {
     return attr.key() == "_XlaMustCompile" && attr.value().b();
@@ -108,6 +125,15 @@ Sites::Sites(const Graph& graph)
   };
   mark(ReachedFunctions(graph, offered, runs, is_plain),
        [](Site& site) { site.is_compiled = false; });
+  if (graph.objects.nodes().empty()) return;
+  for (const Body& body : graph.bodies) pruned_.push_back(PrunedNodes(body));
+}
+
+Site Sites::Of(int body, int node) const {
+  if (body == 0) return {.purpose = purposes_[node]};
+  Site site = functions_[body];
+  site.is_pruned = node != kNowhere && !pruned_.empty() && pruned_[body][node];
+  return site;
 }
 
 // Removes, leaves first, every function from which no cycle can be reached. If the main graph is

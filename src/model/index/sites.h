@@ -25,9 +25,11 @@ struct Site {
   Purpose purpose = Purpose::kSignature;
   // True if it runs only inside functions that XLA compiles.
   bool is_compiled = false;
+  // True for a node that its function's results do not depend on. It is built, but does not run.
+  bool is_pruned = false;
 
   // True if loading the model and calling its signatures can run the node.
-  bool Runs() const { return purpose >= Purpose::kRestore; }
+  bool Runs() const { return purpose >= Purpose::kRestore && !is_pruned; }
   auto operator<=>(const Site&) const = default;
 };
 
@@ -39,13 +41,13 @@ class Sites {
   explicit Sites(const Graph& graph);
 
   // `body` is a position in Graph::bodies. `node` may be kNowhere in a function.
-  Site Of(int body, int node) const {
-    return body == 0 ? Site{.purpose = purposes_[node]} : functions_[body];
-  }
+  Site Of(int body, int node) const;
 
  private:
   std::vector<Purpose> purposes_;
   std::vector<Site> functions_;
+  // For each function, which of its nodes are pruned. Empty if that is not known.
+  std::vector<std::vector<bool>> pruned_;
 };
 
 // Returns true if the reference, which is one of `caller`'s, makes XLA compile the function.

@@ -92,6 +92,24 @@ ModelFault Mismatch(const EdgeEnd& blamed, const PortType& own, const EdgeEnd& o
           .stage = Stage::kConstruction};
 }
 
+// Freezing turns each variable into a Const, and leaves behind the nodes that need a variable.
+bool LostItsVariable(const std::string& source, const PortType& given, const PortType& taken) {
+  if (taken.dtype == pb::DT_RESOURCE && given.dtype != pb::DT_RESOURCE) return source == "Const";
+  return taken.is_ref && !given.is_ref &&
+         (source == "Const" || source == "Switch" || source == "Enter");
+}
+
+void BlameFreezing(const std::string& reader, ModelFault& fault) {
+  const bool only_reads = reader == "ReadVariableOp" || reader.starts_with("ResourceGather") ||
+                          reader == "Switch" || reader == "Enter";
+  fault.cause = only_reads ? "a variable that was frozen while a node still reads it as one"
+                           : "a graph that was frozen while training";
+  fault.workaround = only_reads ? "freeze the graph again with convert_variables_to_constants_v2"
+                                : "build the graph for inference (training=False), and freeze that";
+  fault.explains_cause = true;
+  fault.is_broken_model = true;
+}
+
 FaultsBySite JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops, LayoutCache& layouts) {
   const EdgeEnd source(ops.from, true, layouts);
   const EdgeEnd reader(ops.to, false, layouts);
@@ -106,8 +124,10 @@ FaultsBySite JudgeEdges(const std::vector<Edge>& edges, const EdgeOps& ops, Layo
     }
     const std::optional<PortType> taken = reader.TypeOf(edge.to);
     if (!taken || (taken->dtype == given->dtype && (given->is_ref || !taken->is_ref))) continue;
-    add(ops.blames_source ? Mismatch(source, *given, reader, *taken)
-                          : Mismatch(reader, *taken, source, *given));
+    ModelFault fault = ops.blames_source ? Mismatch(source, *given, reader, *taken)
+                                         : Mismatch(reader, *taken, source, *given);
+    if (LostItsVariable(source.op(), *given, *taken)) BlameFreezing(reader.op(), fault);
+    add(fault);
   }
   return faults;
 }

@@ -98,6 +98,7 @@ void AddVersionFaults(const pb::VersionDef& versions, const Release* release, Fa
                 .subject = field,
                 .problem = problem,
                 .stage = Stage::kGraph,
+                .cause = fmt::format("the graph's {}", field),
                 .depends_on_ops = false});
   };
   if (versions.producer() < release->min_producer) {
@@ -128,11 +129,13 @@ FaultsBySite StructureFaultsOf(const GraphIndex& index) {
       const std::string example =
           fault.example.empty() ? ""
                                 : fmt::format(", '{}',", Abbreviate(fault.example, kLongestName));
-      const ModelFault first{.rule = &kGraphMalformed,
-                             .problem = fmt::format("{}{} is refused", fault.kind, example),
-                             .stage = Stage::kConstruction,
-                             .depends_on_ops = false,
-                             .is_broken_model = true};
+      const ModelFault first{
+          .rule = &kGraphMalformed,
+          .problem = fmt::format("{}{} is refused", fault.kind, example),
+          .stage = Stage::kConstruction,
+          .cause = fmt::format("{}{}", fault.kind, example.substr(0, example.size() - 1)),
+          .depends_on_ops = false,
+          .is_broken_model = true};
       NodeTally nodes = fault.node == kNowhere ? NodeTally() : index.TallyOf(body, fault.node);
       nodes.count = fault.count;
       faults[by_kind.try_emplace(fault.kind, first).first->second][index.SiteOf(body, fault.node)]
@@ -197,6 +200,7 @@ class GraphPass : public Pass {
       return ModelFault{.rule = &kFunctionUnsupported,
                         .problem = problem,
                         .stage = Stage::kGraph,
+                        .cause = "the graph's functions",
                         .depends_on_ops = false};
     };
     if (functions_are(FunctionSupport::kRefused) && !graph_.functions.empty()) {

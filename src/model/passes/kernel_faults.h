@@ -1,16 +1,14 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "model/passes/node_faults.h"
-#include "model/target.h"
 
 namespace opcompat {
 
-// Checks dtypes that the op's signature allows against the runtime. Returns a fault for each dtype
-// that the release does not have at all or, if it has them all, for a missing CPU kernel.
-std::vector<ModelFault> FindRuntimeDtypeFaults(const std::string& op, const DtypeChoice& dtypes,
-                                               const Target& target);
+// Checks nodes whose dtypes the op's signature allows. The release must have those dtypes, and a
+// kernel that takes them on a device where the nodes can be placed.
+void AddKernelFaults(const std::string& op, const KernelRequest& request, const NodesBySite& sites,
+                     const Target& target, FaultSink& faults);
 
 }  // namespace opcompat

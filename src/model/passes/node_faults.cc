@@ -127,7 +127,11 @@ class NodeJudge {
       CheckInputCount();
       CheckDeprecation();
     }
-    if (has_valid_values_) verdict_.dtypes[ChosenDtypes()][use.site].Add(use.nodes);
+    if (!has_valid_values_) return;
+    // A function is placed softly, so only the pins of the main graph bind.
+    const Pin pin = use.site.depth == Depth::kGraph ? PinOf(use.form->node.device()) : Pin::kNone;
+    verdict_.kernels[{ChosenDtypes(), pin, use.form->asks_for_labelled_kernel}][use.site].Add(
+        use.nodes);
   }
 
   SignatureVerdict Finish() && { return std::move(verdict_); }
@@ -285,7 +289,8 @@ ModelFault DtypeFault(const std::string& op, const std::string& attr, pb::DataTy
   return {.rule = &kDtypeNotAllowed,
           .op = op,
           .subject = attr,
-          .problem = fmt::format("{} = {} is not allowed", attr, DtypeShortName(dtype))};
+          .problem = fmt::format("{} = {} is not allowed", attr, DtypeShortName(dtype)),
+          .fails_placement = true};
 }
 
 }  // namespace opcompat

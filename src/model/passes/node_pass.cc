@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "graph/node_def.h"
+#include "model/inert_attrs.h"
 #include "model/model_rules.h"
+#include "model/op_packages.h"
 #include "model/passes/kernel_faults.h"
 #include "model/passes/node_faults.h"
 #include "registry/kernel_rules.h"
@@ -28,8 +30,9 @@ const Rule kOpUnchecked{
     .id = "op-unchecked",
     .severity = Severity::kInfo,
     .why =
-        "None of the op lists has the op, so its nodes were not checked. Lists leave out internal "
-        "ops, whose names start with an underscore.",
+        "None of the op lists has all of the op, so its nodes were not checked. Lists leave out "
+        "internal ops, whose names start with an underscore, and a dated release knows some ops "
+        "and attrs only by name.",
     .example = "An optimised graph has _FusedConv2D.",
     .fix = "Add a source that has the op, or try the model on the runtime itself.",
 };
@@ -41,6 +44,24 @@ bool IsAboutUnknownAttr(const ModelFault& fault, const Target& target) {
   return op != nullptr && op->unknown && std::ranges::count(op->unknown->attrs, fault.subject) > 0;
 }
 
+ModelFault UnregisteredOp(const std::string& op, const Target& target) {
+  ModelFault fault{.rule = &kUnknownOp,
+                   .op = op,
+                   .problem = "is not registered",
+                   .stage = Stage::kConstruction,
+                   .missing_op = op};
+  const OpPackage* package = FindPackageOf(op);
+  if (package == nullptr) return fault;
+  fault.problem = fmt::format("belongs to {}, and is not registered", package->name);
+  fault.cause = fmt::format("{} from {}", op, package->name);
+  if (std::ranges::count(target.packages, package->name) > 0) {
+    fault.rule = &kOpUnchecked;
+    fault.problem = fmt::format("belongs to {}, which is built in but unchecked", package->name);
+    fault.stage = Stage::kUnchecked;
+  }
+  return fault;
+}
+
 class NodePass : public Pass {
  public:
   explicit NodePass(const PassContext& context) : context_(context) {
@@ -48,7 +69,8 @@ class NodePass : public Pass {
     for (const auto& [name, uses] : context.index.uses()) {
       if (const Body* function = context.graph().FindFunction(name)) {
         const SignatureVerdict calls = JudgeNodes(uses, function->signature(), context);
-        if (calls.faults.empty() && calls.dtypes.size() == calls.dtypes.count({})) continue;
+        const auto has_dtypes = [](const auto& call) { return !call.first.dtypes.empty(); };
+        if (calls.faults.empty() && std::ranges::none_of(calls.kernels, has_dtypes)) continue;
       }
       names_.push_back(name);
     }
@@ -78,22 +100,27 @@ class NodePass : public Pass {
           faults.Add(fault, sites);
         }
       }
-      for (const auto& [dtypes, sites] : slot->second.dtypes) {
-        for (const ModelFault& fault : FindRuntimeDtypeFaults(op->name(), dtypes, target)) {
-          faults.Add(fault, sites);
-        }
+      for (const auto& [request, sites] : slot->second.kernels) {
+        AddKernelFaults(op->name(), request, sites, target, faults);
       }
     }
   }
 
  private:
-  static void AddUnknownAttr(ModelFault fault, const NodesBySite& sites, const Target& target,
-                             FaultSink& faults) {
+  void AddUnknownAttr(ModelFault fault, const NodesBySite& sites, const Target& target,
+                      FaultSink& faults) const {
     if (target.release != nullptr && target.release->ignores_unknown_attrs) {
-      if (fault.is_at_default) return;
+      if (fault.is_at_default || IsInertAttr(fault.op, fault.subject)) return;
       fault.stage = Stage::kRisk;
     }
-    faults.Add(fault, sites);
+    // Python removes such an attr from the main graph if the model's own op list gives its default.
+    const bool is_removed = fault.is_at_default && context_.graph().own_ops.Find(fault.op);
+    for (const auto& [site, nodes] : sites) {
+      fault.loaders = is_removed && site.depth == Depth::kGraph
+                          ? LoaderSet{Loader::kSession, Loader::kServing}
+                          : LoaderSet::All();
+      faults.Add(fault, site, nodes);
+    }
   }
 
   void AddUnlistedOp(const std::string& op, const Target& target, FaultSink& faults) {
@@ -111,14 +138,7 @@ class NodePass : public Pass {
                          .stage = Stage::kUnchecked},
                         sites);
     }
-    if (!IsInternalName(op)) {
-      return faults.Add({.rule = &kUnknownOp,
-                         .op = op,
-                         .problem = "is not registered",
-                         .stage = Stage::kConstruction,
-                         .missing_op = op},
-                        sites);
-    }
+    if (!IsInternalName(op)) return faults.Add(UnregisteredOp(op, target), sites);
     faults.Add({.rule = &kOpUnchecked,
                 .op = op,
                 .problem = "is internal, so it is unchecked",

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "model/fault.h"
 #include "model/index/graph_index.h"
@@ -53,6 +54,16 @@ class Pass {
  public:
   virtual ~Pass() = default;
   virtual void Run(const Target& target, FaultSink& faults) = 0;
+};
+
+// A pass whose faults are the same on every runtime.
+class FixedFaults : public Pass {
+ public:
+  explicit FixedFaults(FaultsBySite faults) : faults_(std::move(faults)) {}
+  void Run(const Target& /*target*/, FaultSink& faults) override { faults.Add(faults_); }
+
+ private:
+  FaultsBySite faults_;
 };
 
 }  // namespace opcompat

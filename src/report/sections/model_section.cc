@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
 
 #include "base/text.h"
-#include "model/model_rules.h"
+#include "model/answer.h"
 
 namespace opcompat {
 namespace {
@@ -41,40 +42,102 @@ nlohmann::ordered_json BlockerJson(const AssessedFault& assessed, const Advice& 
                               {"nodes", nodes.count},
                               {"example", nullptr},
                               {"first_accepted", nullptr}};
+  for (const Loader loader : kLoaders) {
+    if (assessed.impact.stopped.Has(loader)) json["loaders"].push_back(LoaderName(loader));
+  }
   if (nodes.count > 0) json["example"] = {{"node", nodes.name}, {"function", nodes.function}};
   if (!advice.first_accepted.empty()) json["first_accepted"] = advice.first_accepted;
   return json;
 }
 
+nlohmann::ordered_json VerdictJson(const Target& target, const Usability& usability) {
+  nlohmann::ordered_json json{{"against", target.label},
+                              {"loads", usability.loads},
+                              {"usable", usability.usable()},
+                              {"loaders", nlohmann::ordered_json::object()},
+                              {"needs", nullptr}};
+  for (const Loader loader : kLoaders) {
+    if (target.loader && loader != target.loader) continue;
+    json["loaders"][std::string(LoaderName(loader))] = !usability.stopped.Has(loader);
+  }
+  if (usability.need != Need::kNothing) {
+    json["needs"] = usability.need == Need::kGpu ? "gpu" : "other-device";
+  }
+  return json;
+}
+
+void AddVerdictLines(const Model& model, const Assessment& assessment, HeadedLines& section) {
+  std::map<Need, std::vector<const Target*>> usable;
+  std::vector<const Target*> doubtful, only_loading, failing;
+  for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
+    (is_doubtful        ? doubtful
+     : verdict.usable() ? usable[verdict.need]
+     : verdict.loads    ? only_loading
+                        : failing)
+        .push_back(target);
+    nlohmann::ordered_json json = VerdictJson(*target, verdict);
+    json["doubtful"] = is_doubtful;
+    section.json()["verdicts"].push_back(std::move(json));
+  }
+  for (const auto& [need, targets] : usable) {
+    section.AddLine("Usable on",
+                    need == Need::kNothing
+                        ? DescribeTargets(targets)
+                        : fmt::format("{}, but {}", DescribeTargets(targets), DescribeNeed(need)));
+  }
+  const auto add = [&](const char* label, const std::vector<const Target*>& targets) {
+    if (!targets.empty()) section.AddLine(label, DescribeTargets(targets));
+  };
+  add("Could not be checked on", doubtful);
+  // With no loader named, `loads` is about the graph alone, and not about the model's other parts.
+  const bool is_about_graph = model.IsSavedModel() && !assessment.verdicts.front().target->loader;
+  add(is_about_graph ? "Imports, but is not usable on" : "Loads, but is not usable on",
+      only_loading);
+  add("Does not load on", failing);
+}
+
+void AddMetaGraphs(const Model& model, const Assessment& assessment, HeadedLines& section) {
+  auto& graphs = section.json()["meta_graphs"] = nlohmann::ordered_json::array();
+  const auto& judged = assessment.verdicts.front().verdict.graphs;
+  for (const auto& entry : judged) {
+    const Graph& graph = model.graphs[entry.first];
+    auto verdicts = nlohmann::ordered_json::array();
+    std::vector<const Target*> usable, unusable;
+    for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
+      const Usability& own = verdict.graphs.at(entry.first);
+      verdicts.push_back(VerdictJson(*target, own));
+      if (!is_doubtful) (own.usable() ? usable : unusable).push_back(target);
+    }
+    graphs.push_back({{"tags", graph.tags}, {"verdicts", std::move(verdicts)}});
+    if (judged.size() == 1) continue;
+    std::vector<std::string> parts;
+    if (!usable.empty()) parts.push_back("usable on " + DescribeTargets(usable));
+    if (!unusable.empty()) parts.push_back("fails on " + DescribeTargets(unusable));
+    section.AddLine(fmt::format("Tags '{}'", DescribeTags(graph)), Join(parts, "; "));
+  }
+}
+
 }  // namespace
 
-std::shared_ptr<const Section> MakeModelSection(const Assessment& assessment,
+std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assessment& assessment,
                                                 const std::vector<Advice>& advice,
                                                 const std::string& producer) {
   auto section = std::make_shared<HeadedLines>();
-  std::vector<const Target*> usable, only_loading, failing;
-  for (std::size_t index = 0; index < assessment.targets.size(); ++index) {
-    const Target* target = assessment.targets[index];
-    const ModelVerdict& verdict = assessment.verdicts[index];
-    (verdict.usable() ? usable : verdict.loads ? only_loading : failing).push_back(target);
-    section->json()["verdicts"].push_back(
-        {{"against", target->label}, {"loads", verdict.loads}, {"usable", verdict.usable()}});
-  }
-  if (!usable.empty()) {
-    section->AddLine("Usable on", DescribeTargets(usable));
-  } else if (assessment.is_survey) {
-    section->AddLine("Usable on", "no bundled release");
-  }
-  if (!only_loading.empty())
-    section->AddLine("Loads, but is not usable on", DescribeTargets(only_loading));
-  if (!failing.empty()) section->AddLine("Does not load on", DescribeTargets(failing));
+  if (assessment.is_survey) section->AddLine("Releases", DescribeReleases(assessment));
+  AddVerdictLines(model, assessment, *section);
+  AddMetaGraphs(model, assessment, *section);
   std::set<std::string> unchecked;
   for (const AssessedFault& assessed : assessment.faults) {
-    if (assessed.fault.rule == &kOpUnchecked) unchecked.insert(assessed.fault.op);
+    const bool is_on_all = assessed.targets.size() == assessment.verdicts.size();
+    if (assessed.impact.effect == Effect::kUnchecked && (is_on_all || !assessment.is_survey)) {
+      unchecked.insert(assessed.fault.op);
+    }
   }
-  if (!unchecked.empty())
-    section->AddLine("Not judged, being internal",
-                     JoinWithAnd({unchecked.begin(), unchecked.end()}));
+  unchecked.erase("");
+  if (!unchecked.empty()) {
+    section->AddLine("Not checked", JoinWithAnd({unchecked.begin(), unchecked.end()}));
+  }
+  section->AddLine("Model", fmt::format("{}, {}", model.label, model.Describe()));
   section->AddLine("Producer", producer);
   section->json()["producer"] = producer;
   auto& blockers = section->json()["blockers"] = nlohmann::ordered_json::array();

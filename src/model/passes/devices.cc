@@ -1,0 +1,60 @@
+#include "model/passes/devices.h"
+
+#include <string>
+
+#include "base/text.h"
+#include "model/model_rules.h"
+
+namespace opcompat {
+
+const Rule kKernelUnchecked{
+    .id = "kernel-unchecked",
+    .severity = Severity::kInfo,
+    .why =
+        "It is not known whether the release can run the node on the device. Its kernels for that "
+        "device were not measured, and the builds that stand in for it do not settle the question.",
+    .example = "A dated release lies between one that lacks a kernel and one that has it.",
+    .fix = "Record your own build with 'opcompat capture', and give the file to --against.",
+};
+
+Pin PinOf(std::string_view device) {
+  Pin pin = Pin::kNone;
+  const std::string name = Lowercase(device);
+  for (std::string_view part : Split(name, '/')) {
+    if (part.starts_with("device:")) part.remove_prefix(part.find(':') + 1);
+    const std::string_view kind = part.substr(0, part.find(':'));
+    const std::string_view value = part.substr(kind.size());
+    const bool is_first = value.empty() || value == ":0" || value == ":*";
+    if (kind == "gpu") {
+      pin = Pin::kGpu;
+    } else if (kind == "cpu" && is_first) {
+      pin = Pin::kCpu;
+    } else if (!(kind.empty() || kind == "*" || part == "job:localhost" || part == "job:*" ||
+                 ((kind == "task" || kind == "replica") && is_first))) {
+      return Pin::kOther;
+    }
+  }
+  return pin;
+}
+
+std::optional<ModelFault> OnDeviceOf(const Target& target, ModelFault fault, Support gpu_helps) {
+  if (!target.device) {
+    fault.fails_placement = fault.stage == Stage::kPlacement;
+    fault.stage = Stage::kRisk;
+    fault.need = gpu_helps == Support::kYes ? Need::kGpu : Need::kOtherDevice;
+  } else if (target.device == Device::kGpu && gpu_helps == Support::kYes) {
+    return std::nullopt;
+  } else if (target.device == Device::kGpu && gpu_helps == Support::kUnknown) {
+    fault.rule = &kKernelUnchecked;
+    fault.problem += ", and may have none for the GPU,";
+    fault.stage = Stage::kUnchecked;
+  }
+  return fault;
+}
+
+bool IsCompiledBy(const Target& target, const Site& site) {
+  return site.is_compiled &&
+         (target.release == nullptr || target.release->behaviour.has_xla.Is(true) != Support::kNo);
+}
+
+}  // namespace opcompat

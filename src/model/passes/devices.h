@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/fault.h"
+#include "model/index/sites.h"
+#include "model/target.h"
+
+// What the passes about devices have in common.
+namespace opcompat {
+
+// The device that a node asks for.
+enum class Pin {
+  kNone,
+  kCpu,
+  kGpu,
+  // One that a plain process never has: a TPU, a second CPU device, or a device of another task.
+  kOther,
+};
+
+// Takes a device name such as "/gpu:0" or "/job:ps/task:1/device:CPU:0".
+Pin PinOf(std::string_view device);
+
+// Takes a fault that a node has on a machine with only a CPU, and returns what it is on the
+// target's device. `gpu_helps` tells whether a GPU avoids it. With no device named, the fault is
+// only a risk, and says what the model needs.
+std::optional<ModelFault> OnDeviceOf(const Target& target, ModelFault fault, Support gpu_helps);
+
+// Returns true if XLA compiles the node, which then needs no plain kernel.
+bool IsCompiledBy(const Target& target, const Site& site);
+
+}  // namespace opcompat

@@ -1,0 +1,79 @@
+#include "model/passes/object_pass.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <string>
+
+#include "model/model_rules.h"
+
+namespace opcompat {
+
+const Rule kObjectUnknown{
+    .id = "object-unknown",
+    .severity = Severity::kError,
+    .why =
+        "tf.saved_model.load rebuilds every saved object, and stops at a kind that its release "
+        "does not know. The other loaders do not read the objects.",
+    .example = "A custom gradient was saved with a captured_tensor, which 2.4 does not know.",
+    .fix = "Upgrade the runtime, or load the model in a session.",
+};
+
+namespace {
+
+class ObjectPass : public Pass {
+ public:
+  explicit ObjectPass(const PassContext& context) {
+    if (!context.model.IsSavedModel()) return;
+    for (const pb::SavedObject& object : context.graph().objects.nodes()) {
+      const auto* kind = pb::SavedObject::descriptor()->FindFieldByNumber(object.kind_case());
+      kinds_.emplace(kind == nullptr ? kOtherKind : kind->name());
+    }
+  }
+
+  void Run(const Target& target, FaultSink& faults) override {
+    if (target.release == nullptr || kinds_.empty()) return;
+    const Fact<std::set<std::string>>& known = target.release->behaviour.saved_object_kinds;
+    if (known.Is({}) == Support::kYes) {
+      return faults.Add(
+          Unknown("", "there is no Python loader for saved objects", "saved objects"));
+    }
+    for (const std::string& kind : kinds_) {
+      const Support support = known.Contains(kind);
+      if (support == Support::kYes) continue;
+      const std::string what = fmt::format("a saved object of the kind '{}'", kind);
+      ModelFault fault = Unknown(kind, what + " is unknown to Python's loader", what);
+      if (support == Support::kUnknown) {
+        fault.problem = what + " may be unknown to Python's loader";
+        fault.stage = Stage::kUnchecked;
+      }
+      faults.Add(fault);
+    }
+  }
+
+ private:
+  // A kind that is newer than our schema.
+  static constexpr const char* kOtherKind = "other";
+
+  static ModelFault Unknown(const std::string& kind, const std::string& problem,
+                            const std::string& cause) {
+    return {.rule = &kObjectUnknown,
+            .subject = kind,
+            .problem = problem,
+            .stage = Stage::kLoading,
+            .loaders = {Loader::kPython},
+            .cause = cause,
+            .workaround = "load the model in a session",
+            .depends_on_ops = false};
+  }
+
+  std::set<std::string> kinds_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeObjectPass(const PassContext& context) {
+  return std::make_unique<ObjectPass>(context);
+}
+
+}  // namespace opcompat

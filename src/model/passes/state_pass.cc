@@ -1,0 +1,156 @@
+#include "model/passes/state_pass.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "graph/node_def.h"
+#include "graph/walk.h"
+#include "model/model_rules.h"
+
+namespace opcompat {
+
+const Rule kStateUninitialized{
+    .id = "state-uninitialized",
+    .severity = Severity::kError,
+    .why =
+        "A signature reads a variable or a table that neither the restore op nor an initializer "
+        "fills. The model loads, and then fails with \"Could not find variable\" or \"Table not "
+        "initialized\". Python's loader often runs such a model, since it does not use those ops.",
+    .example = "A Keras 3 model was saved with tf.saved_model.save instead of model.export().",
+    .fix =
+        "Export the model again so that it tracks its variables and tables: with model.export() in "
+        "Keras 3, and with main_op=tf.tables_initializer() in TensorFlow 1.",
+};
+
+namespace {
+
+bool IsVariable(const Node& node) {
+  return node.op() == "VarHandleOp" || node.op() == "VariableV2" || node.op() == "Variable";
+}
+
+// Mutable tables start out empty, and need no initializer.
+bool IsTable(const Node& node) { return node.op() == "HashTableV2" || node.op() == "HashTable"; }
+
+// Returns true if a node with this op can be the first to use a variable or a table.
+bool TakesEmptyState(std::string_view op) {
+  return op == "Assign" || op == "AssignVariableOp" || op == "VarIsInitializedOp" ||
+         op == "IsVariableInitialized" || op.starts_with("InitializeTable") ||
+         op.starts_with("LookupTableImport") || op.starts_with("LookupTableSize");
+}
+
+// Nodes with the same shared name stand for the same variable or table.
+std::string_view ResourceOf(const Node& node) {
+  const pb::AttrValue* shared = FindNodeAttr(node.form->node, "shared_name");
+  return shared == nullptr || shared->s().empty() ? node.name : shared->s();
+}
+
+class StateFinder {
+ public:
+  explicit StateFinder(const Graph& graph) : graph_(graph) {}
+
+  // Returns the variables and tables of the main graph that signatures read while they are empty.
+  std::set<int> FindEmpty(const GraphIndex& index) {
+    const std::vector<Node>& nodes = graph_.main().nodes;
+    std::vector<int> roots{graph_.restore_op.node};
+    for (const NamedNode& initializer : graph_.initializers) roots.push_back(initializer.node);
+    std::set<std::string_view> filled;
+    for (const int node : NodeWalker(graph_.main()).Needs(roots)) {
+      if (IsVariable(nodes[node]) || IsTable(nodes[node])) filled.insert(ResourceOf(nodes[node]));
+    }
+    std::set<int> read;
+    for (int reader = 0; std::cmp_less(reader, nodes.size()); ++reader) {
+      if (index.SiteOf(0, reader).purpose != Purpose::kSignature) continue;
+      for (int input = 0; std::cmp_less(input, nodes[reader].inputs.size()); ++input) {
+        const int source = nodes[reader].inputs[input].node;
+        if (source == kNowhere || index.SiteOf(0, source).purpose != Purpose::kSignature) continue;
+        const Node& state = nodes[source];
+        if (!(IsVariable(state) || IsTable(state)) || filled.contains(ResourceOf(state))) continue;
+        const Reader first = FirstReader({&nodes[reader], input});
+        if (first.node == nullptr) continue;
+        if (first.input == 0 && TakesEmptyState(first.node->op())) {
+          filled.insert(ResourceOf(state));
+        } else {
+          read.insert(source);
+        }
+      }
+    }
+    std::erase_if(read, [&](int node) { return filled.contains(ResourceOf(nodes[node])); });
+    return read;
+  }
+
+ private:
+  struct Reader {
+    const Node* node = nullptr;
+    int input = 0;
+  };
+
+  // Follows a tensor into calls, to the first node that uses it. The node is null if none does.
+  Reader FirstReader(Reader reader) {
+    for (std::size_t depth = 0; reader.node != nullptr && depth < graph_.bodies.size(); ++depth) {
+      const NodeForm& form = *reader.node->form;
+      const bool is_call =
+          IsPartitionedCall(form.node) || graph_.functions.contains(form.node.op());
+      if (!is_call || form.references.empty() || form.references.back().body == kNowhere) break;
+      const int body = form.references.back().body;
+      const auto [readers, is_new] = first_readers_.try_emplace(body);
+      if (is_new) readers->second = FirstReadersOfArgs(graph_.bodies[body]);
+      reader = readers->second[reader.input];
+    }
+    return reader;
+  }
+
+  static std::map<int, Reader> FirstReadersOfArgs(const Body& function) {
+    std::map<int, Reader> readers;
+    for (const Node& node : function.nodes) {
+      for (int input = 0; std::cmp_less(input, node.inputs.size()); ++input) {
+        const int arg = node.inputs[input].arg;
+        if (arg != kNowhere) readers.try_emplace(arg, Reader{&node, input});
+      }
+    }
+    return readers;
+  }
+
+  const Graph& graph_;
+  // By function and arg.
+  std::map<int, std::map<int, Reader>> first_readers_;
+};
+
+ModelFault EmptyState(bool is_table, const Graph& graph) {
+  const char* kind = is_table ? "table" : "variable";
+  // For a model of TensorFlow 1, Python makes up a restore op and an initializer if it has none.
+  const bool stops_python =
+      !graph.initializers.empty() && (is_table || !graph.restore_op.name.empty());
+  return {
+      .rule = &kStateUninitialized,
+      .subject = kind,
+      .problem = fmt::format("a signature reads a {} that {} fills", kind,
+                             is_table ? "no initializer" : "the restore op never"),
+      .stage = Stage::kRun,
+      .loaders = stops_python ? LoaderSet::All() : LoaderSet{Loader::kSession, Loader::kServing},
+      .cause = is_table ? "a table that is never initialized"
+                        : "variables that the restore op never fills",
+      .depends_on_ops = false,
+      .is_broken_model = true};
+}
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeStatePass(const PassContext& context) {
+  const Graph& graph = context.graph();
+  FaultsBySite faults;
+  const bool lost_restore_op = !graph.restore_op.name.empty() && graph.restore_op.node == kNowhere;
+  // The user of any other model, or of one without signatures, decides what to run first.
+  if (context.model.IsSavedModel() && !graph.signatures.empty() && !lost_restore_op) {
+    for (const int node : StateFinder(graph).FindEmpty(context.index)) {
+      faults[EmptyState(IsTable(graph.main().nodes[node]), graph)][{}].Add(
+          context.index.TallyOf(0, node));
+    }
+  }
+  return std::make_unique<FixedFaults>(std::move(faults));
+}
+
+}  // namespace opcompat

@@ -1,0 +1,90 @@
+#include "model/survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "model/model_rules.h"
+
+namespace opcompat {
+namespace {
+
+// An op that no release has is a custom op, which says nothing about the producer.
+bool CanHaveWritten(const Release& release, ModelJudge& judge, Targets& targets) {
+  const ModelVerdict verdict = judge.Against(targets.Load(release.label));
+  return std::ranges::none_of(verdict.faults, [&](const auto& entry) {
+    const ModelFault& fault = entry.first;
+    if (fault.rule != &kUnknownOp) return entry.second.effect == Effect::kStopsImport;
+    return std::ranges::any_of(targets.releases(),
+                               [&](const Release& other) { return other.FindOp(fault.op); });
+  });
+}
+
+std::string GuessProducer(int version, ModelJudge& judge, Targets& targets) {
+  if (version <= 0) return "unknown, since the graph has no producer version";
+  std::vector<const Release*> same;
+  const Release* before = nullptr;
+  const Release* after = nullptr;
+  for (const Release& release : targets.releases()) {
+    if (!release.is_graph_def_version_known) continue;
+    if (release.graph_def_version == version) same.push_back(&release);
+    if (release.graph_def_version < version) before = &release;
+    if (release.graph_def_version > version && after == nullptr) after = &release;
+  }
+  std::vector<std::string> guesses;
+  for (const Release* release : same) {
+    if (CanHaveWritten(*release, judge, targets)) guesses.push_back(release->label);
+  }
+  if (after == nullptr && same.empty()) {
+    guesses.push_back("a release after " + before->label);
+  } else if (same.empty() && CanHaveWritten(*after, judge, targets)) {
+    guesses.push_back(before == nullptr ? "a release before " + after->label
+                                        : fmt::format("a release between {} and {}", before->label,
+                                                      after->label));
+  }
+  if (guesses.empty()) {
+    return fmt::format("unknown, since no release of GraphDef version {} loads the graph", version);
+  }
+  return fmt::format("probably {} (GraphDef version {})", Join(guesses, " or "), version);
+}
+
+}  // namespace
+
+const Assessment& Survey::Get() {
+  if (asked_.is_survey) return asked_;
+  if (assessment_) return *assessment_;
+  const Target& first = *asked_.verdicts.front().target;
+  const auto all_share = [&](auto member) {
+    return std::ranges::all_of(asked_.verdicts, [&](const TargetVerdict& judged) {
+      return judged.target->*member == first.*member;
+    });
+  };
+  for (const Release& release : targets_.releases()) {
+    Target& target = releases_.emplace_back(targets_.Load(release.label));
+    target.device = first.device;
+    if (all_share(&Target::loader)) target.loader = first.loader;
+    if (all_share(&Target::packages)) target.packages = first.packages;
+    if (first.is_release && all_share(&Target::registries)) target.registries = first.registries;
+  }
+  return assessment_.emplace(Assess(judge_, releases_, true));
+}
+
+std::string DescribeProducer(ModelJudge& judge, Targets& targets) {
+  std::set<std::string> producers;
+  std::set<int> guessed;
+  for (const ModelJudge::JudgedGraph& judged : judge.graphs()) {
+    const Graph& graph = judged.index.graph();
+    const int version = graph.versions.producer();
+    if (!graph.tensorflow_version.empty()) {
+      producers.insert(
+          fmt::format("TensorFlow {} (GraphDef version {})", graph.tensorflow_version, version));
+    } else if (guessed.insert(version).second) {
+      producers.insert(GuessProducer(version, judge, targets));
+    }
+  }
+  return JoinWithAnd({producers.begin(), producers.end()});
+}
+
+}  // namespace opcompat

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/assessment.h"
+
+namespace opcompat {
+
+// The verdicts of all bundled releases, which advice rests on. They are worked out on first use.
+class Survey {
+ public:
+  // The releases get the loader, the device and the custom ops that all of `asked`'s targets share.
+  Survey(ModelJudge& judge, Targets& targets, const Assessment& asked)
+      : judge_(judge), targets_(targets), asked_(asked) {}
+
+  const Assessment& Get();
+
+ private:
+  ModelJudge& judge_;
+  Targets& targets_;
+  const Assessment& asked_;
+  std::vector<Target> releases_;
+  std::optional<Assessment> assessment_;
+};
+
+// Says which release wrote the model. If the model does not record that, it is guessed from the
+// GraphDef version, but never as a release that cannot load the model.
+std::string DescribeProducer(ModelJudge& judge, Targets& targets);
+
+}  // namespace opcompat
