@@ -23,7 +23,7 @@ struct HiddenPlace {
 };
 
 // The two sides of a change, whether they come from git or from a patch. Paths are absolute.
-struct Change {
+struct ProposedChange {
   // These are read on two threads at once, so they must not share an underlying FileTree.
   std::shared_ptr<const FileTree> before{}, after{};
   // Names the base in messages, after the word "at": "at the merge base with main".

@@ -60,7 +60,8 @@ void PlaceRemovedOps(Findings& findings, const Registry& ops) {
 
 class Comparison {
  public:
-  Comparison(const Sources& sources, const Change& change, const Sides& sides, GateResult& result)
+  Comparison(const Sources& sources, const ProposedChange& change, const Sides& sides,
+             GateResult& result)
       : sources_(sources),
         change_(change),
         sides_(sides),
@@ -213,7 +214,7 @@ class Comparison {
   }
 
   const Sources& sources_;
-  const Change& change_;
+  const ProposedChange& change_;
   const Sides& sides_;
   const ProjectState& base_;
   const ProjectState& today_;
@@ -239,8 +240,8 @@ void FinishResult(Sides sides, GateResult& result) {
   result.base = std::move(sides.base);
 }
 
-GateResult CompareSides(const Sources& sources, const ProjectSpec& spec, const Change& change,
-                        Sides sides) {
+GateResult CompareSides(const Sources& sources, const ProjectSpec& spec,
+                        const ProposedChange& change, Sides sides) {
   if (!sides.today.ops) {
     throw Error("{}", !sides.blindness.doubt.empty() ? sides.blindness.doubt
                                                      : DescribeMissingOps(spec.folder));

@@ -82,9 +82,9 @@ std::vector<HiddenPlace> FindHiddenSubmodules(
   return places;
 }
 
-Change ChangeInGit(const SharedRepository& repository, const std::string& before,
-                   const GitSide& named_after, std::string base_name) {
-  Change change{
+ProposedChange ChangeInGit(const SharedRepository& repository, const std::string& before,
+                           const GitSide& named_after, std::string base_name) {
+  ProposedChange change{
       .before = std::make_shared<GitTree>(repository, before, before.substr(0, kShortIdLength)),
       .base_name = std::move(base_name),
       .root = repository->root(),

@@ -19,7 +19,7 @@ std::vector<HiddenPlace> FindHiddenSubmodules(
     const std::function<bool(const std::string&)>& matters);
 
 // The change from the commit `before`, which is "" in a repository with no commit, to `after`.
-Change ChangeInGit(const SharedRepository& repository, const std::string& before,
-                   const GitSide& after, std::string base_name);
+ProposedChange ChangeInGit(const SharedRepository& repository, const std::string& before,
+                           const GitSide& after, std::string base_name);
 
 }  // namespace opcompat

@@ -35,7 +35,7 @@ class MultiBaseCheck {
     std::optional<GateResult> merged;
     std::optional<Sides> first;
     for (const BaseCommit& base : bases) {
-      const Change change = ChangeInGit(repository_, base.id, after, base.name);
+      const ProposedChange change = ChangeInGit(repository_, base.id, after, base.name);
       Sides sides = LoadSides(sources_, spec_, change, first ? &*first : nullptr);
       if (!first && bases.size() > 1) first = sides;
       GateResult result = CompareSides(sources_, spec_, change, std::move(sides));
@@ -79,7 +79,7 @@ class MultiBaseCheck {
 
   // A branch whose ops cannot be judged excuses nothing.
   Findings ChangesOfBranch(const std::string& fork, const std::string& tip) try {
-    const Change change = ChangeInGit(repository_, fork, {.commit = tip}, "the merge base");
+    const ProposedChange change = ChangeInGit(repository_, fork, {.commit = tip}, "the merge base");
     return CompareSides(sources_, spec_, change, LoadSides(sources_, spec_, change)).findings;
   } catch (const MissingGitData&) {
     throw;

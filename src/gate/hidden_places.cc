@@ -103,7 +103,7 @@ struct NeededPlace {
   Share Largest() const { return std::max(at_base, today); }
 };
 
-std::vector<NeededPlace> FindNeededPlaces(const ProjectSpec& spec, const Change& change,
+std::vector<NeededPlace> FindNeededPlaces(const ProjectSpec& spec, const ProposedChange& change,
                                           const ProjectState& base, const ProjectState& today) {
   const SideNeeds before(spec, *change.before, base);
   const SideNeeds after(spec, *change.after, today);
@@ -136,7 +136,7 @@ std::vector<NeededPlace> FindNeededPlaces(const ProjectSpec& spec, const Change&
 
 }  // namespace
 
-Blindness AssessHiddenPlaces(const ProjectSpec& spec, const Change& change,
+Blindness AssessHiddenPlaces(const ProjectSpec& spec, const ProposedChange& change,
                              const ProjectState& base, const ProjectState& today) {
   Blindness blindness;
   for (const NeededPlace& needed : FindNeededPlaces(spec, change, base, today)) {
@@ -158,8 +158,8 @@ Blindness AssessHiddenPlaces(const ProjectSpec& spec, const Change& change,
   return blindness;
 }
 
-void BlameHiddenPlaces(const ProjectSpec& spec, const Change& change, const ProjectState& base,
-                       const ProjectState& today, const Error& error) {
+void BlameHiddenPlaces(const ProjectSpec& spec, const ProposedChange& change,
+                       const ProjectState& base, const ProjectState& today, const Error& error) {
   const std::vector<NeededPlace> places = FindNeededPlaces(spec, change, base, today);
   const auto worst = std::ranges::max_element(places, {}, &NeededPlace::Largest);
   if (worst == places.end()) return;

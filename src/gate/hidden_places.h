@@ -21,12 +21,12 @@ struct Blindness {
 };
 
 // Throws if a hidden place holds all of the ops or the whole history.
-Blindness AssessHiddenPlaces(const ProjectSpec& spec, const Change& change,
+Blindness AssessHiddenPlaces(const ProjectSpec& spec, const ProposedChange& change,
                              const ProjectState& base, const ProjectState& today);
 
 // Call this when loading either side failed with `error`. If a hidden place may be the cause, it
 // throws an error that says so. Otherwise it returns.
-void BlameHiddenPlaces(const ProjectSpec& spec, const Change& change, const ProjectState& base,
-                       const ProjectState& today, const Error& error);
+void BlameHiddenPlaces(const ProjectSpec& spec, const ProposedChange& change,
+                       const ProjectState& base, const ProjectState& today, const Error& error);
 
 }  // namespace opcompat

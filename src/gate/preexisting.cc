@@ -156,7 +156,7 @@ void MarkAsPreexisting(Findings& findings, const Findings& earlier) {
   }
 }
 
-void MarkFaultsOfBase(const Sources& sources, const Change& change, const Sides& sides,
+void MarkFaultsOfBase(const Sources& sources, const ProposedChange& change, const Sides& sides,
                       const History& history, Findings& findings) {
   Findings harmless;
   Findings suspects;
@@ -182,7 +182,7 @@ void MarkFaultsOfBase(const Sources& sources, const Change& change, const Sides&
   }
 }
 
-std::string FindFileOutsideGit(const Change& change, const Sides& sides) {
+std::string FindFileOutsideGit(const ProposedChange& change, const Sides& sides) {
   for (const std::string& file : sides.today.reading.files) {
     const bool is_in_git = !sides.today.reading.files_from_disk.contains(file) &&
                            !change.after->IsUnversioned(file) && change.is_tracked(file);
@@ -196,7 +196,8 @@ std::string FindFileOutsideGit(const Change& change, const Sides& sides) {
   return "";
 }
 
-bool AreBaseOpsAllInGit(const Sources& sources, const Change& change, const ProjectState& base) {
+bool AreBaseOpsAllInGit(const Sources& sources, const ProposedChange& change,
+                        const ProjectState& base) {
   if (UsesOnlyFilesInGit(*change.before, base.reading)) return true;
   const std::optional<ReadingFromGit> reading =
       ReadFromGit(sources, *change.before, *base.files.ops, base.files.cpp);

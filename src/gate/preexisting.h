@@ -19,14 +19,15 @@ void MarkAsPreexisting(Findings& findings, const Findings& earlier);
 
 // Marks the findings that the base's ops also have against `history`. Where the base shows a fault
 // only with the help of something that is not in git, the finding gets a detail that says so.
-void MarkFaultsOfBase(const Sources& sources, const Change& change, const Sides& sides,
+void MarkFaultsOfBase(const Sources& sources, const ProposedChange& change, const Sides& sides,
                       const History& history, Findings& findings);
 
 // A file that today's ops or the base's were read from, and that git does not have; "" if there is
 // none. The headers of an installed TensorFlow do not count, since they register no ops.
-std::string FindFileOutsideGit(const Change& change, const Sides& sides);
+std::string FindFileOutsideGit(const ProposedChange& change, const Sides& sides);
 
 // Whether the base's ops are the same when they are read without the files that are not in git.
-bool AreBaseOpsAllInGit(const Sources& sources, const Change& change, const ProjectState& base);
+bool AreBaseOpsAllInGit(const Sources& sources, const ProposedChange& change,
+                        const ProjectState& base);
 
 }  // namespace opcompat

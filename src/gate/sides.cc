@@ -18,8 +18,8 @@ ProjectSpec WithConfigAsFlags(ProjectSpec spec, const ConfigFile& config) {
   return spec;
 }
 
-void Load(Sources& sources, const ProjectSpec& spec, const Change& change, const Sides* same_today,
-          Sides& sides) {
+void Load(Sources& sources, const ProjectSpec& spec, const ProposedChange& change,
+          const Sides* same_today, Sides& sides) {
   // Git does most of the base's work, in its own process, while today's files are parsed.
   std::future<ProjectState> base =
       std::async(NamesRelease(sides.base_files) ? std::launch::deferred : std::launch::async,
@@ -39,7 +39,7 @@ void Load(Sources& sources, const ProjectSpec& spec, const Change& change, const
 
 }  // namespace
 
-Sides LoadSides(Sources& sources, const ProjectSpec& named, const Change& change,
+Sides LoadSides(Sources& sources, const ProjectSpec& named, const ProposedChange& change,
                 const Sides* same_today) {
   const bool is_config_unversioned =
       named.config && (std::filesystem::is_other(named.config_path) || named.config_path == "-" ||

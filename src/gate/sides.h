@@ -20,7 +20,7 @@ struct Sides {
 // Reads each side with its own config. Pass an earlier result as `same_today` to reuse today's side
 // when it is judged against a second base. Throws if today's files, or the base's history, cannot
 // be read.
-Sides LoadSides(Sources& sources, const ProjectSpec& named, const Change& change,
+Sides LoadSides(Sources& sources, const ProjectSpec& named, const ProposedChange& change,
                 const Sides* same_today = nullptr);
 
 }  // namespace opcompat

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -35,6 +36,27 @@ TEST_CASE("a folder includes only from itself and the folders above it") {
       if (!line.starts_with("#include \"")) continue;
       INFO(line);
       CHECK(std::ranges::find(layers, Split(Split(line, '"').at(1), '/').at(0)) <= own);
+    }
+  }
+}
+
+// The linker silently merges the inline members of two such types.
+TEST_CASE("no two headers define a type of the same name") {
+  std::map<std::string, std::string> headers;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(SourcePath("src"))) {
+    if (file.path().extension() != ".h") continue;
+    const std::string text = ReadFile(file.path());
+    std::string scope;
+    for (const std::string_view line : Split(text, '\n')) {
+      if (line.starts_with("namespace opcompat")) scope = Split(line, ' ').at(1);
+      if (!(line.starts_with("struct ") || line.starts_with("class ")) || !line.ends_with('{') ||
+          line.find('<') != std::string_view::npos) {
+        continue;
+      }
+      const std::string name = scope + "::" + std::string(Split(line, ' ').at(1));
+      const auto [first, is_new] = headers.emplace(name, file.path());
+      INFO(name << " is in " << first->second << " and " << file.path());
+      CHECK(is_new);
     }
   }
 }

@@ -18,7 +18,7 @@ namespace {
 // misses a file that was split, rewritten or not staged yet.
 class BaseSearch {
  public:
-  BaseSearch(Sources& sources, const ProjectSpec& spec, const Change& change,
+  BaseSearch(Sources& sources, const ProjectSpec& spec, const ProposedChange& change,
              const ProjectState& today, BaseFiles& files, ProjectState& base)
       : sources_(sources),
         spec_(spec),
@@ -296,7 +296,7 @@ class BaseSearch {
 
   Sources& sources_;
   const ProjectSpec& spec_;
-  const Change& change_;
+  const ProposedChange& change_;
   const ProjectState& today_;
   BaseFiles& files_;
   ProjectState& base_;
@@ -304,7 +304,7 @@ class BaseSearch {
 
 }  // namespace
 
-void SearchBase(Sources& sources, const ProjectSpec& spec, const Change& change,
+void SearchBase(Sources& sources, const ProjectSpec& spec, const ProposedChange& change,
                 const ProjectState& today, BaseFiles& files, ProjectState& base) {
   BaseSearch(sources, spec, change, today, files, base).Run();
 }

@@ -12,7 +12,7 @@ using MaybePath = std::optional<std::string>;
 
 class BaseLocator {
  public:
-  BaseLocator(const ProjectSpec& spec, const Change& change, const ProjectFiles& today,
+  BaseLocator(const ProjectSpec& spec, const ProposedChange& change, const ProjectFiles& today,
               const std::optional<ConfigFile>& config)
       : spec_(spec), change_(change), today_(today), base_{.files = {.config = config}} {
     try {
@@ -126,7 +126,7 @@ class BaseLocator {
   }
 
   const ProjectSpec& spec_;
-  const Change& change_;
+  const ProposedChange& change_;
   const ProjectFiles& today_;
   std::optional<ProjectSettings> settings_;
   BaseFiles base_;
@@ -152,8 +152,8 @@ bool TryLoadOps(const Sources& sources, const FileTree& tree, const std::string&
 
 }  // namespace
 
-BaseFiles LocateBase(const ProjectSpec& spec, const Change& change, const ProjectFiles& today,
-                     const std::optional<ConfigFile>& config) {
+BaseFiles LocateBase(const ProjectSpec& spec, const ProposedChange& change,
+                     const ProjectFiles& today, const std::optional<ConfigFile>& config) {
   return BaseLocator(spec, change, today, config).Locate();
 }
 
@@ -162,7 +162,7 @@ bool NamesRelease(const BaseFiles& base) {
          IsReleaseSpelling(base.files.history.value_or(""));
 }
 
-ProjectState LoadBase(Sources& sources, const Change& change, const BaseFiles& base) {
+ProjectState LoadBase(Sources& sources, const ProposedChange& change, const BaseFiles& base) {
   ProjectState state{.files = base.files};
   if (const MaybePath& history = base.files.history; history && IsReleaseSpelling(*history)) {
     state.history = sources.LoadHistory(*history);

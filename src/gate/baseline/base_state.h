@@ -29,13 +29,13 @@ struct BaseFiles {
 
 // Looks for the base's files at the paths that the flags and the base's `config` give, and then at
 // today's paths.
-BaseFiles LocateBase(const ProjectSpec& spec, const Change& change, const ProjectFiles& today,
-                     const std::optional<ConfigFile>& config);
+BaseFiles LocateBase(const ProjectSpec& spec, const ProposedChange& change,
+                     const ProjectFiles& today, const std::optional<ConfigFile>& config);
 
 // If the ops cannot be read, the error goes into `ops_error`. Throws if the history cannot be read,
 // or if git lacks any data. This may run in parallel with loading today's files, unless
 // NamesRelease is true.
-ProjectState LoadBase(Sources& sources, const Change& change, const BaseFiles& base);
+ProjectState LoadBase(Sources& sources, const ProposedChange& change, const BaseFiles& base);
 
 bool NamesRelease(const BaseFiles& base);
 

@@ -230,14 +230,14 @@ class SideBuilder {
     }
   }
 
-  Change Finish(const PlacedPatch& patch) {
+  ProposedChange Finish(const PlacedPatch& patch) {
     std::set<std::string> changed;
     for (const FilePatch& part : patch.parts) changed.insert({part.old_path, part.new_path});
     changed.erase("");
-    Change change{.before = before_,
-                  .after = after_,
-                  .base_name = "the patch's base",
-                  .root = repository_ ? repository_->root() : patch.root};
+    ProposedChange change{.before = before_,
+                          .after = after_,
+                          .base_name = "the patch's base",
+                          .root = repository_ ? repository_->root() : patch.root};
     change.list_changed = [changed] { return std::vector(changed.begin(), changed.end()); };
     change.find_hidden = [hidden = hidden_, submodules = submodules_, repository = repository_,
                           changed](const auto& matters) {

@@ -9,7 +9,7 @@
 namespace opcompat {
 
 struct PatchChange {
-  Change change{};
+  ProposedChange change{};
   // The files that the patch does not fit. They are among the change's hidden places.
   std::set<std::string> misfits{};
 };

@@ -51,7 +51,8 @@ bool ChangesMissingOpList(const PlacedPatch& patch, const ProjectFiles& files) {
 
 // Whether the patch changes the history but not the ops. This is normal: TensorFlow updates its
 // history in separate commits, which may come before or after the commit that changes the ops.
-bool ChangesHistoryAlone(const PlacedPatch& patch, const Change& change, const Sides& sides) {
+bool ChangesHistoryAlone(const PlacedPatch& patch, const ProposedChange& change,
+                         const Sides& sides) {
   const ProjectState& base = sides.base;
   const ProjectState& today = sides.today;
   if (!today.ops) return base.history || today.history;
