@@ -70,11 +70,12 @@ void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Tar
   for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
     if (!assessment.is_survey) std::ranges::for_each(target->notes, note);
     if (verdict.usable() && !target->ListsCpuKernels()) without_kernels.push_back(target);
-    const bool asks_gpu = target->device == Device::kGpu || verdict.need != Need::kNothing;
+    const bool asks_gpu = target->device == Device::kGpu || verdict.need >= Need::kGpu;
     if (asks_gpu && target->is_release && !target->release->gpu_kernels.borrowed_from.empty()) {
       note(fmt::format("GPU kernels are those of {}.", target->release->gpu_kernels.borrowed_from));
     }
-    if (verdict.need != Need::kNothing) note("To fail on what a machine lacks, give --device.");
+    if (verdict.need == Need::kPython) note("To fail without Python, give --loader serving.");
+    if (verdict.need >= Need::kGpu) note("To fail on what a machine lacks, give --device.");
   }
   if (!without_kernels.empty()) {
     note(fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -17,36 +18,74 @@ struct Splice {
   std::string replacement{};
 };
 
-// Turns the edits that lie in `message` into splices, in the order of the file, and removes them
-// from `edits`. Returns the new size of the message.
-std::size_t PlanSplices(std::string_view message, std::span<const ModelEdit>& edits,
-                        std::vector<Splice>& splices) {
-  std::size_t size = message.size();
-  const auto next_is_in = [&](std::string_view range) {
-    return !edits.empty() && edits.front().part.data() >= range.data() &&
-           edits.front().part.end() <= range.end();
-  };
-  WireFields fields(message);
-  for (std::optional<WireField> field; next_is_in(message) && (field = fields.Next());) {
-    if (!field->is_delimited || !next_is_in(field->payload)) continue;
-    size -= field->whole.size();
-    if (edits.front().part.size() == field->payload.size()) {
-      Splice& splice = splices.emplace_back(Splice{field->whole});
-      for (const std::string& replacement : edits.front().replacements) {
-        splice.replacement += WireHeader(field->number, replacement.size()) + replacement;
-      }
-      size += splice.replacement.size();
-      edits = edits.subspan(1);
-      continue;
-    }
-    const std::size_t header = splices.size();
-    splices.push_back({field->whole.substr(0, field->whole.size() - field->payload.size())});
-    const std::size_t inner_size = PlanSplices(field->payload, edits, splices);
-    splices[header].replacement = WireHeader(field->number, inner_size);
-    size += splices[header].replacement.size() + inner_size;
-  }
-  return size;
+bool Encloses(std::string_view range, std::string_view part) {
+  return std::less_equal()(range.begin(), part.begin()) &&
+         std::less_equal()(part.end(), range.end());
 }
+
+bool IsSameRange(std::string_view a, std::string_view b) {
+  return a.data() == b.data() && a.size() == b.size();
+}
+
+// Turns changes into splices. Both are in the order of the file.
+class SplicePlanner {
+ public:
+  SplicePlanner(std::span<const ModelEdit> edits, std::span<const ModelAddition> additions)
+      : edits_(edits), additions_(additions) {}
+
+  // Plans the changes that lie in `message`, and returns its new size.
+  std::size_t Plan(std::string_view message) {
+    std::string added;
+    for (; !additions_.empty() && IsSameRange(additions_.front().message, message);
+         additions_ = additions_.subspan(1)) {
+      added += additions_.front().fields;
+    }
+    std::size_t size = message.size() + added.size();
+    WireFields fields(message);
+    for (std::optional<WireField> field; HasChangeIn(message) && (field = fields.Next());) {
+      if (!field->is_delimited || !HasChangeIn(field->payload)) continue;
+      const bool is_replaced = !edits_.empty() && IsSameRange(edits_.front().part, field->payload);
+      size = size - field->whole.size() + (is_replaced ? Replace(*field) : PlanInside(*field));
+    }
+    if (!added.empty()) splices_.push_back({message.substr(message.size()), std::move(added)});
+    return size;
+  }
+
+  std::vector<Splice> Finish() && {
+    if (!edits_.empty() || !additions_.empty()) {
+      throw std::logic_error("a change is not to a field of the model, or lies in an edited part");
+    }
+    return std::move(splices_);
+  }
+
+ private:
+  bool HasChangeIn(std::string_view range) const {
+    return (!edits_.empty() && Encloses(range, edits_.front().part)) ||
+           (!additions_.empty() && Encloses(range, additions_.front().message));
+  }
+
+  // These two return the new size of the field.
+  std::size_t Replace(const WireField& field) {
+    Splice& splice = splices_.emplace_back(Splice{field.whole});
+    for (const std::string& replacement : edits_.front().replacements) {
+      splice.replacement.append(WireHeader(field.number, replacement.size())).append(replacement);
+    }
+    edits_ = edits_.subspan(1);
+    return splice.replacement.size();
+  }
+
+  std::size_t PlanInside(const WireField& field) {
+    const std::size_t header = splices_.size();
+    splices_.push_back({field.whole.substr(0, field.whole.size() - field.payload.size())});
+    const std::size_t size = Plan(field.payload);
+    splices_[header].replacement = WireHeader(field.number, size);
+    return splices_[header].replacement.size() + size;
+  }
+
+  std::span<const ModelEdit> edits_;
+  std::span<const ModelAddition> additions_;
+  std::vector<Splice> splices_;
+};
 
 // `out` may be `in`, if no splice makes the file longer.
 void CopySpliced(const char* in, const std::vector<Splice>& splices, char* out) {
@@ -60,14 +99,18 @@ void CopySpliced(const char* in, const std::vector<Splice>& splices, char* out) 
 
 }  // namespace
 
-ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits) {
+ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits,
+                     std::vector<ModelAddition> additions) {
   model.graphs.clear();
+  // The nodes no longer match the lines of the file that was read.
+  model.file->outline = {};
   std::string& bytes = model.file->bytes;
   std::ranges::sort(edits, {}, [](const ModelEdit& edit) { return edit.part.data(); });
-  std::span<const ModelEdit> pending = edits;
-  std::vector<Splice> splices;
-  const std::size_t size = PlanSplices(bytes, pending, splices);
-  if (!pending.empty()) throw std::logic_error("an edit is not a field of the model's file");
+  std::ranges::stable_sort(additions, {},
+                           [](const ModelAddition& addition) { return addition.message.data(); });
+  SplicePlanner planner(edits, additions);
+  const std::size_t size = planner.Plan(bytes);
+  std::vector<Splice> splices = std::move(planner).Finish();
   splices.push_back({std::string_view(bytes).substr(bytes.size())});
   const bool grows = std::ranges::any_of(splices, [](const Splice& splice) {
     return splice.replacement.size() > splice.bytes.size();

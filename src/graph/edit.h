@@ -18,9 +18,18 @@ struct ModelEdit {
   std::vector<std::string> replacements{};
 };
 
-// Returns the model's file with the edits made; ReadModel gives the new graph. No other byte
-// changes, except for the lengths of the enclosing messages, so unknown fields are kept. No edit
-// may lie inside another. If none makes its part longer, the file is not copied.
-ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits);
+// New fields for one message of a model's file, such as the first node of a function.
+struct ModelAddition {
+  // A Node's, a Body's or a Graph's `bytes`, or any other message, as a view into the file.
+  std::string_view message{};
+  // In the wire format, with their tags. They go after the message's other fields.
+  std::string fields{};
+};
+
+// Returns the model's file with the changes made; ReadModel gives the new graph. No other byte
+// changes, except for the lengths of the enclosing messages, so unknown fields are kept. No change
+// may lie in the part of an edit. If none makes its part longer, the file is not copied.
+ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits,
+                     std::vector<ModelAddition> additions = {});
 
 }  // namespace opcompat

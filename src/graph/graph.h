@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -162,6 +163,10 @@ struct Graph {
   Registry own_ops{};
   std::vector<Signature> signatures{};
   NamedNode save_op{}, restore_op{};
+  // The node that a loader feeds with the path of the variables.
+  NamedNode restore_path{};
+  // The positions in the main graph of the variables that TensorFlow 1 lists as local.
+  std::set<int> local_variables{};
   // What a loader runs after the restore op, such as the initializers of tables.
   std::vector<NamedNode> initializers{};
   std::vector<Asset> assets{};

@@ -173,6 +173,7 @@ std::string StatusOf(const TargetVerdict& judged) {
 
 std::string_view DescribeNeed(Need need) {
   if (need == Need::kNothing) return "";
+  if (need == Need::kPython) return "needs Python";
   return need == Need::kGpu ? "needs a GPU" : "needs more than a CPU or a GPU";
 }
 

@@ -57,7 +57,7 @@ std::vector<Detail> DetailsOf(const AssessedFault& assessed, const Model& model)
 }  // namespace
 
 bool IsAboutKernel(const ModelFault& fault) {
-  return fault.rule == &kKernelMissing || fault.rule == &kKernelRefuses;
+  return fault.rule == &kKernelMissing || fault.rule == &kCpuKernelLimit;
 }
 
 bool TargetVerdict::CannotRuleOut(const ModelFault& fault) const {

@@ -32,8 +32,8 @@ enum class Stage {
   kLoading,
 };
 
-// What a model needs besides a CPU, least first.
-enum class Need { kNothing, kGpu, kOtherDevice };
+// What a model needs besides TensorFlow's library and a CPU, least first.
+enum class Need { kNothing, kPython, kGpu, kOtherDevice };
 
 // One thing that is wrong with a model. Its words are the same for every runtime that has the
 // fault, so that reports can list it once.
@@ -57,7 +57,7 @@ struct ModelFault {
   std::string missing_op{};
   // True for an unknown attr whose value is the producer's default.
   bool is_at_default = false;
-  // If no device was named, what the model needs in order not to have the fault.
+  // If no device or loader was named, what the model needs in order not to have the fault.
   Need need = Need::kNothing;
   // True if `cause` says more than `problem`, so that the finding shows it too.
   bool explains_cause = false;

@@ -5,13 +5,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/effects.h"
-#include "model/passes/callback_pass.h"
 #include "model/passes/edge_pass.h"
 #include "model/passes/files_pass.h"
 #include "model/passes/graph_pass.h"
 #include "model/passes/node_pass.h"
 #include "model/passes/object_pass.h"
 #include "model/passes/pin_pass.h"
+#include "model/passes/python_pass.h"
 #include "model/passes/refusal_pass.h"
 #include "model/passes/signature_pass.h"
 #include "model/passes/state_pass.h"
@@ -21,9 +21,8 @@ namespace opcompat {
 namespace {
 
 constexpr std::array kPasses{
-    MakeGraphPass,   MakeNodePass,     MakeEdgePass,   MakePinPass,
-    MakeRefusalPass, MakeCallbackPass, MakeXlaPass,    MakeSignaturePass,
-    MakeStatePass,   MakeFilesPass,    MakeObjectPass,
+    MakeGraphPass, MakeNodePass,      MakeEdgePass,  MakePinPass,   MakeRefusalPass, MakePythonPass,
+    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass,
 };
 
 // Adds the faults of one graph to a verdict.

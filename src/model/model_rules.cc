@@ -10,7 +10,7 @@ RuleList ModelRules() {
       &kAttrValue,         &kInputCount,       &kEdgeMismatch,       &kGraphMalformed,
       &kDeprecatedOp,      &kGraphVersion,     &kDefaultDiffers,     &kFunctionUnsupported,
       &kFunctionNameTaken, &kFunctionMissing,  &kFunctionRecursive,  &kDeviceMissing,
-      &kKernelRefuses,     &kPythonCallback,   &kCallModuleVersion,  &kCallModulePlatform,
+      &kCpuKernelLimit,    &kPythonCallback,   &kCallModuleVersion,  &kCallModulePlatform,
       &kXlaMissing,        &kSignatureInvalid, &kStateUninitialized, &kFileMissing,
       &kObjectUnknown,     &kKernelUnchecked,  &kOpUnchecked,        &kVersionUnchecked,
       &kFieldUnchecked,    &kListLacksOp};

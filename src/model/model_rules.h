@@ -12,7 +12,7 @@ extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionName
     kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
 extern const Rule kEdgeMismatch, kGraphMalformed, kListLacksOp;
 // Rules about whether a model that loads will run.
-extern const Rule kDeviceMissing, kKernelRefuses, kKernelUnchecked, kPythonCallback,
+extern const Rule kDeviceMissing, kCpuKernelLimit, kKernelUnchecked, kPythonCallback,
     kCallModuleVersion, kCallModulePlatform, kXlaMissing;
 // Rules about the parts of a SavedModel.
 extern const Rule kSignatureInvalid, kStateUninitialized, kFileMissing, kObjectUnknown;

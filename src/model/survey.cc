@@ -65,6 +65,7 @@ const Assessment& Survey::Get() {
     Target& target = releases_.emplace_back(targets_.Load(release.label));
     target.device = first.device;
     if (all_share(&Target::loader)) target.loader = first.loader;
+    if (all_share(&Target::lacks_python)) target.lacks_python = first.lacks_python;
     if (all_share(&Target::packages)) target.packages = first.packages;
     if (first.is_release && all_share(&Target::registries)) target.registries = first.registries;
   }

@@ -45,8 +45,7 @@ Support Target::TreatsFunctionsAs(FunctionSupport support) const {
 }
 
 const OpEntry* Target::FindOp(std::string_view name) const {
-  const bool lacks_python = loader && loader != Loader::kPython;
-  if (is_release && !(lacks_python && release->python_only_ops.contains(name))) {
+  if (is_release && !(RunsWithoutPython() && release->python_only_ops.contains(name))) {
     if (const OpEntry* op = release->FindOp(name)) return op;
   }
   for (const auto& registry : registries) {
@@ -76,6 +75,8 @@ Target Targets::Load(const std::string& spelling, const std::string& like) {
     if (named == nullptr) named = sources_.FindRelease("tf:" + like);
     target.release = named->release;
     target.loader = named->loader;
+    target.lacks_python = named->loader.value_or(Loader::kPython) != Loader::kPython ||
+                          named->release->origin == Release::Origin::kLibrary;
     target.packages = named->packages;
     target.notes = named->notes;
   }

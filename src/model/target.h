@@ -29,6 +29,8 @@ struct Target {
   std::vector<std::shared_ptr<const Registry>> registries{};
   // From a named runtime or from --loader. With none, the model must work with all loaders.
   std::optional<Loader> loader{};
+  // True for a server, a language binding or a C library.
+  bool lacks_python = false;
   // With no device, a model that needs a GPU is usable, and the report says what it needs.
   std::optional<Device> device{};
   // The packages of custom ops that a named runtime is built with.
@@ -36,6 +38,7 @@ struct Target {
   // Sentences that a report must have if the user named this target.
   std::vector<std::string> notes{};
 
+  bool RunsWithoutPython() const { return lacks_python || loader == Loader::kServing; }
   // Null if there is none.
   const OpEntry* FindOp(std::string_view name) const;
   // The ops of the first source. For a release, this parses them all.

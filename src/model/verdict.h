@@ -41,7 +41,7 @@ struct Usability {
   bool loads = true;
   // The loaders with which the model does not load or does not run.
   LoaderSet stopped{};
-  // If no device was named, what the model needs.
+  // If no device or loader was named, what the model needs.
   Need need = Need::kNothing;
 
   bool usable() const { return stopped.empty(); }

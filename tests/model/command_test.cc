@@ -46,13 +46,16 @@ TEST_CASE("a plain list has no versions and no mercy, unless a release lends the
 TEST_CASE("stripping reports on what it wrote, and never writes over the model") {
   const TempFolder folder;
   const std::string text =
-      Fed("x") +
-      NodeText("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false") + Attr("grad_b", "b: true"));
+      Fed("x") + NodeText("MatMul", 2, TypeAttr() + Attr("grad_a", "b: false")) +
+      Fed("i", "DT_INT32") +
+      Named("picked", "GatherNd",
+            "input: ['x', 'i'] " + Attr("Tparams", "type: DT_FLOAT") +
+                Attr("Tindices", "type: DT_INT32") + Attr("bad_indices_policy", "s: 'IGNORE'"));
   const std::string model = folder.Write("g.pbtxt", text);
   const nlohmann::json report = RunForJson(
       {"model", model, "--against", "tf:2.4", "--strip-defaults", "-o", folder.path() + "/out.pb"});
   CHECK(report["stripped"]["attrs"][0]["attr"] == "grad_a");
-  CHECK(FindingKeys(report) == Keys{"error unknown-attr MatMul grad_b"});
+  CHECK(FindingKeys(report) == Keys{"error unknown-attr GatherNd bad_indices_policy"});
   CHECK_CONTAINS(report["findings"][0]["fix"].get<std::string>(),
                  "(from tf:2.6.0 the attr is ignored)");
   CHECK(RunOpcompat({"model", model, "--strip-defaults", "-o", model}).status == 2);
@@ -64,7 +67,8 @@ TEST_CASE("stripping reports on what it wrote, and never writes over the model")
 TEST_CASE("check names the models that a change breaks") {
   const TestRepository project;
   project.Write("opcompat.toml", "models = ['half.pbtxt', 'float.pbtxt']\n");
-  project.Write("half.pbtxt", NodeText("NoOp") + NodeText("Scale", 0, TypeAttr("DT_HALF")));
+  project.Write("half.pbtxt",
+                Named("other", "NoOp", "") + NodeText("Scale", 0, TypeAttr("DT_HALF")));
   project.Write("float.pbtxt", NodeText("Scale", 0, TypeAttr()));
   project.Write("double.pbtxt", NodeText("Scale", 0, TypeAttr("DT_DOUBLE")));
   project.Write("ops_history.v1.pbtxt", ScaleOp("DT_FLOAT, DT_HALF"));
@@ -87,18 +91,21 @@ TEST_CASE("check names the models that a change breaks") {
 TEST_CASE("coverage names the ops of a model that a list lacks") {
   const TempFolder folder;
   folder.Write("list.txt", "Abs\n");
-  folder.Write("g.pbtxt", NodeText("Placeholder") + NodeText("Abs") + NodeText("F") +
-                              Function("F", "op: 'Einsum'"));
+  folder.Write("g.pbtxt", Called(NodeFields("Neg", 1, TypeAttr())) +
+                              Named("y", "Abs", "input: 'x' " + TypeAttr()));
   CHECK(FindingKeys(
             RunForJson({"coverage", "--list", "list.txt", "--model", "g.pbtxt"}, folder.path())) ==
-        Keys{"error list-lacks-op Einsum", "info list-lacks-op Placeholder"});
+        Keys{"error list-lacks-op Neg", "info list-lacks-op Placeholder"});
 }
 
 TEST_CASE("real models: a fault in a function, and a custom op") {
   SKIP_WITHOUT_SHARED();
   const auto verdict = [](const std::string& model, const std::string& against) {
+    // These SavedModels have no variables, so the file is judged apart from its folder.
+    const TempFolder apart;
+    const std::string file = ReadModelFile(SharedPath("models/real/" + model)).path;
     const nlohmann::json report =
-        RunForJson({"model", SharedPath("models/real/" + model), "--against", against});
+        RunForJson({"model", apart.Write("m.pb", ReadFile(file)), "--against", against});
     return std::pair<bool, bool>(report["verdicts"][0]["loads"], report["verdicts"][0]["usable"]);
   };
   CHECK(verdict("tf2.9.1-complex-argmax-savedmodel", "tf:2.19") == std::pair(true, false));

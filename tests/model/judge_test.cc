@@ -2,39 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <map>
 
 #include "base/text.h"
-#include "model/model_rules.h"
 #include "models.h"
 #include "support/catch.h"
 
 namespace opcompat {
 namespace {
-
-// "<effect> <rule>" for each fault, joined by commas. The graphs here are fragments whose inputs
-// name no node, so their structure is left out.
-std::string Effects(const Model& model, const std::string& against = "tf:2.19") {
-  static Sources sources;
-  static Targets targets(sources);
-  constexpr std::array kEffects{"none",     "unchecked", "unreached", "risky",
-                                "unusable", "refused",   "fails"};
-  Target target = targets.Load(against);
-  std::vector<std::string> parts;
-  for (const auto& [fault, impact] : ModelJudge(model, nullptr, targets).Against(target).faults) {
-    if (fault.rule == &kGraphMalformed) continue;
-    parts.push_back(
-        fmt::format("{} {}", kEffects.at(static_cast<int>(impact.effect)), fault.rule->id));
-  }
-  return Join(parts, ", ");
-}
-
-std::string Effects(const std::string& graph, const std::string& against = "tf:2.19") {
-  return Effects(ReadModel(GraphFile(graph)), against);
-}
-
-std::string Called(const std::string& body) { return NodeText("F") + Function("F", body); }
 
 std::string CallTo(const std::string& function, const std::string& rest = "") {
   return NodeFields(
@@ -42,64 +17,79 @@ std::string CallTo(const std::string& function, const std::string& rest = "") {
       Attr("Tin", "list {}") + Attr("Tout", "list {}") + FuncAttr("f", function) + rest);
 }
 
+// An If whose condition is x.
 std::string BranchTo(const std::string& function) {
   return NodeFields("If", 1,
-                    Attr("Tcond", "type: DT_BOOL") + Attr("Tin", "list {}") +
+                    Attr("Tcond", "type: DT_FLOAT") + Attr("Tin", "list {}") +
                         Attr("Tout", "list {}") + FuncAttr("then_branch", function) +
                         FuncAttr("else_branch", function));
 }
 
-std::string TopLevel(const std::string& fields) { return "node { " + fields + " }\n"; }
+std::string TopLevel(const std::string& fields) { return Fed("x") + "node { " + fields + " }\n"; }
 
 }  // namespace
 
 TEST_CASE("an op must be registered, unless it is internal") {
-  CHECK(Effects(NodeText("BatchMatMulV3", 0), "tf:2.4") == "fails unknown-op");
-  CHECK(Effects(NodeText("NoOp"), "tf:2.4").empty());
+  CHECK(Effects(NodeText("BatchMatMulV3", 0), {"tf:2.4"}) == "fails unknown-op");
+  CHECK(Effects(NodeText("NoOp"), {"tf:2.4"}).empty());
   CHECK(Effects(NodeText("_Arg")) == "unchecked op-unchecked");
 }
 
 TEST_CASE("an unknown attr is fatal, ignored or a risk, by release and value") {
-  const auto matmul = [](const char* value) {
-    return NodeText("MatMul", 2, TypeAttr() + Attr("grad_a", value));
+  const auto summing = [](const char* value) {
+    return Fed("x") + Fed("i", "DT_INT32") +
+           Named("n", "SparseSegmentSum",
+                 "input: ['x', 'i', 'i'] " + TypeAttr() + Attr("sparse_gradient", value));
   };
-  CHECK(Effects(matmul("b: false"), "tf:2.4") == "fails unknown-attr");
-  CHECK(Effects(matmul("b: false"), "tf:2.6").empty());
-  CHECK(Effects(matmul("b: true"), "tf:2.6") == "risky unknown-attr");
-  CHECK(Effects(matmul("b: true")).empty());
-  CHECK(Effects(NodeText("NoOp", 0, Attr("_mine", "i: 1")), "tf:2.4").empty());
+  const auto gathering = [](const char* value) {
+    return Fed("x", "DT_INT32") +
+           NodeText("GatherNd", 2,
+                    Attr("Tparams", "type: DT_INT32") + Attr("Tindices", "type: DT_INT32") +
+                        Attr("bad_indices_policy", value));
+  };
+  CHECK(Effects(gathering("s: ''"), {"tf:2.4"}) == "fails unknown-attr");
+  CHECK(Effects(gathering("s: ''"), {"tf:2.6"}).empty());
+  CHECK(Effects(gathering("s: 'IGNORE'"), {"tf:2.6"}) == "risky unknown-attr");
+  CHECK(Effects(gathering("s: 'IGNORE'")).empty());
+  // This attr cannot change results.
+  CHECK(Effects(summing("b: true"), {"tf:2.4"}) == "fails unknown-attr");
+  CHECK(Effects(summing("b: true"), {"tf:2.6"}).empty());
+  CHECK(Effects(NodeText("NoOp", 0, Attr("_mine", "i: 1")), {"tf:2.4"}).empty());
 }
 
 TEST_CASE("attrs must be there and suit the op") {
-  CHECK(Effects(NodeText("Neg", 1)) == "fails missing-attr");
-  CHECK(Effects(NodeText("MatMul", 2, TypeAttr())).empty());
-  CHECK(Effects(NodeText("Neg", 1, TypeAttr("DT_STRING"))) == "fails dtype-not-allowed");
-  CHECK(Effects(NodeText("Neg", 1, TypeAttr("DT_FLOAT_REF"))) == "fails attr-value");
-  CHECK(Effects(NodeText("AddN", 0, TypeAttr() + Attr("N", "i: 0"))) == "fails attr-value");
-  CHECK(Effects(NodeText("MatMul", 2, TypeAttr() + Attr("transpose_a", ""))) == "fails attr-value");
-  CHECK(Effects(NodeText("Squeeze", 1, TypeAttr() + Attr("squeeze_dims", ""))).empty());
-  CHECK(Effects(NodeText("Neg", 1, TypeAttr("DT_STRING") + TypeAttr())).empty());
+  CHECK(Effects(Fed("x") + NodeText("Neg", 1)) == "fails missing-attr");
+  CHECK(Effects(Applying("MatMul", 2)).empty());
+  CHECK(Effects(Applying("Neg", 1, "", "DT_STRING")) == "fails dtype-not-allowed");
+  CHECK(Effects(Fed("x") + NodeText("Neg", 1, TypeAttr("DT_FLOAT_REF"))) == "fails attr-value");
+  CHECK(Effects(Applying("AddN", 0, Attr("N", "i: 0"))) == "fails attr-value");
+  CHECK(Effects(Applying("MatMul", 2, Attr("transpose_a", ""))) == "fails attr-value");
+  CHECK(Effects(Applying("Squeeze", 1, Attr("squeeze_dims", ""))).empty());
+  CHECK(Effects(Fed("x") + NodeText("Neg", 1, TypeAttr("DT_STRING") + TypeAttr())).empty());
 }
 
 TEST_CASE("a dtype must exist in the release, and should have a kernel") {
   const std::string input = NodeText("Placeholder", 0, Attr("dtype", "type: DT_FLOAT8_E5M2"));
-  CHECK(Effects(input, "tf:2.11") == "fails dtype-not-allowed");
-  CHECK(Effects(input, "tf:2.12").empty());
-  CHECK(Effects(NodeText("FloorDiv", 2, TypeAttr("DT_COMPLEX64")), "tf:2.19") ==
+  CHECK(Effects(input, {"tf:2.11"}) == "fails dtype-not-allowed");
+  CHECK(Effects(input, {"tf:2.12"}).empty());
+  CHECK(Effects(Applying("FloorDiv", 2, "", "DT_COMPLEX64"), {"tf:2.19"}) ==
         "risky kernel-missing");
-  CHECK(Effects(NodeText("FloorDiv", 2, TypeAttr())).empty());
+  CHECK(Effects(Applying("FloorDiv", 2)).empty());
 }
 
 TEST_CASE("data inputs are counted, and a list in a function is not taken for one") {
-  CHECK(Effects(NodeText("Add", 1, TypeAttr())) == "fails input-count");
-  CHECK(Effects(NodeText("Neg", 1, TypeAttr() + "input: '^x'")).empty());
+  CHECK(Effects(Applying("Add", 1)) == "fails input-count");
+  CHECK(Effects(Applying("Neg", 1, "input: '^x'")).empty());
   const std::string three = TypeAttr() + Attr("N", "i: 3");
-  CHECK(Effects(Called(NodeFields("AddN", 0, three + "input: 'split:output'"))).empty());
-  CHECK(Effects(Called(NodeFields("AddN", 0, three + "input: 'split:output:0'"))) ==
-        "fails input-count");
-  CHECK(Effects(Called(NodeFields("AddN", 4, three + "input: 'split:output'"))) ==
-        "fails input-count");
-  CHECK(Effects(NodeText("F", 3, Attr("N", "i: 3")) +
+  const auto adding = [&](int inputs, const std::string& parts) {
+    return Called(NodeFields("AddN", inputs, three + "input: '" + parts + "'") +
+                  "} node_def { name: 'parts' op: 'Unpack' input: 'x' " + TypeAttr() +
+                  Attr("num", "i: 3"));
+  };
+  CHECK(Effects(adding(0, "parts:output")).empty());
+  CHECK(Effects(adding(0, "parts:output:0")) == "fails input-count");
+  CHECK(Effects(adding(4, "parts:output")) == "fails input-count");
+  CHECK(Effects(Fed("x") + NodeText("F", 3, Attr("N", "i: 3")) +
                 Function("F", NodeFields("AddN", 1, three),
                          "input_arg { name: 'x' type: DT_FLOAT number_attr: 'N' } "
                          "attr { name: 'N' type: 'int' }"))
@@ -107,24 +97,24 @@ TEST_CASE("data inputs are counted, and a list in a function is not taken for on
 }
 
 TEST_CASE("versions decide on deprecated ops and on consumers") {
-  const std::string top_k = NodeText("TopK", 1, TypeAttr() + Attr("k", "i: 1"));
+  const std::string top_k = Applying("TopK", 1, Attr("k", "i: 1"));
   CHECK(Effects(top_k + "versions { producer: 7 }") == "fails deprecated-op");
   CHECK(Effects(top_k + "versions { producer: 6 }").empty());
-  CHECK(Effects("versions { min_consumer: 39 }", "tf:1.14") == "fails graph-version");
-  CHECK(
-      Effects("versions { min_consumer: 38 producer: 9999 bad_consumers: 37 }", "tf:1.14").empty());
-  CHECK(Effects("versions { bad_consumers: 38 }", "tf:1.14") == "fails graph-version");
+  CHECK(Effects("versions { min_consumer: 39 }", {"tf:1.14"}) == "fails graph-version");
+  CHECK(Effects("versions { min_consumer: 38 producer: 9999 bad_consumers: 37 }", {"tf:1.14"})
+            .empty());
+  CHECK(Effects("versions { bad_consumers: 38 }", {"tf:1.14"}) == "fails graph-version");
   CHECK(Effects("versions { producer: -1 }") == "fails graph-version");
 }
 
 TEST_CASE("releases differ in what they do with functions") {
   const std::string unknown = Called(NodeFields("Mine", 0, ""));
-  CHECK(Effects(Function("F", NodeFields("NoOp", 0, "")), "tf:1.1") ==
+  CHECK(Effects(Function("F", NodeFields("NoOp", 0, "")), {"tf:1.1"}) ==
         "fails function-unsupported");
-  CHECK(Effects(Function("F", NodeFields("NoOp", 0, "")), "tf:1.3").empty());
-  CHECK(Effects(Called(NodeFields("NoOp", 0, "")), "tf:1.3") == "fails function-unsupported");
-  CHECK(Effects(unknown, "tf:1.10") == "unusable unknown-op");
-  CHECK(Effects(unknown, "tf:1.14") == "fails unknown-op");
+  CHECK(Effects(Function("F", NodeFields("NoOp", 0, "")), {"tf:1.3"}).empty());
+  CHECK(Effects(Called(NodeFields("NoOp", 0, "")), {"tf:1.3"}) == "fails function-unsupported");
+  CHECK(Effects(unknown, {"tf:1.10"}) == "unusable unknown-op");
+  CHECK(Effects(unknown, {"tf:1.14"}) == "fails unknown-op");
   CHECK(Effects(Function("Abs", NodeFields("NoOp", 0, ""))) == "fails function-name-taken");
 }
 
@@ -138,33 +128,42 @@ TEST_CASE("only what shape inference meets in a function stops the import") {
         "unusable unknown-op");
   CHECK(Effects(TopLevel(BranchTo("F"))) == "unusable function-missing");
   CHECK(Effects(Called(NodeFields("Neg", 1, ""))) == "fails missing-attr");
-  CHECK(Effects(Called(NodeFields("Neg", 1, TypeAttr("DT_STRING")))) ==
+  CHECK(Effects(Called(NodeFields("Neg", 1, TypeAttr("DT_STRING")), "DT_STRING")) ==
         "unusable dtype-not-allowed");
   CHECK(Effects(Called(NodeFields("TopK", 1, TypeAttr()))) == "fails missing-attr");
-  CHECK(Effects(Called(NodeFields("RegexReplace", 3, Attr("replace_global", "i: 1")))) ==
-        "unusable attr-value");
+  CHECK(Effects(Called(NodeFields("RegexReplace", 3, Attr("replace_global", "i: 1")),
+                       "DT_STRING")) == "unusable attr-value");
 }
 
 TEST_CASE("a placeholder is judged by the dtypes that callers give it") {
-  const std::string generic = "attr { name: 'T' type: 'type' }";
+  const std::string generic =
+      "input_arg { name: 'x' type_attr: 'T' } attr { name: 'T' type: 'type' }";
   const std::string library =
-      Function("F", NodeFields("G", 0, Attr("T", "placeholder: 'T'")), generic) +
+      Function("F", NodeFields("G", 1, Attr("T", "placeholder: 'T'")), generic) +
       Function("G", NodeFields("Neg", 1, Attr("T", "placeholder: 'T'")), generic);
-  CHECK(Effects(NodeText("F", 0, TypeAttr()) + library).empty());
-  CHECK(Effects(NodeText("F", 0, TypeAttr("DT_STRING")) + library) == "unusable dtype-not-allowed");
+  CHECK(Effects(Applying("F", 1) + library).empty());
+  CHECK(Effects(Applying("F", 1, "", "DT_STRING") + library) == "unusable dtype-not-allowed");
 }
 
 TEST_CASE("recursive and deeply nested functions end normally") {
-  CHECK(Effects(Called(CallTo("G")) + Function("G", CallTo("F"))) == "fails function-recursive");
-  CHECK(Effects(Called(BranchTo("F"))).empty());
+  const std::string calling = NodeText("F") + Function("F", CallTo("G"));
+  CHECK(Effects(calling + Function("G", CallTo("F"))) == "fails function-recursive");
+  const std::string condition = "} node_def { name: 'c' op: 'Const' " +
+                                Attr("dtype", "type: DT_FLOAT") +
+                                Attr("value", "tensor { dtype: DT_FLOAT }");
+  std::string branch = BranchTo("F");
+  branch.replace(branch.find("'x'"), 3, "'c:output:0'");
+  CHECK(Effects(calling + Function("G", branch + condition)).empty());
 
   constexpr int kDepth = 30000;
   pb::GraphDef graph;
   graph.add_node()->set_op("F0");
+  graph.mutable_node(0)->set_name("n");
   for (int level = 0; level < kDepth; ++level) {
     pb::FunctionDef& function = *graph.mutable_library()->add_function();
     function.mutable_signature()->set_name(fmt::format("F{}", level));
     function.add_node_def()->set_op(fmt::format("F{}", level + 1));
+    function.mutable_node_def(0)->set_name("n");
   }
   CHECK(Effects(ReadModel(ParseModelFile(graph.SerializeAsString(), "deep.pb"))) ==
         "fails unknown-op");
@@ -182,7 +181,7 @@ TEST_CASE("every meta graph counts, with the functions of its objects and its ow
     return saved(
         fmt::format("meta_info_def {{ stripped_op_list {{ op {{ name: 'MatMul' attr {{ name: "
                     "'transpose_a' default_value {{ b: {} }} }} }} }} }} graph_def {{ {} }}",
-                    value, NodeText("MatMul", 2, TypeAttr())));
+                    value, Applying("MatMul", 2)));
   };
   CHECK(Effects(with_default("true")) == "risky default-differs");
   CHECK(Effects(with_default("false")).empty());
@@ -225,12 +224,14 @@ TEST_CASE("loads is what the real releases said") {
 }
 
 TEST_CASE("a placeholder stands only in a function") {
-  CHECK(Effects(NodeText("Neg", 1, Attr("T", "placeholder: 'T'"))) == "fails attr-value");
+  CHECK(Effects(Fed("x") + NodeText("Neg", 1, Attr("T", "placeholder: 'T'"))) ==
+        "fails attr-value");
 }
 
 TEST_CASE("an internal op is a risk in a release that has no kernel for it") {
-  CHECK(Effects(NodeText("_SwitchN"), "tf:1.14") == "risky kernel-missing, unchecked op-unchecked");
-  CHECK(Effects(NodeText("_SwitchN"), "tf:2.4") == "unchecked op-unchecked");
+  CHECK(Effects(NodeText("_SwitchN"), {"tf:1.14"}) ==
+        "risky kernel-missing, unchecked op-unchecked");
+  CHECK(Effects(NodeText("_SwitchN"), {"tf:2.4"}) == "unchecked op-unchecked");
 }
 
 }  // namespace opcompat

@@ -1,9 +1,11 @@
 #include "graph/read/meta_graph.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "graph/file/wire.h"
 #include "graph/tensor_name.h"
+#include "pbtxt/text_reader.h"
 
 namespace opcompat {
 namespace {
@@ -59,16 +61,28 @@ void AddAsset(const pb::AssetFileDef& asset, const BodyLinker& main, Graph& grap
 
 // TensorFlow 1 lists the assets in a collection, each wrapped in an `Any` message.
 void AddCollectedAssets(const pb::CollectionDef& collection, const BodyLinker& main, Graph& graph) {
-  constexpr int kAnyList = 5;
-  constexpr int kItemOfList = 1;
-  constexpr int kContentOfAny = 2;
-  const std::string bytes = collection.SerializeAsString();
-  WireFields items(LastPayload(bytes, kAnyList));
-  while (const std::optional<WireField> item = items.Next()) {
-    if (!item->Is(kItemOfList)) continue;
-    pb::AssetFileDef asset;
-    MergeWire(LastPayload(item->payload, kContentOfAny), asset);
+  pb::AssetCollection assets;
+  MergeWire(collection.SerializeAsString(), assets);
+  for (const pb::ForeignField& field : collection.opcompat_foreign()) {
+    const std::string text = boost::replace_all_copy(
+        field.text(), "[type.googleapis.com/tensorflow.AssetFileDef]", "expanded");
+    if (field.name() == "any_list" && !TryParseText(text, assets)) throw MalformedWire();
+  }
+  for (const pb::AssetCollection::Item& item : assets.any_list().value()) {
+    pb::AssetFileDef asset = item.expanded();
+    MergeWire(item.value(), asset);
     AddAsset(asset, main, graph);
+  }
+}
+
+void AddLocalVariables(const pb::CollectionDef& collection, const BodyLinker& main, Graph& graph) {
+  for (const std::string& name : collection.node_list().value()) {
+    graph.local_variables.insert(Locate(name, main).node);
+  }
+  for (const std::string& bytes : collection.bytes_list().value()) {
+    pb::VariableDef variable;
+    MergeWire(bytes, variable);
+    graph.local_variables.insert(Locate(variable.variable_name(), main).node);
   }
 }
 
@@ -87,6 +101,7 @@ void ReadMetaGraph(const BodyLinker& main, Graph& graph) {
   graph.own_ops = Registry("", std::move(ops));
   graph.save_op = Locate(meta.saver_def().save_tensor_name(), main);
   graph.restore_op = Locate(meta.saver_def().restore_op_name(), main);
+  graph.restore_path = Locate(meta.saver_def().filename_tensor_name(), main);
   for (const auto& signature : meta.signature_def()) AddSignature(signature, main, graph);
   for (const pb::AssetFileDef& asset : meta.asset_file_def()) {
     AddAsset(asset, main, graph);
@@ -96,6 +111,8 @@ void ReadMetaGraph(const BodyLinker& main, Graph& graph) {
     const std::string& key = collection.key();
     if (key == "saved_model_assets" && meta.asset_file_def().empty()) {
       AddCollectedAssets(collection.value(), main, graph);
+    } else if (key == "local_variables") {
+      AddLocalVariables(collection.value(), main, graph);
     } else if (!has_initializer && (key == "saved_model_main_op" || key == "legacy_init_op")) {
       for (const std::string& name : collection.value().node_list().value()) {
         graph.initializers.push_back(Locate(name, main));

@@ -25,13 +25,12 @@ Pin PinOf(std::string_view device) {
     const std::string_view kind = part.substr(0, part.find(':'));
     const std::string_view value = part.substr(kind.size());
     const bool is_first = value.empty() || value == ":0" || value == ":*";
-    if (kind == "gpu") {
+    if (kind == "job" || kind == "task" || kind == "replica") {
+      if (!is_first && part != "job:localhost") return Pin::kOtherTask;
+    } else if (kind == "gpu") {
       pin = Pin::kGpu;
-    } else if (kind == "cpu" && is_first) {
-      pin = Pin::kCpu;
-    } else if (!(kind.empty() || kind == "*" || part == "job:localhost" || part == "job:*" ||
-                 ((kind == "task" || kind == "replica") && is_first))) {
-      return Pin::kOther;
+    } else if (!kind.empty() && kind != "*") {
+      pin = kind == "cpu" && is_first ? Pin::kCpu : Pin::kOtherDevice;
     }
   }
   return pin;

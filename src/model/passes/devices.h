@@ -15,8 +15,10 @@ enum class Pin {
   kNone,
   kCpu,
   kGpu,
-  // One that a plain process never has: a TPU, a second CPU device, or a device of another task.
-  kOther,
+  // One that a plain process never has, such as a TPU or a second CPU device.
+  kOtherDevice,
+  // A device of another process, such as a parameter server.
+  kOtherTask,
 };
 
 // Takes a device name such as "/gpu:0" or "/job:ps/task:1/device:CPU:0".

@@ -10,7 +10,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "graph/file/checkpoint_index.h"
 #include "graph/file/model_writer.h"
+#include "graph/file/wire.h"
+#include "graph/node_values.h"
 #include "graph/walk.h"
 #include "model/model_rules.h"
 
@@ -20,8 +23,9 @@ const Rule kFileMissing{
     .id = "file-missing",
     .severity = Severity::kError,
     .why =
-        "A SavedModel's folder lacks a file of its variables or one of its assets, or the file is "
-        "only a Git LFS pointer. An asset that nothing reads is a warning.",
+        "A SavedModel's folder lacks a file of its variables or one of its assets, the file is "
+        "cut off or is only a Git LFS pointer, or a variable is not in it. An asset that nothing "
+        "reads is a warning.",
     .example = "Only saved_model.pb was copied to the server.",
     .fix = "Copy the whole folder, with its variables and assets.",
 };
@@ -30,8 +34,10 @@ namespace {
 
 using std::filesystem::path;
 
+constexpr const char* kIndexFile = "variables/variables.index";
+
 // Returns what is wrong with a file, as the rest of a sentence about it, or nullopt.
-std::optional<std::string> ProblemOfFile(const path& file) {
+std::optional<std::string> ProblemOfFile(const path& file, std::uint64_t least_size = 0) {
   std::error_code absent;
   const auto status = std::filesystem::status(file, absent);
   if (!exists(status)) return "is missing";
@@ -39,28 +45,8 @@ std::optional<std::string> ProblemOfFile(const path& file) {
   constexpr std::size_t kSampleBytes = 64;
   std::string start(kSampleBytes, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), kSampleBytes);
-  return IsLfsPointer(start) ? std::optional("is a Git LFS pointer") : std::nullopt;
-}
-
-// The name of each shard says how many there are.
-std::vector<std::string> ShardNames(const path& folder) {
-  constexpr std::string_view kDigits = "00000";
-  int count = 0;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder / "variables", absent)) {
-    const std::string name = entry.path().filename();
-    if (!GlobMatches("variables.data-[0-9]*-of-?????", name)) continue;
-    const int named = ParseInteger<int>(name.substr(name.size() - kDigits.size())).value_or(0);
-    // Shards of an earlier save may be left over, so the smallest set counts.
-    if (named > 0 && (count == 0 || named < count)) count = named;
-  }
-  count = std::max(count, 1);
-  std::vector<std::string> names;
-  names.reserve(count);
-  for (int shard = 0; shard < count; ++shard) {
-    names.push_back(fmt::format("variables/variables.data-{:05}-of-{:05}", shard, count));
-  }
-  return names;
+  if (IsLfsPointer(start)) return "is a Git LFS pointer";
+  return file_size(file, absent) < least_size ? std::optional("is cut off") : std::nullopt;
 }
 
 ModelFault FileFault(const std::string& file, const std::string& problem, LoaderSet loaders) {
@@ -83,29 +69,80 @@ bool RestoresVariables(const Graph& graph) {
       });
 }
 
+// Returns the names of the tensors that the restore op asks the checkpoint for.
+std::set<std::string, std::less<>> RestoredNames(const GraphIndex& index) {
+  std::set<std::string, std::less<>> names;
+  const std::vector<Body>& bodies = index.graph().bodies;
+  for (int body = 0; std::cmp_less(body, bodies.size()); ++body) {
+    const std::vector<Node>& nodes = bodies[body].nodes;
+    std::set<int> lists;
+    for (int node = 0; std::cmp_less(node, nodes.size()); ++node) {
+      if (nodes[node].op() == "RestoreV2" && nodes[node].inputs.size() > 1 &&
+          index.SiteOf(body, node).purpose == Purpose::kRestore) {
+        lists.insert(nodes[node].inputs[1].node);
+      }
+    }
+    for (const int list : lists) {
+      if (list == kNowhere || nodes[list].op() != "Const") continue;
+      if (const auto constant = ReadConstant(nodes[list], kMaxModelBytes)) {
+        names.insert(constant->tensor.string_val().begin(), constant->tensor.string_val().end());
+      }
+    }
+  }
+  return names;
+}
+
+// Compares the index of the checkpoint with the files that it lists, and with the restore op.
+std::optional<ModelFault> FindCheckpointFault(const path& folder, const GraphIndex& graph,
+                                              LoaderSet readers) try {
+  std::set<std::string, std::less<>> lacking = RestoredNames(graph);
+  const std::optional<CheckpointIndex> index =
+      ReadCheckpointIndex(ReadFileUntracked(folder / kIndexFile), [&](std::string_view name) {
+        if (const auto found = lacking.find(name); found != lacking.end()) lacking.erase(found);
+      });
+  if (!index) {
+    ModelFault fault = FileFault(kIndexFile, "", LoaderSet::All());
+    fault.problem = fmt::format("{} is compressed, so the variables are unchecked", kIndexFile);
+    fault.stage = Stage::kUnchecked;
+    return fault;
+  }
+  for (const auto& [shard, size] : index->shard_sizes) {
+    const std::string file =
+        fmt::format("variables/variables.data-{:05}-of-{:05}", shard, index->shard_count);
+    if (const auto problem = ProblemOfFile(folder / file, size)) {
+      return FileFault(file, *problem, readers);
+    }
+  }
+  if (lacking.empty()) return std::nullopt;
+  ModelFault fault = FileFault(
+      kIndexFile, fmt::format("lacks '{}'", Abbreviate(*lacking.begin(), kLongestName)), readers);
+  fault.workaround = "use the variables that were saved together with this graph";
+  return fault;
+} catch (const MalformedWire& error) {
+  return FileFault(kIndexFile, fmt::format("is {}", error.what()), readers);
+}
+
 // Python reads the checkpoint even for a model without variables. The C++ loader skips the restore
 // op if there is no index, and fails only on reading a variable.
-std::optional<ModelFault> FindVariablesFault(const path& folder, const Graph& graph) {
+std::optional<ModelFault> FindVariablesFault(const path& folder, const GraphIndex& index) {
+  const Graph& graph = index.graph();
   if (graph.restore_op.name.empty() && graph.objects.nodes().empty()) return std::nullopt;
   const bool has_variables = RestoresVariables(graph);
   std::error_code absent;
   // The first format of checkpoints was a single file.
   if (is_regular_file(folder / "variables/variables", absent)) return std::nullopt;
-  const std::string index =
-      exists(folder / "variables", absent) ? "variables/variables.index" : "variables/";
-  if (const auto problem = ProblemOfFile(folder / index)) {
-    const bool stops_all = has_variables || exists(folder / index, absent);
-    return FileFault(index, *problem,
-                     stops_all ? LoaderSet::All() : LoaderSet{Loader::kPython, Loader::kSession});
+  const LoaderSet without_variables{Loader::kPython, Loader::kSession};
+  const LoaderSet seekers = has_variables ? LoaderSet::All() : without_variables;
+  if (!exists(folder / "variables", absent)) return FileFault("variables/", "is missing", seekers);
+  if (const auto problem = ProblemOfFile(folder / kIndexFile)) {
+    return FileFault(kIndexFile, *problem, seekers);
+  }
+  if (!is_regular_file(folder / kIndexFile, absent)) {
+    return FileFault(kIndexFile, "is not a file", seekers);
   }
   if (!has_variables && graph.objects.nodes().empty()) return std::nullopt;
-  for (const std::string& shard : ShardNames(folder)) {
-    if (const auto problem = ProblemOfFile(folder / shard)) {
-      return FileFault(shard, *problem,
-                       has_variables ? LoaderSet::All() : LoaderSet{Loader::kPython});
-    }
-  }
-  return std::nullopt;
+  return FindCheckpointFault(folder, index,
+                             has_variables ? LoaderSet::All() : LoaderSet{Loader::kPython});
 }
 
 // Returns the nodes whose value reaches a node that runs and does more than pass it on. TensorFlow
@@ -157,7 +194,7 @@ void AddAssetFaults(const path& folder, const GraphIndex& index, FaultsBySite& f
 std::unique_ptr<Pass> MakeFilesPass(const PassContext& context) {
   FaultsBySite faults;
   if (const std::optional<std::string> folder = SavedModelFolderOf(*context.model.file)) {
-    if (const auto fault = FindVariablesFault(*folder, context.graph())) faults[*fault][{}];
+    if (const auto fault = FindVariablesFault(*folder, context.index)) faults[*fault][{}];
     AddAssetFaults(*folder, context.index, faults);
   }
   return std::make_unique<FixedFaults>(std::move(faults));

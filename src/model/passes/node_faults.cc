@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "graph/node_def.h"
 #include "model/import_rules.h"
+#include "model/inert_attrs.h"
 #include "model/model_rules.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
@@ -23,8 +24,8 @@ const Rule kUnknownAttr{
     .severity = Severity::kError,
     .why =
         "A node has an attr that its op lacks in that runtime. Older releases fail with \"NodeDef "
-        "mentions "
-        "attr\". Newer ones ignore it, which is a warning unless it is at its default.",
+        "mentions attr\". Newer ones ignore it, which is a warning unless it is at its default or "
+        "cannot change results.",
     .example = "A graph from 1.14 has Conv2D's explicit_paddings, which 1.10 lacks.",
     .fix = "Upgrade the runtime, or remove attrs at their defaults with --strip-defaults.",
 };
@@ -162,7 +163,9 @@ class NodeJudge {
                                 : has_default ? ", not at its default,"
                                               : ""),
          .workaround = is_default ? "remove it with --strip-defaults -o OUT"
-                                  : "export the model without the feature that sets the attr",
+                       : IsInertAttr(op_.name(), attr.key())
+                           ? "remove the attr, which does not affect results"
+                           : "export the model without the feature that sets the attr",
          .is_at_default = is_default});
   }
 

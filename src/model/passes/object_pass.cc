@@ -38,6 +38,11 @@ class ObjectPass : public Pass {
       return faults.Add(
           Unknown("", "there is no Python loader for saved objects", "saved objects"));
     }
+    if (known.values.empty()) {
+      ModelFault fault = Unknown("", "the saved objects are unchecked", "");
+      fault.stage = Stage::kUnchecked;
+      return faults.Add(fault);
+    }
     for (const std::string& kind : kinds_) {
       const Support support = known.Contains(kind);
       if (support == Support::kYes) continue;

@@ -20,27 +20,28 @@ const Rule kDeviceMissing{
 
 namespace {
 
-// Pins inside functions are left out, since a call carries its own options, and those allow soft
-// placement.
+// Soft placement finds another device, but not another task. Python turns it on, and so does every
+// call of a function.
 class PinPass : public Pass {
  public:
   explicit PinPass(const PassContext& context) {
     for (const auto& [op, uses] : context.index.uses()) {
       for (const Use& use : uses) {
         const std::string& device = use.form->node.device();
-        const Pin pin = use.site.depth == Depth::kGraph ? PinOf(device) : Pin::kNone;
-        if (pin != Pin::kGpu && pin != Pin::kOther) continue;
-        const bool is_remote = device.find("job:") != std::string::npos && pin == Pin::kOther;
-        const auto [pinned, is_new] = pinned_.try_emplace({pin, is_remote});
-        if (is_new) pinned->second.fault = FaultOf(device, pin, is_remote);
+        const Pin pin = PinOf(device);
+        const bool is_remote = pin == Pin::kOtherTask;
+        if (pin < Pin::kGpu || (use.site.depth != Depth::kGraph && !is_remote)) continue;
+        if (use.site.is_compiled) continue;
+        const auto [pinned, is_new] = pinned_.try_emplace(pin);
+        if (is_new) pinned->second.fault = FaultOf(device, pin);
         pinned->second.sites[use.site].Add(use.nodes);
       }
     }
   }
 
   void Run(const Target& target, FaultSink& faults) override {
-    for (const auto& [kind, pinned] : pinned_) {
-      const Support gpu_helps = kind.first == Pin::kGpu ? Support::kYes : Support::kNo;
+    for (const auto& [pin, pinned] : pinned_) {
+      const Support gpu_helps = pin == Pin::kGpu ? Support::kYes : Support::kNo;
       if (const auto fault = OnDeviceOf(target, pinned.fault, gpu_helps)) {
         faults.Add(*fault, pinned.sites);
       }
@@ -54,8 +55,8 @@ class PinPass : public Pass {
     NodesBySite sites{};
   };
 
-  // Python turns soft placement on, which finds another device but not another task.
-  static ModelFault FaultOf(const std::string& device, Pin pin, bool is_remote) {
+  static ModelFault FaultOf(const std::string& device, Pin pin) {
+    const bool is_remote = pin == Pin::kOtherTask;
     const std::string name = Abbreviate(device, kLongestName);
     return {.rule = &kDeviceMissing,
             .subject = "device",
@@ -68,7 +69,7 @@ class PinPass : public Pass {
             .is_broken_model = true};
   }
 
-  std::map<std::pair<Pin, bool>, Pinned> pinned_;
+  std::map<Pin, Pinned> pinned_;
 };
 
 }  // namespace

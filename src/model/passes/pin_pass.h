@@ -6,7 +6,7 @@
 
 namespace opcompat {
 
-// Finds nodes of the main graph that are pinned to a device which the runtime does not have.
+// Finds nodes that are pinned to a device which the runtime does not have.
 std::unique_ptr<Pass> MakePinPass(const PassContext& context);
 
 }  // namespace opcompat

@@ -12,8 +12,8 @@
 
 namespace opcompat {
 
-const Rule kKernelRefuses{
-    .id = "kernel-refuses",
+const Rule kCpuKernelLimit{
+    .id = "cpu-kernel-limit",
     .severity = Severity::kError,
     .why =
         "The op has a CPU kernel, but that kernel fails on a layout, a dilation, a grouping or a "
@@ -54,7 +54,7 @@ ModelFault RefusalOf(const std::string& op, const KernelCheck& check) {
     workaround = "split it into one convolution for each group";
   }
   const bool is_measured = check.runs == Support::kNo;
-  return {.rule = is_measured ? &kKernelRefuses : &kKernelUnchecked,
+  return {.rule = is_measured ? &kCpuKernelLimit : &kKernelUnchecked,
           .op = op,
           .subject = check.attr,
           .problem =

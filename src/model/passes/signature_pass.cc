@@ -34,6 +34,7 @@ class SignaturePass : public Pass {
   explicit SignaturePass(const PassContext& context) : context_(context), graph_(context.graph()) {
     if (context.model.IsSavedModel()) {
       CheckNamed(graph_.restore_op, "the restore op");
+      CheckNamed(graph_.restore_path, "the restore op's input");
       for (const NamedNode& node : graph_.initializers) CheckNamed(node, "the initializer");
     }
     NodeWalker walker(graph_.main());
@@ -113,8 +114,16 @@ class SignaturePass : public Pass {
     // An input that names no node has been reported, and was probably meant for the placeholder.
     if (!are_found) return;
     for (const int node : walker.Needs(signature)) {
-      if (graph_.main().nodes[node].op() != "Placeholder") continue;
-      add(Invalid(signature, "needs a placeholder that it does not feed"), node);
+      const Node& needed = graph_.main().nodes[node];
+      if (needed.op() != "Placeholder") continue;
+      if (needed.controls.empty()) {
+        add(Invalid(signature, "needs a placeholder that it does not feed"), node);
+        continue;
+      }
+      // A session gets by as long as the branch is not taken. Python refuses the signature.
+      ModelFault fault = Invalid(signature, "has a placeholder in a branch, and does not feed it");
+      fault.loaders = {Loader::kPython};
+      add(fault, node);
     }
   }
 

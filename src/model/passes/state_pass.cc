@@ -17,8 +17,9 @@ const Rule kStateUninitialized{
     .id = "state-uninitialized",
     .severity = Severity::kError,
     .why =
-        "A signature reads a variable or a table that neither the restore op nor an initializer "
-        "fills. The model loads, and then fails with \"Could not find variable\" or \"Table not "
+        "A signature reads a variable, a table or an iterator that neither the restore op nor an "
+        "initializer fills. The model loads, and then fails with \"Could not find variable\" or "
+        "\"Table not "
         "initialized\". Python's loader often runs such a model, since it does not use those ops.",
     .example = "A Keras 3 model was saved with tf.saved_model.save instead of model.export().",
     .fix =
@@ -28,21 +29,25 @@ const Rule kStateUninitialized{
 
 namespace {
 
-bool IsVariable(const Node& node) {
-  return node.op() == "VarHandleOp" || node.op() == "VariableV2" || node.op() == "Variable";
+enum class State { kNone, kVariable, kTable, kIterator };
+
+// Mutable tables and one-shot iterators are ready without an initializer.
+State StateOf(const Node& node) {
+  const std::string& op = node.op();
+  if (op == "VarHandleOp" || op == "VariableV2" || op == "Variable") return State::kVariable;
+  if (op == "HashTableV2" || op == "HashTable") return State::kTable;
+  return op == "IteratorV2" || op == "Iterator" ? State::kIterator : State::kNone;
 }
 
-// Mutable tables start out empty, and need no initializer.
-bool IsTable(const Node& node) { return node.op() == "HashTableV2" || node.op() == "HashTable"; }
-
-// Returns true if a node with this op can be the first to use a variable or a table.
-bool TakesEmptyState(std::string_view op) {
-  return op == "Assign" || op == "AssignVariableOp" || op == "VarIsInitializedOp" ||
-         op == "IsVariableInitialized" || op.starts_with("InitializeTable") ||
-         op.starts_with("LookupTableImport") || op.starts_with("LookupTableSize");
+// Returns true if that input of a node with this op can be the first use of the state.
+bool TakesEmptyState(std::string_view op, int input) {
+  if (op == "MakeIterator") return true;
+  return input == 0 && (op == "Assign" || op == "AssignVariableOp" || op == "VarIsInitializedOp" ||
+                        op == "IsVariableInitialized" || op.starts_with("InitializeTable") ||
+                        op.starts_with("LookupTableImport") || op.starts_with("LookupTableSize"));
 }
 
-// Nodes with the same shared name stand for the same variable or table.
+// Nodes with the same shared name stand for the same state.
 std::string_view ResourceOf(const Node& node) {
   const pb::AttrValue* shared = FindNodeAttr(node.form->node, "shared_name");
   return shared == nullptr || shared->s().empty() ? node.name : shared->s();
@@ -52,14 +57,14 @@ class StateFinder {
  public:
   explicit StateFinder(const Graph& graph) : graph_(graph) {}
 
-  // Returns the variables and tables of the main graph that signatures read while they are empty.
+  // Returns the nodes of the main graph whose state a signature reads while it is empty.
   std::set<int> FindEmpty(const GraphIndex& index) {
     const std::vector<Node>& nodes = graph_.main().nodes;
     std::vector<int> roots{graph_.restore_op.node};
     for (const NamedNode& initializer : graph_.initializers) roots.push_back(initializer.node);
     std::set<std::string_view> filled;
     for (const int node : NodeWalker(graph_.main()).Needs(roots)) {
-      if (IsVariable(nodes[node]) || IsTable(nodes[node])) filled.insert(ResourceOf(nodes[node]));
+      if (StateOf(nodes[node]) != State::kNone) filled.insert(ResourceOf(nodes[node]));
     }
     std::set<int> read;
     for (int reader = 0; std::cmp_less(reader, nodes.size()); ++reader) {
@@ -68,10 +73,10 @@ class StateFinder {
         const int source = nodes[reader].inputs[input].node;
         if (source == kNowhere || index.SiteOf(0, source).purpose != Purpose::kSignature) continue;
         const Node& state = nodes[source];
-        if (!(IsVariable(state) || IsTable(state)) || filled.contains(ResourceOf(state))) continue;
+        if (StateOf(state) == State::kNone || filled.contains(ResourceOf(state))) continue;
         const Reader first = FirstReader({&nodes[reader], input});
         if (first.node == nullptr) continue;
-        if (first.input == 0 && TakesEmptyState(first.node->op())) {
+        if (TakesEmptyState(first.node->op(), first.input)) {
           filled.insert(ResourceOf(state));
         } else {
           read.insert(source);
@@ -119,22 +124,29 @@ class StateFinder {
   std::map<int, std::map<int, Reader>> first_readers_;
 };
 
-ModelFault EmptyState(bool is_table, const Graph& graph) {
-  const char* kind = is_table ? "table" : "variable";
-  // For a model of TensorFlow 1, Python makes up a restore op and an initializer if it has none.
-  const bool stops_python =
-      !graph.initializers.empty() && (is_table || !graph.restore_op.name.empty());
-  return {
-      .rule = &kStateUninitialized,
-      .subject = kind,
-      .problem = fmt::format("a signature reads a {} that {} fills", kind,
-                             is_table ? "no initializer" : "the restore op never"),
-      .stage = Stage::kRun,
-      .loaders = stops_python ? LoaderSet::All() : LoaderSet{Loader::kSession, Loader::kServing},
-      .cause = is_table ? "a table that is never initialized"
-                        : "variables that the restore op never fills",
-      .depends_on_ops = false,
-      .is_broken_model = true};
+// For a model of TensorFlow 1, Python makes up a restore op if there is none. It also makes up an
+// initializer, which fills tables and local variables.
+bool IsFilledByPython(int node, const Graph& graph) {
+  const State state = StateOf(graph.main().nodes[node]);
+  if (state == State::kTable || graph.local_variables.contains(node)) {
+    return graph.initializers.empty();
+  }
+  return state == State::kVariable && graph.restore_op.name.empty();
+}
+
+ModelFault EmptyState(State state) {
+  const bool is_variable = state == State::kVariable;
+  const char* kind = is_variable ? "variable" : state == State::kTable ? "table" : "iterator";
+  const std::string what = is_variable ? "variables that the restore op never fills"
+                                       : fmt::format("{}s that are never initialized", kind);
+  return {.rule = &kStateUninitialized,
+          .subject = kind,
+          .problem = fmt::format("a signature reads {}, and fails", what),
+          .stage = Stage::kRun,
+          .loaders = {Loader::kSession, Loader::kServing},
+          .cause = what,
+          .depends_on_ops = false,
+          .is_broken_model = true};
 }
 
 }  // namespace
@@ -145,9 +157,17 @@ std::unique_ptr<Pass> MakeStatePass(const PassContext& context) {
   const bool lost_restore_op = !graph.restore_op.name.empty() && graph.restore_op.node == kNowhere;
   // The user of any other model, or of one without signatures, decides what to run first.
   if (context.model.IsSavedModel() && !graph.signatures.empty() && !lost_restore_op) {
+    std::map<State, NodeTally> empty;
+    std::set<State> empty_in_python;
     for (const int node : StateFinder(graph).FindEmpty(context.index)) {
-      faults[EmptyState(IsTable(graph.main().nodes[node]), graph)][{}].Add(
-          context.index.TallyOf(0, node));
+      const State state = StateOf(graph.main().nodes[node]);
+      empty[state].Add(context.index.TallyOf(0, node));
+      if (!IsFilledByPython(node, graph)) empty_in_python.insert(state);
+    }
+    for (const auto& [state, nodes] : empty) {
+      ModelFault fault = EmptyState(state);
+      if (empty_in_python.contains(state)) fault.loaders = LoaderSet::All();
+      faults[fault][{}] = nodes;
     }
   }
   return std::make_unique<FixedFaults>(std::move(faults));

@@ -58,10 +58,14 @@ nlohmann::ordered_json VerdictJson(const Target& target, const Usability& usabil
                               {"needs", nullptr}};
   for (const Loader loader : kLoaders) {
     if (target.loader && loader != target.loader) continue;
-    json["loaders"][std::string(LoaderName(loader))] = !usability.stopped.Has(loader);
+    json["loaders"][std::string(LoaderName(loader))] =
+        !usability.stopped.Has(loader) &&
+        (loader != Loader::kServing || usability.need != Need::kPython);
   }
   if (usability.need != Need::kNothing) {
-    json["needs"] = usability.need == Need::kGpu ? "gpu" : "other-device";
+    json["needs"] = usability.need == Need::kPython ? "python"
+                    : usability.need == Need::kGpu  ? "gpu"
+                                                    : "other-device";
   }
   return json;
 }

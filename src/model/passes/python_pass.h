@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "model/passes/pass.h"
+
+namespace opcompat {
+
+// Finds nodes that call back into the Python process that saved the model, and ops that only the
+// Python package registers.
+std::unique_ptr<Pass> MakePythonPass(const PassContext& context);
+
+}  // namespace opcompat
