@@ -1,1 +1,1 @@
-opcompat_library(commands opcompat::report)
+opcompat_library(commands opcompat::capture opcompat::report)

@@ -36,6 +36,9 @@ CommandResult ApplyConfig(const Workspace& workspace, const Config& config, Repo
                           const WaiverScope& scope) {
   std::ranges::move(ApplyPolicy(config, scope, TodayInUtc(), report.findings),
                     std::back_inserter(report.notes));
+  for (const std::string& note : workspace.sources().NotesOnReleases()) {
+    if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
+  }
   if (config.label.empty() && workspace.config().label.empty()) {
     if (const auto above = FindConfigAbove(ParentOf(workspace.config_path()))) {
       report.notes.push_back("No config was used. For the one above, give --config " +

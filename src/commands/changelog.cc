@@ -22,6 +22,7 @@ Changelog ChangelogOfSources(Workspace& workspace, const std::vector<std::string
     before = std::move(after);
   }
   changelog.to = before.label();
+  changelog.notes = workspace.sources().NotesOnReleases();
   return changelog;
 }
 

@@ -10,6 +10,7 @@
 #include "commands/apply_config.h"
 #include "commands/check_kernels.h"
 #include "commands/check_models.h"
+#include "commands/python_only_ops.h"
 #include "compat/rules.h"
 #include "gate/git_check.h"
 #include "gate/patch/patch_check.h"
@@ -118,6 +119,7 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
   for (Finding& finding : gate.today.reading.findings) reading.Add(std::move(finding));
   reading.AddOld(std::move(gate.base.reading.findings));
   Append(report.findings, reading.all());
+  ExcusePythonOnlyOps(flags.ops, workspace.sources(), report);
   NoteIfBehind(workspace, config, gate.today, report);
   if (request.verifies) VerifyChange(workspace, gate, report);
   CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),

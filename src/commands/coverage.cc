@@ -14,6 +14,7 @@
 #include "coverage/list_check.h"
 #include "extract/extract_rules.h"
 #include "model/list_support.h"
+#include "release/known_kernels.h"
 #include "report/sections/coverage_section.h"
 
 namespace opcompat {
@@ -30,11 +31,37 @@ std::string CountKernels(const std::vector<KernelEntry>& kernels) {
                      Count(places.size(), "registration"));
 }
 
-void KeepCpuKernels(const std::string& release, std::vector<KernelEntry>& kernels, Report& report) {
-  std::erase_if(kernels,
-                [](const KernelEntry& kernel) { return !IsKernelForDevice(kernel.def, "CPU"); });
-  report.notes.push_back(
-      fmt::format("{} is a CPU build, so it says nothing of other devices.", release));
+// Returns the kernels of a release for the devices that the user named, or else for the CPU. The
+// ops whose kernels are not known are added to the scope's unsure ones.
+std::vector<KernelEntry> KernelsOfRelease(const Release& release, std::vector<std::string> devices,
+                                          CoverageScope& scope, Report& report) {
+  if (devices.empty()) {
+    devices = {"CPU"};
+    report.notes.push_back(fmt::format(
+        "Only the CPU kernels of {} were compared; --device names others.", release.label));
+  }
+  pb::KernelList kernels;
+  for (const std::string& name : devices) {
+    if (Lowercase(name) != "cpu" && Lowercase(name) != "gpu") {
+      pb::KernelList all = release.contents->AllKernels();
+      for (pb::KernelDef& kernel : *all.mutable_kernel()) {
+        if (Lowercase(kernel.device_type()) == Lowercase(name) ||
+            kernel.device_type() == kDefaultDevice)
+          *kernels.add_kernel() = std::move(kernel);
+      }
+      continue;
+    }
+    const Device device = Lowercase(name) == "cpu" ? Device::kCpu : Device::kGpu;
+    KnownKernels known = ListKnownKernels(release, device);
+    kernels.MergeFrom(known.list);
+    if (const std::string& origin = release.KernelsFor(device).borrowed_from; !origin.empty()) {
+      report.notes.push_back(fmt::format(
+          "The {} kernels of {} come from {}. That leaves {} unchecked.", DeviceName(device),
+          release.label, origin, Count(known.unknown_ops.size(), "op")));
+    }
+    scope.unsure_ops.merge(known.unknown_ops);
+  }
+  return KernelEntriesOf(std::move(kernels), release.label);
 }
 
 // Returns a description of the kernels for the report's title. CompareWithList does the same for
@@ -44,8 +71,13 @@ std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& requ
   CoverageScope scope{.filter = request.filter};
   std::vector<KernelEntry> entries;
   for (const std::string& spelling : request.kernels) {
-    KernelSource source = workspace.sources().LoadKernelSource(spelling);
-    if (IsReleaseSpelling(spelling)) KeepCpuKernels(spelling, source.kernels, report);
+    const NamedRelease* named = workspace.sources().FindRelease(spelling);
+    KernelSource source =
+        named == nullptr
+            ? workspace.sources().LoadKernelSource(spelling)
+            : KernelSource{KernelsOfRelease(*named->release, request.devices, scope, report), true};
+    if (named != nullptr)
+      report.notes.insert(report.notes.end(), named->notes.begin(), named->notes.end());
     scope.is_complete |= source.is_whole_build || (source.is_folder && spelling == ops);
     std::ranges::move(source.kernels, std::back_inserter(entries));
   }
@@ -92,7 +124,9 @@ std::string CompareWithList(Workspace& workspace, const CoverageRequest& request
 
 std::string OpsToCover(Workspace& workspace, const CoverageRequest& request) {
   if (std::optional<std::string> ops = workspace.FindOps()) return *ops;
-  const auto release = std::ranges::find_if(request.kernels, IsReleaseSpelling);
+  const auto release = std::ranges::find_if(request.kernels, [&](const std::string& spelling) {
+    return workspace.sources().FindRelease(spelling) != nullptr;
+  });
   return release == request.kernels.end() ? workspace.sources().releases().NewestMeasured().label
                                           : *release;
 }

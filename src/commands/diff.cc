@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "commands/python_only_ops.h"
 #include "compat/compare_registries.h"
 #include "compat/unknown_field_rules.h"
 
@@ -19,6 +20,7 @@ CommandResult RunDiff(Workspace& workspace, const DiffRequest& request) {
                                      Count(after.ops().size(), "op")),
                 .findings = DiffRegistries(before, after)};
   Append(report.findings, reading.all());
+  ExcusePythonOnlyOps(request.after, workspace.sources(), report);
   // An unknown field is not a change in itself, so `diff` reports it as a note and not a finding.
   for (const Finding& unknown : FindUnknownFieldsIn(after)) {
     report.notes.push_back(fmt::format("{}: warning: {}: {}.", ToString(unknown.location),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -22,10 +23,17 @@ pb::OpList RunExport(Workspace& workspace, const ExportRequest& request) {
                   ToString(kept.front().location));
     }
   }
+  for (const std::string& note : workspace.sources().NotesOnReleases()) workspace.Warn(note);
   pb::OpList list;
+  std::vector<std::string> partly_known;
   for (const auto& [name, entries] : all) {
+    if (entries.back().unknown != nullptr) partly_known.push_back(name);
     for (const OpEntry& entry : entries)
       *list.add_op() = request.drops_prose ? WithoutDocs(*entry.def) : *entry.def;
+  }
+  if (!partly_known.empty()) {
+    workspace.Warn("the list cannot say that these ops are only partly known: " +
+                   Join(partly_known, ", "));
   }
   return list;
 }

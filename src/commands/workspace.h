@@ -43,6 +43,7 @@ class Workspace {
   // Where the config is, or would be.
   const std::string& config_path() const { return spec_.config_path; }
   Sources& sources() { return sources_; }
+  const Sources& sources() const { return sources_; }
   OutputGuard& outputs() { return outputs_; }
 
   // These throw if `options().folder` is not a folder.

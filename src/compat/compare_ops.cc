@@ -8,6 +8,7 @@
 #include "compat/families/rule_families.h"
 #include "compat/op_rules.h"
 #include "compat/rules.h"
+#include "compat/unknown_parts.h"
 #include "compat/verdict.h"
 
 namespace opcompat {
@@ -80,9 +81,7 @@ Findings FindOldConflict(std::span<const OpEntry> entries, const OpEntry& op) {
   return {};
 }
 
-}  // namespace
-
-Findings CompareOps(const OpEntry& before, const OpEntry& after) {
+Findings CompareSignatures(const OpEntry& before, const OpEntry& after) {
   if (SameSignature(*before.def, *after.def)) return {};
   OpChange change(before, after);
   FindMoves(change);
@@ -94,6 +93,14 @@ Findings CompareOps(const OpEntry& before, const OpEntry& after) {
   FindUnknownFieldChanges(change, before);
   if (change.findings.empty()) return {ReportOtherChange(before, after)};
   return std::move(change.findings);
+}
+
+}  // namespace
+
+Findings CompareOps(const OpEntry& before, const OpEntry& after) {
+  Findings changes = CompareSignatures(before, after);
+  if (before.unknown == nullptr && after.unknown == nullptr) return changes;
+  return DoubtUnknownParts(before, after, std::move(changes));
 }
 
 Findings CompareWithEntries(std::span<const OpEntry> entries, const OpEntry& op) {

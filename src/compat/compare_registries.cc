@@ -8,6 +8,7 @@
 #include "compat/op_rules.h"
 #include "compat/rules.h"
 #include "compat/unknown_field_rules.h"
+#include "compat/unknown_parts.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
 
@@ -81,7 +82,8 @@ Findings DiffRegistries(const Registry& before, const Registry& after) {
   past.reserve(before.ops().size());
   for (const OpEntry& op : before.ops()) past.emplace_back(&op, 1);
   Findings findings = CompareWithPast(past, after, [](const OpEntry& op, auto entries) {
-    return entries.empty() || !SameSignature(*entries.back().def, *op.def);
+    return entries.empty() || !SameSignature(*entries.back().def, *op.def) ||
+           !HaveSameUnknownParts(entries.back(), op);
   });
   auto old_duplicate = before.duplicates().begin();
   for (const OpEntry& duplicate : after.duplicates()) {

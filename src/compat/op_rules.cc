@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "compat/families/rule_families.h"
 #include "compat/rules.h"
+#include "compat/unknown_parts.h"
 #include "pbtxt/text_writer.h"
 #include "registry/successor.h"
 #include "registry/validity.h"
@@ -156,13 +157,13 @@ Findings ReportAddedAndRemoved(const std::vector<const OpEntry*>& added,
   if (!added.empty()) {
     const Predecessors predecessors(added, removed, after);
     for (const OpEntry* op : added) {
-      const OpEntry* predecessor = predecessors.Of(*op);
+      const OpEntry* predecessor = IsKnownOnlyByName(*op) ? nullptr : predecessors.Of(*op);
       findings.push_back(MakeChange(
           predecessor == nullptr ? kOpAdded : kOpSucceeded, Breaks::kNewGraphs, op->name(), "",
           predecessor == nullptr ? "new op" : DescribeSuccession(*predecessor->def, *op->def),
           op->location));
       if (predecessor != nullptr) findings.back().values = {predecessor->name()};
-      if (removed.empty()) continue;
+      if (removed.empty() || IsKnownOnlyByName(*op)) continue;
       const auto [slot, is_first] = added_by_signature.emplace(RenameKey(*op->def), op);
       if (!is_first) slot->second = nullptr;
     }

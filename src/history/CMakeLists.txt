@@ -1,1 +1,1 @@
-opcompat_library(history opcompat::compat)
+opcompat_library(history opcompat::compat opcompat::release)

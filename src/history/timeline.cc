@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "compat/compare_ops.h"
 #include "compat/op_rules.h"
+#include "compat/unknown_parts.h"
 #include "registry/successor.h"
 
 namespace opcompat {
@@ -59,6 +60,28 @@ void AddFamily(Timeline& timeline, const Registry& registry) {
   }
 }
 
+std::vector<std::string> NotesOnOp(const OpEntry& op, const Release& release) {
+  std::vector<std::string> notes;
+  if (IsKnownOnlyByName(op)) {
+    notes.push_back(fmt::format("Only its name is known in {}.", release.label));
+  } else if (op.unknown != nullptr) {
+    std::vector<std::string> parts;
+    if (op.unknown->signature) parts.emplace_back("its inputs and outputs");
+    for (const std::string& attr : op.unknown->attrs)
+      parts.push_back(fmt::format("its attr '{}'", attr));
+    parts.emplace_back("its flags");
+    notes.push_back(
+        fmt::format("Not known for certain in {}: {}.", release.label, JoinWithAnd(parts)));
+  }
+  if (release.assumed_ops.contains(op.name())) {
+    notes.push_back(fmt::format("In {} it is assumed to be as in the nearest measured release.",
+                                release.label));
+  }
+  if (release.python_only_ops.contains(op.name()))
+    notes.emplace_back("Only the Python package loads it.");
+  return notes;
+}
+
 }  // namespace
 
 Timeline TimelineInHistory(std::string_view name, const History& history, const Registry& today) {
@@ -82,35 +105,37 @@ Timeline TimelineInHistory(std::string_view name, const History& history, const 
   return timeline;
 }
 
-Timeline TimelineInReleases(std::string_view name, const std::vector<Registry>& releases,
+Timeline TimelineInReleases(std::string_view name, const std::vector<const Release*>& releases,
                             std::size_t chosen) {
-  Timeline timeline{.record = Count(releases.size(), "bundled release"), .has_gaps = true};
+  Timeline timeline{.record = Count(releases.size(), "release")};
+  const Release* source = nullptr;
   for (std::size_t index = 0; index < releases.size(); ++index) {
-    const Registry& release = releases[index];
-    const OpEntry* op = release.Find(name);
-    Observe(timeline.events, release.label(), op,
+    const Release& release = *releases[index];
+    const OpEntry* op = release.FindOp(name);
+    Observe(timeline.events, release.label, op,
             index == 0 ? EventKind::kFirstSeen : EventKind::kAdded);
-    if (op != nullptr && (index <= chosen || timeline.source.empty())) {
-      timeline.op = *op;
-      timeline.source = release.label();
-    }
+    if (!timeline.events.empty() && timeline.events.back().when == release.label)
+      timeline.events.back().is_dated = release.is_dated();
+    if (op != nullptr && (index <= chosen || source == nullptr)) source = &release;
   }
-  if (timeline.events.empty()) {
+  if (source == nullptr) {
     std::set<std::string> names;
-    for (const Registry& release : releases) {
-      for (const OpEntry& op : release.ops()) names.insert(op.name());
+    for (const Release* release : releases) {
+      for (const OpEntry& op : release->contents->AllOps().ops()) names.insert(op.name());
     }
     throw Error("no bundled release has an op '{}'{}", name,
                 DidYouMean(name, {names.begin(), names.end()}));
   }
-  if (timeline.source != releases.at(chosen).label()) {
-    timeline.missing_from = releases[chosen].label();
-  }
-  AddFamily(timeline, releases[chosen]);
+  timeline.op = *source->FindOp(name);
+  timeline.source = source->label;
+  timeline.notes = NotesOnOp(timeline.op, *source);
+  if (source != releases.at(chosen)) timeline.missing_from = releases[chosen]->label;
+  AddFamily(timeline, releases[chosen]->contents->AllOps());
   for (Succession& step : timeline.successors) {
-    step.since = std::ranges::find_if(releases, [&](const Registry& release) {
-                   return release.Find(step.to) != nullptr;
-                 })->label();
+    const auto has_successor = [&](const Release* release) {
+      return release->FindOp(step.to) != nullptr;
+    };
+    step.since = (*std::ranges::find_if(releases, has_successor))->label;
   }
   return timeline;
 }

@@ -8,6 +8,7 @@
 #include "registry/finding.h"
 #include "registry/history.h"
 #include "registry/registry.h"
+#include "release/release.h"
 
 namespace opcompat {
 
@@ -23,6 +24,8 @@ struct TimelineEvent {
   OpEntry op{};
   // The differences from the op's previous signature.
   Findings changes{};
+  // True if `when` is a release that was not measured.
+  bool is_dated = false;
 };
 
 // The replacement of one op by another.
@@ -45,8 +48,8 @@ struct Timeline {
   std::optional<std::string> missing_from{};
   // What the events were read from, or "" if there is no record of the past.
   std::string record{};
-  // True if the record may skip versions, so a change may be older than the event that reports it.
-  bool has_gaps = false;
+  // Sentences about the sources, and about what they do not know of the op.
+  std::vector<std::string> notes{};
   std::vector<TimelineEvent> events{};
   std::optional<Succession> predecessor{};
   // From the op to its successor, from that to the next, and so on.
@@ -60,7 +63,7 @@ Timeline TimelineInHistory(std::string_view name, const History& history, const 
 // Builds the op's timeline from `releases`, which are ordered oldest first. The signature comes
 // from `releases[chosen]`, or else from the nearest earlier release that has the op, or else from
 // the nearest later one. Throws if no release has the op.
-Timeline TimelineInReleases(std::string_view name, const std::vector<Registry>& releases,
+Timeline TimelineInReleases(std::string_view name, const std::vector<const Release*>& releases,
                             std::size_t chosen);
 
 }  // namespace opcompat

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "compat/rules.h"
+#include "compat/unknown_parts.h"
 #include "coverage/coverage_rules.h"
 #include "extract/extract_rules.h"
 #include "gate/change_check.h"
@@ -22,6 +23,7 @@ const std::vector<const Rule*>& AllRules() {
     std::vector<const Rule*> rules;
     const auto add = [&](RuleList more) { rules.insert(rules.end(), more.begin(), more.end()); };
     add(CompatRules());
+    rules.push_back(&kSignatureUnchecked);
     add(ExtractRules());
     add(CoverageRules());
     add(ChangeRules());

@@ -19,17 +19,17 @@ Fact<Value> AtLeast(const Fact<Value>& earlier) {
   return {.values = earlier.values, .may_have_more = true};
 }
 
-// Returns the result that `behaviour` has for the same feature as `check`.
-Support ResultOfSameCheck(const std::string& op, const KernelCheck& check,
-                          const Behaviour& behaviour) {
+// Returns the check that `behaviour` has for the same feature as `check`, or null.
+const KernelCheck* FindSameCheck(const std::string& op, const KernelCheck& check,
+                                 const Behaviour& behaviour) {
   const auto checks = behaviour.kernel_checks.find(op);
-  if (checks == behaviour.kernel_checks.end()) return Support::kUnknown;
+  if (checks == behaviour.kernel_checks.end()) return nullptr;
   for (const KernelCheck& other : checks->second) {
     if (std::tie(other.feature, other.attr, other.value) ==
         std::tie(check.feature, check.attr, check.value))
-      return other.runs;
+      return &other;
   }
-  return Support::kUnknown;
+  return nullptr;
 }
 
 }  // namespace
@@ -91,8 +91,16 @@ Behaviour BehaviourBetween(const Behaviour& earlier, const Behaviour* later) {
   between.kernel_checks = earlier.kernel_checks;
   for (auto& [op, checks] : between.kernel_checks) {
     for (KernelCheck& check : checks) {
-      if (later == nullptr || ResultOfSameCheck(op, check, *later) != check.runs)
-        check.runs = Support::kUnknown;
+      const KernelCheck* same = later == nullptr ? nullptr : FindSameCheck(op, check, *later);
+      if (same == nullptr || same->runs != check.runs) check.runs = Support::kUnknown;
+    }
+  }
+  if (later == nullptr) return between;
+  for (const auto& [op, checks] : later->kernel_checks) {
+    for (KernelCheck check : checks) {
+      if (FindSameCheck(op, check, earlier) != nullptr) continue;
+      check.runs = Support::kUnknown;
+      between.kernel_checks[op].push_back(check);
     }
   }
   return between;

@@ -57,7 +57,8 @@ struct Behaviour {
   // The kinds of saved object that the Python loader knows, by their field names in SavedObject:
   // "variable", "captured_tensor". There are none in a release that has no such loader.
   Fact<std::set<std::string>> saved_object_kinds{};
-  // By op. A feature that is not listed was not measured.
+  // By op. A feature that is not listed was not measured. A dtype is listed only if a registered
+  // kernel does not run it, here or in a neighbour.
   std::map<std::string, std::vector<KernelCheck>, std::less<>> kernel_checks{};
 };
 

@@ -150,8 +150,23 @@ NamedRelease Catalog::AddFile(std::string_view bytes, const std::string& label) 
   const auto bundle = std::make_shared<Bundle>(PackReleases({ParseReleaseFile(bytes, label)}));
   Release& release = files_.emplace_back();
   ReadRelease(bundle, 0, label, release);
+  // The kernels that were read from source code are neither all of a build's nor all in a build.
+  if (release.origin == Release::Origin::kSource && !release.cpu_kernels.lists.empty()) {
+    const auto nearest = std::ranges::find(bundled_, release.behaviour_from, &Release::version);
+    release.cpu_kernels = {};
+    if (nearest != bundled_.end() && !nearest->cpu_kernels.lists.empty()) {
+      release.cpu_kernels = {
+          {&release, &*nearest},
+          fmt::format("its source code and {}, where they agree", nearest->label)};
+    }
+  }
   BorrowGpuKernels(release);
   return WithCaveat(release);
+}
+
+std::vector<OpEntry> OpsOfReleaseFile(std::string_view bytes, const std::string& label) {
+  const auto bundle = std::make_shared<Bundle>(PackReleases({ParseReleaseFile(bytes, label)}));
+  return ReleaseContents(bundle, 0, label).AllOps().ops();
 }
 
 }  // namespace opcompat

@@ -23,6 +23,12 @@ struct NamedRelease {
   // Sentences that a report about it must have: that another patch version answers, that the
   // release is dated, and so on.
   std::vector<std::string> notes{};
+
+  // False for a build that lacks the ops that only the Python package loads.
+  bool HasPythonPackage() const {
+    return release->origin != Release::Origin::kLibrary &&
+           loader.value_or(Loader::kPython) == Loader::kPython;
+  }
 };
 
 // The bundled releases, and the release files that have been read. For one thread at a time.
@@ -55,5 +61,8 @@ class Catalog {
 
 // Returns true for "tf:..." and for a named runtime, and false for the path of a release file.
 bool IsReleaseSpelling(std::string_view spelling);
+
+// Returns the ops of a release file, for callers that need nothing else.
+std::vector<OpEntry> OpsOfReleaseFile(std::string_view bytes, const std::string& label);
 
 }  // namespace opcompat

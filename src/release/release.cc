@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "registry/kernel_index.h"
 #include "registry/op_def.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 bool ListsKernel(const Release& release, Device device, std::string_view op, AttrDtypes dtypes) {
   return std::ranges::any_of(release.contents->KernelsOf(op).kernel(), [&](const auto& kernel) {
-    return IsKernelForDevice(kernel, device == Device::kCpu ? "CPU" : "GPU") &&
+    return IsKernelForDevice(kernel, DeviceName(device)) &&
            std::ranges::all_of(dtypes, [&](const auto& choice) {
              return KernelTakes(kernel, choice.first, choice.second);
            });
@@ -45,11 +46,12 @@ std::string Release::Caveat() const {
     return fmt::format("{} was read from source code, and its behaviour is that of tf:{}.", label,
                        behaviour_from);
   }
-  if (!is_dated()) return "";
-  return fmt::format(
-      "{} is a dated release: it was not measured, but derived from the nearest measured releases "
-      "and the dates of changes.",
-      label);
+  return is_dated() ? DatedCaveat({label}) : "";
+}
+
+std::string DatedCaveat(const std::vector<std::string>& labels) {
+  return fmt::format("{} {} dated: not measured, but derived from the nearest measured releases.",
+                     JoinWithAnd(labels), labels.size() == 1 ? "is" : "are");
 }
 
 }  // namespace opcompat

@@ -15,6 +15,9 @@ namespace opcompat {
 
 enum class Device { kCpu, kGpu };
 
+// The name that kernels are registered under.
+inline std::string_view DeviceName(Device device) { return device == Device::kCpu ? "CPU" : "GPU"; }
+
 // A value for some of an op's type attrs.
 using AttrDtypes = std::span<const std::pair<std::string, pb::DataType>>;
 
@@ -63,7 +66,8 @@ struct Release {
   std::shared_ptr<const ReleaseContents> contents{};
   // The ops that only the Python package loads. A server or a language binding lacks them.
   std::set<std::string, std::less<>> python_only_ops{};
-  // The ops that the public sources of a dated release do not show, and that are assumed unchanged.
+  // The ops that the source code does not show, and that are assumed to be as in a measured
+  // release.
   std::set<std::string, std::less<>> assumed_ops{};
   KernelEvidence cpu_kernels{}, gpu_kernels{};
 
@@ -81,5 +85,8 @@ struct Release {
   // The sentence that a report must have about a dated release or a source tree. Empty otherwise.
   std::string Caveat() const;
 };
+
+// Returns the caveat of one or more dated releases, given their labels.
+std::string DatedCaveat(const std::vector<std::string>& labels);
 
 }  // namespace opcompat

@@ -88,6 +88,22 @@ const NamedRelease* Sources::FindRelease(const std::string& spelling) {
   return &named_releases_.emplace(spelling, std::move(file)).first->second;
 }
 
+std::vector<std::string> Sources::NotesOnReleases() const {
+  std::vector<std::string> notes;
+  std::vector<std::string> dated;
+  const auto add_once = [](const std::string& text, std::vector<std::string>& list) {
+    if (std::ranges::count(list, text) == 0) list.push_back(text);
+  };
+  for (const NamedRelease* named : loaded_releases_) {
+    for (const std::string& note : named->notes) add_once(note, notes);
+    if (!named->release->is_dated()) continue;
+    std::erase(notes, named->release->Caveat());
+    add_once(named->release->label, dated);
+  }
+  if (!dated.empty()) notes.push_back(DatedCaveat(dated));
+  return notes;
+}
+
 std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std::string>& paths,
                                     const std::vector<std::string>& contents) const {
   std::vector<std::string> labels;
@@ -110,6 +126,8 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
                               const CppOptions& options, CppReading& reading) const {
   const bool is_folder = tree.KindOf(path) == FileTree::Kind::kFolder;
   if (!is_folder && IsLibraryPath(path)) return {ReadLibraryOps(tree, path, options_.libraries)};
+  if (!is_folder && IsReleasePath(path))
+    return {OpsOfReleaseFile(tree.Read({path}).front(), tree.Label(path))};
   const std::vector<std::string> files = OpListFilesOf(tree, path);
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
     std::vector<OpEntry> ops = cpp_reader_.ReadOps(tree, path, options, reading);
@@ -158,7 +176,16 @@ History Sources::LoadHistory(const FileTree& tree, const std::string& path) cons
 }
 
 Registry Sources::LoadRegistry(const std::string& spelling) {
-  if (const NamedRelease* named = FindRelease(spelling)) return named->release->contents->AllOps();
+  if (const NamedRelease* named = FindRelease(spelling)) {
+    loaded_releases_.push_back(named);
+    std::vector<OpEntry> ops = named->release->contents->AllOps().ops();
+    if (!named->HasPythonPackage()) {
+      std::erase_if(ops, [&](const OpEntry& op) {
+        return named->release->python_only_ops.contains(op.name());
+      });
+    }
+    return {named->label, std::move(ops)};
+  }
   const TreePath place = Locate(spelling);
   return LoadRegistry(*place.tree, place.path);
 }
@@ -170,14 +197,6 @@ History Sources::LoadHistory(const std::string& spelling) {
 }
 
 pb::KernelList Sources::LoadKernels(const std::string& spelling) {
-  if (const NamedRelease* named = FindRelease(spelling)) {
-    const Release& release = *named->release;
-    if (!release.cpu_kernels.lists.empty()) return release.contents->AllKernels();
-    const auto first = std::ranges::find_if(
-        releases().all(), [](const Release& one) { return !one.cpu_kernels.lists.empty(); });
-    throw Error("{} does not report its kernels; the first that does is {}", release.label,
-                first->label);
-  }
   const TreePath place = Locate(spelling);
   if (IsLibraryPath(place.path))
     return ReadLibraryKernels(*place.tree, place.path, options_.libraries);
@@ -194,7 +213,7 @@ pb::KernelList Sources::LoadKernels(const std::string& spelling) {
 }
 
 KernelSource Sources::LoadKernelSource(const std::string& spelling) {
-  if (spelling != "-" && FindRelease(spelling) == nullptr) {
+  if (spelling != "-") {
     const TreePath place = Locate(spelling);
     const bool is_folder = place.tree->KindOf(place.path) == FileTree::Kind::kFolder;
     if (is_folder || HoldsCpp(*place.tree, place.path)) {

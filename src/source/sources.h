@@ -51,8 +51,8 @@ struct TreePath {
 };
 
 // Loads ops, histories and kernels. A "spelling" is a source as the user writes it: a file, a
-// folder, "-", REV:PATH or tf:VERSION. Text that several sources have in common is parsed only once
-// by one object. Every failure throws.
+// folder, "-", REV:PATH, or the name or file of a release. Text that several sources have in common
+// is parsed only once by one object. Every failure throws.
 class Sources {
  public:
   explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
@@ -60,7 +60,7 @@ class Sources {
   // Throws if there is no op. If the source is a history, each op's last entry is used.
   Registry LoadRegistry(const std::string& spelling);
   History LoadHistory(const std::string& spelling);
-  // Loads the kernels of a bundled release, a library or a KernelList file.
+  // Loads the kernels of a library or a KernelList file. For a release, see ListKnownKernels.
   pb::KernelList LoadKernels(const std::string& spelling);
   // Like LoadKernels, but also accepts C++ that registers kernels.
   KernelSource LoadKernelSource(const std::string& spelling);
@@ -88,6 +88,10 @@ class Sources {
   // for any other kind of source.
   const NamedRelease* FindRelease(const std::string& spelling);
 
+  // The sentences that a report must have about the releases whose ops were loaded.
+  std::vector<std::string> NotesOnReleases() const;
+
+  const SourceOptions& options() const { return options_; }
   const OpListReader& reader() const { return reader_; }
   CppReader& cpp_reader() const { return cpp_reader_; }
 
@@ -111,6 +115,7 @@ class Sources {
   OpListReader reader_;
   std::optional<Catalog> releases_;
   std::map<std::string, NamedRelease> named_releases_;
+  std::vector<const NamedRelease*> loaded_releases_;
   bool has_read_standard_input_ = false;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "session_config.h"
+#include "runtime/session_config.h"
 #include "tensors.h"
 
 namespace opcompat::worker {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "session_config.h"
+#include "runtime/session_config.h"
 #include "tensors.h"
 
 namespace opcompat::worker {

@@ -31,13 +31,17 @@ nlohmann::ordered_json AttrAsJson(const pb::AttrDef& attr) {
   return json;
 }
 
-nlohmann::ordered_json SignatureAsJson(const pb::OpDef& op) {
+nlohmann::ordered_json SignatureAsJson(const OpEntry& entry) {
+  const pb::OpDef& op = *entry.def;
   nlohmann::ordered_json json{{"inputs", ArgsAsJson(op.input_arg())},
                               {"outputs", ArgsAsJson(op.output_arg())},
                               {"attrs", nlohmann::ordered_json::array()},
                               {"flags", FlagsOf(op)},
                               {"deprecation", nullptr}};
   for (const pb::AttrDef& attr : op.attr()) json["attrs"].push_back(AttrAsJson(attr));
+  if (entry.unknown != nullptr) {
+    json["unknown"] = {{"signature", entry.unknown->signature}, {"attrs", entry.unknown->attrs}};
+  }
   if (op.has_deprecation()) {
     json["deprecation"] = {{"version", op.deprecation().version()},
                            {"explanation", op.deprecation().explanation()}};
@@ -51,10 +55,9 @@ nlohmann::ordered_json EventAsJson(const TimelineEvent& event) {
   nlohmann::ordered_json json{{"when", event.when},
                               {"event", kKindNames.at(static_cast<std::size_t>(event.kind))},
                               {"changes", nlohmann::ordered_json::array()}};
+  if (event.is_dated) json["dated"] = true;
   for (const Finding& change : event.changes) json["changes"].push_back(ToJson(change));
-  if (event.kind != TimelineEvent::Kind::kRemoved) {
-    json["signature"] = SignatureAsJson(*event.op.def);
-  }
+  if (event.kind != TimelineEvent::Kind::kRemoved) json["signature"] = SignatureAsJson(event.op);
   return json;
 }
 
@@ -75,10 +78,11 @@ nlohmann::ordered_json TimelineAsJson(const Timeline& timeline) {
       {"op", timeline.op.name()},
       {"source", timeline.source},
       {"present", !timeline.missing_from},
-      {"signature", SignatureAsJson(*timeline.op.def)},
+      {"signature", SignatureAsJson(timeline.op)},
       {"timeline", nlohmann::ordered_json::array()},
       {"predecessor", timeline.predecessor ? SuccessionAsJson(*timeline.predecessor) : nullptr},
-      {"successors", nlohmann::ordered_json::array()}};
+      {"successors", nlohmann::ordered_json::array()},
+      {"notes", timeline.notes}};
   for (const TimelineEvent& event : timeline.events) json["timeline"].push_back(EventAsJson(event));
   for (const Succession& step : timeline.successors) {
     json["successors"].push_back(SuccessionAsJson(step));

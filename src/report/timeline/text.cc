@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "compat/flags.h"
+#include "compat/unknown_parts.h"
 #include "registry/op_def.h"
 #include "report/text/wrap.h"
 #include "report/timeline/formats.h"
@@ -50,6 +51,7 @@ std::string OpHeading(const Timeline& timeline, const Palette& palette) {
                                fmt::format("Not in {}.", Printable(*timeline.missing_from))) +
             "\n";
   }
+  for (const std::string& note : timeline.notes) text += Wrap(Printable(note), 0, 0) + "\n";
   if (!op.has_deprecation()) return text;
   text += palette.OfSeverity(Severity::kWarning, fmt::format("Deprecated from GraphDef version {}.",
                                                              op.deprecation().version()));
@@ -97,6 +99,8 @@ std::vector<std::string> StartingLines(std::string_view verb, const pb::OpDef& o
 std::vector<std::string> EventLines(const TimelineEvent& event, const Palette& palette) {
   using Kind = TimelineEvent::Kind;
   if (event.kind == Kind::kFirstSeen) return StartingLines("first seen", *event.op.def);
+  if (event.kind == Kind::kAdded && IsKnownOnlyByName(event.op))
+    return {"added; only its name is known"};
   if (event.kind == Kind::kAdded) return StartingLines("added", *event.op.def);
   if (event.kind == Kind::kRemoved) return {palette.OfSeverity(Severity::kError, "removed")};
   std::vector<std::string> lines;
@@ -114,14 +118,15 @@ std::string EventsText(const Timeline& timeline, const Palette& palette) {
   if (timeline.record.empty()) return "No timeline: found no history. Name one with --history.\n";
   std::vector<LabelledLines> rows;
   for (const TimelineEvent& event : timeline.events) {
-    rows.push_back({event.when, EventLines(event, palette)});
+    rows.push_back({event.when + (event.is_dated ? "*" : ""), EventLines(event, palette)});
   }
   std::string text =
       fmt::format("{} {}\n{}", palette.Bold("Timeline"),
                   palette.Faint("through " + Printable(timeline.record)), InColumns(rows, palette));
-  if (!timeline.has_gaps) return text;
+  if (std::ranges::none_of(timeline.events, &TimelineEvent::is_dated)) return text;
   return text +
-         palette.Faint("Not every release is bundled, so a change can be older than shown.") + "\n";
+         palette.Faint("* This release is dated: not measured, but derived from its neighbours.") +
+         "\n";
 }
 
 std::string FamilyText(const Timeline& timeline, const Palette& palette) {
@@ -143,9 +148,10 @@ std::string FamilyText(const Timeline& timeline, const Palette& palette) {
 }  // namespace
 
 std::string TimelineAsText(const Timeline& timeline, const Palette& palette) {
-  std::vector<std::string> paragraphs{OpHeading(timeline, palette),
-                                      SignatureText(*timeline.op.def, palette),
-                                      EventsText(timeline, palette), FamilyText(timeline, palette)};
+  std::vector<std::string> paragraphs{
+      OpHeading(timeline, palette),
+      IsKnownOnlyByName(timeline.op) ? "" : SignatureText(*timeline.op.def, palette),
+      EventsText(timeline, palette), FamilyText(timeline, palette)};
   std::erase(paragraphs, "");
   return Join(paragraphs, "\n");
 }

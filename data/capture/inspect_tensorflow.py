@@ -1,0 +1,194 @@
+"""inspect_tensorflow.py FOLDER [MODULE...]: records the TensorFlow of this Python for `opcompat capture`.
+
+FOLDER holds the probes 0.pb, 1.pb and so on, which are GraphDefs. The script imports TensorFlow and each MODULE, and
+adds ops.pb, kernels.pb, empty_graph.pb, package.json and outcomes.jsonl to FOLDER. It calls the C API, because that
+has stayed the same while the Python API changed. It must also run in Python 2.7, so its types are comments.
+"""
+
+import ctypes
+import importlib
+import json
+import os
+import re
+import signal
+import sys
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
+SECONDS_FOR_PROBE = 60
+FETCHED_NODE = b"y"
+Pointer = ctypes.c_void_p
+
+
+class Buffer(ctypes.Structure):
+    _fields_ = [("data", Pointer), ("length", ctypes.c_size_t), ("deallocator", Pointer)]
+
+
+class Output(ctypes.Structure):
+    _fields_ = [("operation", Pointer), ("index", ctypes.c_int)]
+
+
+class StatusError(Exception):
+    pass
+
+
+class CApi:
+    """The C API of the TensorFlow that has been imported. Nothing is freed, since the process is short-lived."""
+
+    def __init__(self):
+        # type: () -> None
+        files = [
+            module.__file__
+            for name, module in list(sys.modules.items())
+            if name.split(".")[-1] == "_pywrap_tensorflow_internal" and module is not None
+        ]
+        if not files:
+            sys.exit("its tensorflow module has no native library")
+        self.library = ctypes.CDLL(files[0])
+        if not self.has("TF_GetAllOpList"):
+            sys.exit("its TensorFlow does not export the C API, as those before 1.3 do not")
+
+    def has(self, name):
+        # type: (str) -> bool
+        return hasattr(self.library, name)
+
+    def call(self, name, *arguments):
+        # type: (str, Any) -> Any
+        function = getattr(self.library, name)
+        function.restype = Pointer
+        return Pointer(function(*arguments))
+
+    def checked(self, name, *arguments):
+        # type: (str, Any) -> Any
+        """Calls a function whose last argument is a status, and raises StatusError if it fails."""
+        status = self.call("TF_NewStatus")
+        result = self.call(name, *(arguments + (status,)))
+        if self.library.TF_GetCode(status) != 0:
+            raise StatusError(ctypes.string_at(self.call("TF_Message", status)))
+        return result
+
+
+def bytes_of(buffer):
+    # type: (Any) -> bytes
+    contents = ctypes.cast(buffer, ctypes.POINTER(Buffer)).contents
+    return ctypes.string_at(contents.data, contents.length)
+
+
+def read(folder, name):
+    # type: (str, str) -> bytes
+    with open(os.path.join(folder, name), "rb") as file:
+        return file.read()
+
+
+def append(folder, name, data):
+    # type: (str, str, bytes) -> None
+    with open(os.path.join(folder, name), "ab") as file:
+        file.write(data)
+
+
+def optional_module(name):
+    # type: (str) -> Any
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        return None
+
+
+def describe_package(version):
+    # type: (str) -> dict[str, Any]
+    """Returns what only the Python package can tell."""
+    # tf.load_op_library names the module that it generates after a hash, and gives it a function for each op.
+    generated = [module for name, module in list(sys.modules.items()) if re.match("[0-9a-f]{32,}$", name)]
+    package = {
+        "version": version,
+        "names_in_op_libraries": [
+            name
+            for module in generated
+            for name, value in vars(module).items()
+            if getattr(value, "__module__", None) == module.__name__
+        ],
+        "saved_object_kinds": [],
+    }  # type: dict[str, Any]
+    objects = optional_module("tensorflow.core.protobuf.saved_object_graph_pb2")
+    if objects:
+        package["saved_object_kinds"] = [
+            field.name for field in objects.SavedObject.DESCRIPTOR.oneofs_by_name["kind"].fields
+        ]
+    stablehlo = optional_module("tensorflow.compiler.mlir.stablehlo.stablehlo")
+    if hasattr(stablehlo, "get_minimum_version"):
+        package["stablehlo"] = [stablehlo.get_minimum_version(), stablehlo.get_current_version()]
+    return package
+
+
+def record_outcome(folder, probe, outcome, message=b""):
+    # type: (str, int, str, bytes) -> None
+    line = json.dumps({"probe": probe, "outcome": outcome, "message": message.decode("utf-8", "replace")})
+    append(folder, "outcomes.jsonl", line.encode("ascii") + b"\n")
+
+
+def run_probe(api, folder, probe):
+    # type: (CApi, str, int) -> None
+    """Records each stage before it starts, so that the last line of a probe is right even after a crash."""
+    data, config = read(folder, str(probe) + ".pb"), read(folder, "config.pb")
+    graph = api.call("TF_NewGraph")
+    stage = "import-fails"
+    try:
+        record_outcome(folder, probe, stage)
+        buffer = api.call("TF_NewBufferFromString", data, ctypes.c_size_t(len(data)))
+        api.checked("TF_GraphImportGraphDef", graph, buffer, api.call("TF_NewImportGraphDefOptions"))
+        fetch = Output(api.call("TF_GraphOperationByName", graph, FETCHED_NODE), 0)
+        if fetch.operation:
+            stage = "run-fails"
+            record_outcome(folder, probe, stage)
+            options = api.call("TF_NewSessionOptions")
+            api.checked("TF_SetConfig", options, config, ctypes.c_size_t(len(config)))
+            session = api.checked("TF_NewSession", graph, options)
+            fetches = (ctypes.byref(fetch), ctypes.byref(Pointer()), 1)
+            api.checked("TF_SessionRun", session, None, None, None, 0, *(fetches + (None, 0, None)))
+            api.checked("TF_DeleteSession", session)
+        record_outcome(folder, probe, "passes")
+    except StatusError as error:
+        record_outcome(folder, probe, stage, error.args[0])
+
+
+def run_probes(api, folder):
+    # type: (CApi, str) -> None
+    """Runs the probes in a child process, and goes on in a new one after a crash."""
+    probe = 0
+    while os.path.exists(os.path.join(folder, str(probe) + ".pb")):
+        child = os.fork()
+        if child == 0:
+            while os.path.exists(os.path.join(folder, str(probe) + ".pb")):
+                signal.alarm(SECONDS_FOR_PROBE)
+                run_probe(api, folder, probe)
+                probe += 1
+            os._exit(0)
+        status = os.waitpid(child, 0)[1]
+        if os.WIFEXITED(status) and os.WEXITSTATUS(status) != 0:
+            sys.exit(os.WEXITSTATUS(status))
+        last = json.loads(read(folder, "outcomes.jsonl").splitlines()[-1].decode("ascii"))["probe"]
+        if os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGALRM, signal.SIGKILL):
+            record_outcome(folder, last, "undecided")
+        probe = max(last, probe) + 1
+
+
+def main(folder, modules):
+    # type: (str, list[str]) -> None
+    package = describe_package(importlib.import_module("tensorflow").__version__)
+    for module in modules:
+        importlib.import_module(module)
+    api = CApi()
+    append(folder, "ops.pb", bytes_of(api.call("TF_GetAllOpList")))
+    if api.has("TF_GetAllRegisteredKernels"):
+        append(folder, "kernels.pb", bytes_of(api.checked("TF_GetAllRegisteredKernels")))
+    empty_graph = api.call("TF_NewBuffer")
+    api.checked("TF_GraphToGraphDef", api.call("TF_NewGraph"), empty_graph)
+    append(folder, "empty_graph.pb", bytes_of(empty_graph))
+    run_probes(api, folder)
+    append(folder, "package.json", json.dumps(package).encode("ascii"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])

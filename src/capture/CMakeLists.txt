@@ -1,0 +1,1 @@
+opcompat_library(capture opcompat::source nlohmann_json::nlohmann_json)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/release.pb.h"
+#include "source/sources.h"
+
+namespace opcompat {
+
+// Capturing runs the target's code, so all of this must come from the command line alone.
+struct CaptureTarget {
+  // A Python interpreter, the folder of an environment, a library, or a source tree.
+  std::string spelling{};
+  // For Python: the modules to import after TensorFlow.
+  std::vector<std::string> modules{};
+  // For a library: the custom-op libraries to load into it.
+  std::vector<std::string> loads{};
+};
+
+// Throws if the target is none of those, or has no TensorFlow.
+pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources);
+
+}  // namespace opcompat

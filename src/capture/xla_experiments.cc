@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "capture/probe.h"
+
+namespace opcompat {
+namespace {
+
+// TensorFlow 2.19 is at version 9, and the version rises about once a year.
+constexpr int kLastCallModuleVersion = 20;
+constexpr int kFirstVersionWithBytecode = 4;
+
+// A build that runs only the function with an ordinary op ignores the request to compile it. That
+// does not show whether it has XLA.
+Experiment CompilerExperiment() {
+  const pb::GraphDef only_for_xla = ReadProbeGraph("compiled.pbtxt");
+  pb::GraphDef ordinary = only_for_xla;
+  FunctionBodyOf(ordinary).set_op("Identity");
+  return {{only_for_xla, ordinary}, [](const auto& outcomes, pb::ReleaseRecord& record) {
+            if (outcomes[0].passes() || (outcomes[0].fails() && outcomes[1].fails()))
+              record.mutable_facts()->mutable_behaviour()->set_has_xla(outcomes[0].passes());
+          }};
+}
+
+void ConcludeCallModule(const std::vector<ProbeOutcome>& outcomes, pb::ReleaseRecord& record) {
+  if (std::ranges::count(outcomes, ProbeOutcome::Kind::kUndecided, &ProbeOutcome::kind) > 0) return;
+  pb::Behaviour::CallModuleVersions versions;
+  for (std::size_t index = 0; index < outcomes.size(); ++index) {
+    if (outcomes[index].passes()) versions.add_version(static_cast<int>(index) + 1);
+  }
+  // If the build has the op and no version runs, the fault may lie with the probe.
+  if (versions.version().empty() &&
+      std::ranges::count(record.op(), "XlaCallModule", &pb::OpDef::name) > 0)
+    return;
+  *record.mutable_facts()->mutable_behaviour()->mutable_call_module() = versions;
+}
+
+Experiment CallModuleExperiment() {
+  pb::GraphDef graph = ReadProbeGraph("call_module.pbtxt");
+  pb::NodeDef& call = FunctionBodyOf(graph);
+  const pb::AttrValue bytecode = ProbeAttr(call, "_bytecode");
+  Experiment experiment{.conclude = ConcludeCallModule};
+  for (int version = 1; version <= kLastCallModuleVersion; ++version) {
+    ProbeAttr(call, "version").set_i(version);
+    if (version == kFirstVersionWithBytecode) ProbeAttr(call, "module") = bytecode;
+    experiment.probes.push_back(graph);
+  }
+  return experiment;
+}
+
+}  // namespace
+
+std::vector<Experiment> XlaExperiments() { return {CompilerExperiment(), CallModuleExperiment()}; }
+
+}  // namespace opcompat

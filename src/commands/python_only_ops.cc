@@ -1,0 +1,28 @@
+#include "commands/python_only_ops.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "base/text.h"
+#include "compat/rules.h"
+#include "runtime/runtime.h"
+
+namespace opcompat {
+
+void ExcusePythonOnlyOps(const std::string& spelling, Sources& sources, Report& report) {
+  const NamedRelease* named = sources.FindRelease(spelling);
+  if (named != nullptr ? named->HasPythonPackage() : !IsLibraryPath(spelling)) return;
+  const auto& python_only_ops = sources.releases().NewestMeasured().python_only_ops;
+  std::vector<std::string> excused;
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    if (finding.rule != &kOpRemoved || !python_only_ops.contains(finding.op)) return false;
+    excused.push_back(finding.op);
+    return true;
+  });
+  if (excused.empty()) return;
+  report.notes.push_back(fmt::format("{} lacks {}, which only the Python package loads.", spelling,
+                                     JoinWithAnd(excused)));
+}
+
+}  // namespace opcompat
