@@ -15,7 +15,7 @@ import sys
 
 MYPY = False
 if MYPY:
-    from typing import Any
+    from typing import Any  # noqa: F401 (ruff does not read type comments)
 
 SECONDS_FOR_PROBE = 60
 FETCHED_NODE = b"y"
@@ -39,16 +39,13 @@ class CApi:
 
     def __init__(self):
         # type: () -> None
-        files = [
-            module.__file__
-            for name, module in list(sys.modules.items())
-            if name.split(".")[-1] == "_pywrap_tensorflow_internal" and module is not None
-        ]
-        if not files:
-            sys.exit("its tensorflow module has no native library")
-        self.library = ctypes.CDLL(files[0])
-        if not self.has("TF_GetAllOpList"):
-            sys.exit("its TensorFlow does not export the C API, as those before 1.3 do not")
+        # Which of the package's extension modules links to the C API depends on the release.
+        for name, module in sorted(sys.modules.items()):
+            if re.search(r"(^|\.)_pywrap_(tensorflow_internal|tf_session)$", name) and module is not None:
+                self.library = ctypes.CDLL(module.__file__)
+                if self.has("TF_GetAllOpList"):
+                    return
+        sys.exit("its TensorFlow does not export the C API; those before 1.3 do not")
 
     def has(self, name):
         # type: (str) -> bool
@@ -177,6 +174,8 @@ def run_probes(api, folder):
 def main(folder, modules):
     # type: (str, list[str]) -> None
     package = describe_package(importlib.import_module("tensorflow").__version__)
+    # The working folder comes last, so that a checkout of TensorFlow there cannot hide the installed one.
+    sys.path.append(os.getcwd())
     for module in modules:
         importlib.import_module(module)
     api = CApi()

@@ -56,13 +56,29 @@ std::string HistoryToUpdate(const Workspace& workspace, const std::string& ops) 
   return path;
 }
 
+// A history must not get a guess, or the real signature would later break it.
+Registry FullyKnownOps(Workspace& workspace, const std::string& spelling) {
+  Registry registry = workspace.sources().LoadRegistry(spelling);
+  std::vector<std::string> partly_known;
+  for (const OpEntry& op : registry.ops()) {
+    if (op.unknown != nullptr) partly_known.push_back(op.name());
+  }
+  if (!partly_known.empty()) {
+    throw Error(
+        "cannot record {} in a history, since it is dated and knows {} only in part, such as {}; "
+        "record the real build with `opcompat capture`",
+        registry.label(), Count(partly_known.size(), "op"), partly_known.front());
+  }
+  return registry;
+}
+
 class Update {
  public:
   Update(Workspace& workspace, const UpdateRequest& request)
       : workspace_(workspace),
         request_(request),
         ops_(workspace.Ops()),
-        registry_(workspace.sources().LoadRegistry(ops_)),
+        registry_(FullyKnownOps(workspace, ops_)),
         path_(HistoryToUpdate(workspace, ops_)) {}
 
   CommandResult Run() const {

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "policy/path_guard.h"
+#include "release/catalog.h"
 
 namespace opcompat {
 
@@ -154,7 +155,7 @@ std::string ConfigTable::ResolvePath(std::string_view key, const std::string& wr
 }
 
 std::string ConfigTable::ResolveSource(std::string_view key, const std::string& written) const {
-  return written.starts_with("tf:") ? written : ResolvePath(key, written);
+  return IsReleaseSpelling(written) ? written : ResolvePath(key, written);
 }
 
 std::string ConfigTable::Path(std::string_view key) const {

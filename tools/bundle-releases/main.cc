@@ -1,5 +1,6 @@
 // bundle-releases FOLDER OUT: packs the unpacked files of data/inputs, which are in FOLDER, into
 // the ReleaseBundle OUT. data/README.md describes them.
+// bundle-releases --version-of FILE: prints the version of a release file that can be bundled.
 
 #include <algorithm>
 #include <cstdio>
@@ -37,12 +38,22 @@ void ReplaceGpuKernels(const std::string& path, pb::ReleaseRecord& record) {
   record.mutable_facts()->set_is_gpu_build(true);
 }
 
+// Only a Python package shows all that a bundled release must know.
+pb::ReleaseRecord ReadMeasuredRelease(const std::string& path) {
+  pb::ReleaseRecord record = ParseReleaseFile(ReadFile(path), path);
+  const std::string& version = record.facts().version();
+  if (record.facts().origin() != pb::ReleaseFacts::PYTHON)
+    throw Error("only the capture of a Python package can be bundled");
+  if (version != VersionText(ParseVersion(version).value()))
+    throw Error("{} is not the version of a final release", version);
+  return record;
+}
+
 std::vector<pb::ReleaseRecord> ReadMeasured(const std::string& folder) {
   std::vector<pb::ReleaseRecord> measured;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     if (!IsReleasePath(file.path().native())) continue;
-    pb::ReleaseRecord& record =
-        measured.emplace_back(ParseReleaseFile(ReadFile(file.path()), file.path()));
+    pb::ReleaseRecord& record = measured.emplace_back(ReadMeasuredRelease(file.path()));
     const std::string gpu =
         fmt::format("{}/gpu-kernels-{}.pbtxt", folder, record.facts().version());
     if (std::filesystem::exists(gpu)) ReplaceGpuKernels(gpu, record);
@@ -73,8 +84,12 @@ pb::ReleaseBundle PackFolder(const std::string& folder) {
 }  // namespace opcompat
 
 int main(int argc, char** argv) try {
-  if (argc != 3) throw opcompat::Error("usage: bundle-releases FOLDER OUT");
-  opcompat::WriteFileAtomically(argv[2], opcompat::ToBinary(opcompat::PackFolder(argv[1])));
+  if (argc != 3) throw opcompat::Error("usage: bundle-releases FOLDER OUT | --version-of FILE");
+  if (std::string_view(argv[1]) == "--version-of") {
+    std::puts(opcompat::ReadMeasuredRelease(argv[2]).facts().version().c_str());
+  } else {
+    opcompat::WriteFileAtomically(argv[2], opcompat::ToBinary(opcompat::PackFolder(argv[1])));
+  }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
