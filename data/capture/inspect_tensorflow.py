@@ -1,8 +1,9 @@
 """inspect_tensorflow.py FOLDER [MODULE...]: records the TensorFlow of this Python for `opcompat capture`.
 
 FOLDER holds the probes 0.pb, 1.pb and so on, which are GraphDefs. The script imports TensorFlow and each MODULE, and
-adds ops.pb, kernels.pb, empty_graph.pb, package.json and outcomes.jsonl to FOLDER. It calls the C API, because that
-has stayed the same while the Python API changed. It must also run in Python 2.7, so its types are comments.
+adds ops.pb, kernels.pb, kernels_after_probes.pb, empty_graph.pb, package.json and outcomes.jsonl to FOLDER. It calls
+the C API, because that has stayed the same while the Python API changed. It must also run in Python 2.7, so its types
+are comments.
 """
 
 import ctypes
@@ -119,6 +120,12 @@ def describe_package(version):
     return package
 
 
+def list_kernels(api, folder, name):
+    # type: (CApi, str, str) -> None
+    if api.has("TF_GetAllRegisteredKernels"):
+        append(folder, name, bytes_of(api.checked("TF_GetAllRegisteredKernels")))
+
+
 def record_outcome(folder, probe, outcome, message=b""):
     # type: (str, int, str, bytes) -> None
     line = json.dumps({"probe": probe, "outcome": outcome, "message": message.decode("utf-8", "replace")})
@@ -161,6 +168,7 @@ def run_probes(api, folder):
                 signal.alarm(SECONDS_FOR_PROBE)
                 run_probe(api, folder, probe)
                 probe += 1
+            list_kernels(api, folder, "kernels_after_probes.pb")
             os._exit(0)
         status = os.waitpid(child, 0)[1]
         if os.WIFEXITED(status) and os.WEXITSTATUS(status) != 0:
@@ -180,8 +188,7 @@ def main(folder, modules):
         importlib.import_module(module)
     api = CApi()
     append(folder, "ops.pb", bytes_of(api.call("TF_GetAllOpList")))
-    if api.has("TF_GetAllRegisteredKernels"):
-        append(folder, "kernels.pb", bytes_of(api.checked("TF_GetAllRegisteredKernels")))
+    list_kernels(api, folder, "kernels.pb")
     empty_graph = api.call("TF_NewBuffer")
     api.checked("TF_GraphToGraphDef", api.call("TF_NewGraph"), empty_graph)
     append(folder, "empty_graph.pb", bytes_of(empty_graph))

@@ -19,7 +19,8 @@ pb::ReleaseRecord Measure(
     const std::function<Observation(const std::vector<pb::GraphDef>&)>& observe) {
   std::vector<Experiment> experiments;
   std::vector<pb::GraphDef> probes;
-  for (const auto make : {ImportExperiments, XlaExperiments, KernelExperiments}) {
+  // XLA's probes come last, so that no crash can take its kernels away before they are listed.
+  for (const auto make : {ImportExperiments, KernelExperiments, XlaExperiments}) {
     for (Experiment& experiment : make()) {
       probes.insert(probes.end(), experiment.probes.begin(), experiment.probes.end());
       experiments.push_back(std::move(experiment));
@@ -37,6 +38,7 @@ pb::ReleaseRecord Measure(
     experiment.conclude({first, last}, record);
     first = last;
   }
+  AddCompiledOps(observed.kernels_after_probes, record);
   return record;
 }
 

@@ -17,6 +17,8 @@ struct Observation {
   pb::OpList ops{};
   // Absent if the build cannot list its kernels.
   std::optional<pb::KernelList> kernels{};
+  // XLA registers its kernels when it first compiles, so they are listed again after the probes.
+  pb::KernelList kernels_after_probes{};
   // What the build writes into a new graph.
   pb::VersionDef versions{};
   // One for each probe.

@@ -34,6 +34,7 @@ Observation ObserveLibrary(const std::string& library, const std::vector<std::st
   observation.facts.set_version(runtime.version());
   for (const pb::GraphDef& probe : probes)
     observation.outcomes.push_back(RunProbeInLibrary(probe, runtime));
+  observation.kernels_after_probes = runtime.ListKernels();
   return observation;
 }
 

@@ -96,6 +96,8 @@ Observation ObservePython(const std::string& interpreter, const std::vector<std:
       .outcomes = ParseOutcomes(ReadFileUntracked(folder + "outcomes.jsonl"), probes.size())};
   if (std::filesystem::exists(folder + "kernels.pb"))
     observation.kernels = ReadInspected<pb::KernelList>(folder + "kernels.pb");
+  if (const std::string path = folder + "kernels_after_probes.pb"; std::filesystem::exists(path))
+    observation.kernels_after_probes = ReadInspected<pb::KernelList>(path);
   AddPackageFacts(nlohmann::json::parse(ReadFileUntracked(folder + "package.json")), observation);
   return observation;
 }

@@ -35,6 +35,8 @@ struct Experiment {
 std::vector<Experiment> ImportExperiments();
 // Whether XLA compiles a function, and which versions of XlaCallModule run.
 std::vector<Experiment> XlaExperiments();
+// Adds the ops that XLA compiles, given the build's kernels after those experiments.
+void AddCompiledOps(const pb::KernelList& kernels, pb::ReleaseRecord& record);
 // What registered CPU kernels refuse. There is one for each op of data/capture/kernels.tsv.
 std::vector<Experiment> KernelExperiments();
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "capture/probe.h"
 
@@ -49,6 +50,17 @@ Experiment CallModuleExperiment() {
 
 }  // namespace
 
-std::vector<Experiment> XlaExperiments() { return {CompilerExperiment(), CallModuleExperiment()}; }
+std::vector<Experiment> XlaExperiments() { return {CallModuleExperiment(), CompilerExperiment()}; }
+
+void AddCompiledOps(const pb::KernelList& kernels, pb::ReleaseRecord& record) {
+  pb::Behaviour& behaviour = *record.mutable_facts()->mutable_behaviour();
+  if (!behaviour.has_xla()) return;
+  std::set<std::string> ops;
+  for (const pb::KernelDef& kernel : kernels.kernel()) {
+    if (kernel.device_type() == "XLA_CPU_JIT") ops.insert(kernel.op());
+  }
+  // A few are registered from the start. The list is whole only if it has the op that was probed.
+  if (ops.contains("XlaSort")) behaviour.mutable_compiled_op()->Assign(ops.begin(), ops.end());
+}
 
 }  // namespace opcompat

@@ -47,6 +47,8 @@ Behaviour MeasuredBehaviour(const pb::Behaviour& measured) {
     for (const int dtype : measured.dtype()) dtypes.insert(static_cast<pb::DataType>(dtype));
   }
   if (measured.has_has_xla()) behaviour.has_xla.values = {measured.has_xla()};
+  if (const auto& ops = measured.compiled_op(); !ops.empty())
+    behaviour.compiled_ops.values.emplace_back(ops.begin(), ops.end());
   if (measured.has_call_module()) {
     const auto& versions = measured.call_module().version();
     behaviour.call_module_versions.values.emplace_back(versions.begin(), versions.end());
@@ -77,12 +79,14 @@ Behaviour BehaviourBetween(const Behaviour& earlier, const Behaviour* later) {
     between = {.functions = earlier.functions,
                .dtypes = AtLeast(earlier.dtypes),
                .has_xla = AtLeast(earlier.has_xla),
+               .compiled_ops = AtLeast(earlier.compiled_ops),
                .saved_object_kinds = AtLeast(earlier.saved_object_kinds)};
   } else {
     between = {
         .functions = FactBetween(earlier.functions, later->functions),
         .dtypes = FactBetween(earlier.dtypes, later->dtypes),
         .has_xla = FactBetween(earlier.has_xla, later->has_xla),
+        .compiled_ops = FactBetween(earlier.compiled_ops, later->compiled_ops),
         .call_module_versions =
             FactBetween(earlier.call_module_versions, later->call_module_versions),
         .stablehlo_versions = FactBetween(earlier.stablehlo_versions, later->stablehlo_versions),

@@ -50,6 +50,8 @@ struct Behaviour {
   Fact<std::set<pb::DataType>> dtypes{};
   // Whether it can compile a function with XLA for the CPU.
   Fact<bool> has_xla{};
+  // The ops that XLA has a kernel for on the CPU, whatever the dtype. Not measured without XLA.
+  Fact<std::set<std::string>> compiled_ops{};
   // The values of XlaCallModule's `version` attr that run. There are none without that op.
   Fact<std::set<int>> call_module_versions{};
   // The versions of StableHLO that XlaCallModule is guaranteed to read.

@@ -150,6 +150,8 @@ NamedRelease Catalog::AddFile(std::string_view bytes, const std::string& label) 
   const auto bundle = std::make_shared<Bundle>(PackReleases({ParseReleaseFile(bytes, label)}));
   Release& release = files_.emplace_back();
   ReadRelease(bundle, 0, label, release);
+  // A source tree may have ops that its nearest measured release lacks.
+  release.behaviour.compiled_ops.may_have_more = release.origin == Release::Origin::kSource;
   // The kernels that were read from source code are neither all of a build's nor all in a build.
   if (release.origin == Release::Origin::kSource && !release.cpu_kernels.lists.empty()) {
     const auto nearest = std::ranges::find(bundled_, release.behaviour_from, &Release::version);

@@ -33,6 +33,13 @@ std::string SummarizeKernelChecks(const pb::Behaviour& behaviour) {
          " that a registered CPU kernel does not run";
 }
 
+std::string SummarizeXla(const pb::Behaviour& behaviour) {
+  if (!behaviour.has_has_xla()) return kNotMeasured;
+  if (!behaviour.has_xla()) return "not in this build";
+  if (behaviour.compiled_op().empty()) return "compiles";
+  return "compiles " + Count(behaviour.compiled_op_size(), "op");
+}
+
 std::string SummarizeCallModule(const pb::Behaviour& behaviour) {
   if (!behaviour.has_call_module()) return kNotMeasured;
   const auto& versions = behaviour.call_module().version();
@@ -56,9 +63,7 @@ std::string SummarizeRelease(const pb::ReleaseRecord& record, const std::string&
       {"GraphDef", fmt::format("version {}", facts.graph_def_version())},
       {"unknown attrs", facts.ignores_unknown_attrs() ? "ignored" : "refused"},
       {"functions", kFunctionWords.at(behaviour.functions())},
-      {"XLA", !behaviour.has_has_xla() ? kNotMeasured
-              : behaviour.has_xla()    ? "yes"
-                                       : "no"},
+      {"XLA", SummarizeXla(behaviour)},
       {"XlaCallModule", SummarizeCallModule(behaviour)},
       {"StableHLO",
        behaviour.has_stablehlo() ? stablehlo.oldest() + " to " + stablehlo.newest() : kNotMeasured},

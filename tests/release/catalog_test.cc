@@ -102,6 +102,8 @@ TEST_CASE("the bundle has the behaviour that real models show") {
   CHECK(RunsOnCpu(release("2.8"), "Conv2D", kDtype, "bfloat16") == Support::kNo);
   const Behaviour& newest = release("2.19").behaviour;
   CHECK(newest.has_xla.Is(true) == Support::kYes);
+  CHECK(newest.compiled_ops.Contains("MatMul") == Support::kYes);
+  CHECK(newest.compiled_ops.Contains("StringJoin") == Support::kNo);
   CHECK(newest.call_module_versions.Contains(9) == Support::kYes);
   CHECK(newest.call_module_versions.Contains(10) == Support::kNo);
   CHECK(newest.stablehlo_versions.Contains(VersionNumber{1, 9, 1}) == Support::kYes);
