@@ -3,7 +3,7 @@
 //             vector, and 0 an int32 scalar.
 //   attrs     Attrs other than T, written as in REGISTER_OP and separated by semicolons.
 //   features  What to try one at a time: more attrs, or "grouped", which doubles the channels of
-//             the first input.
+//             the first input. "grouped with ATTR" also sets that attr.
 // Each node is also tried in other dtypes.
 
 #include <fmt/format.h>
@@ -79,7 +79,14 @@ pb::GraphDef KernelProbe(const std::string& op, const TsvRow& row, pb::DataType 
 // Gives the probe the feature, and returns its description.
 pb::KernelCheck AddFeature(std::string_view feature, pb::GraphDef& probe) {
   pb::KernelCheck check;
-  if (feature == "grouped") {
+  const auto set_attr = [&](std::string_view spec) {
+    pb::AttrDef attr = ParseAttrSpec(spec, {});
+    ProbeAttr(*probe.mutable_node()->rbegin(), attr.name()) = attr.default_value();
+    return attr;
+  };
+  constexpr std::string_view kGroupedWith = "grouped with ";
+  if (feature.starts_with(kGroupedWith)) set_attr(feature.substr(kGroupedWith.size()));
+  if (feature.starts_with("grouped")) {
     auto& shape =
         *ProbeAttr(*probe.mutable_node(0), "value").mutable_tensor()->mutable_tensor_shape();
     auto& channels = *shape.mutable_dim()->rbegin();
@@ -87,8 +94,7 @@ pb::KernelCheck AddFeature(std::string_view feature, pb::GraphDef& probe) {
     check.set_feature(pb::KernelCheck::GROUPED);
     return check;
   }
-  const pb::AttrDef attr = ParseAttrSpec(feature, {});
-  ProbeAttr(*probe.mutable_node()->rbegin(), attr.name()) = attr.default_value();
+  const pb::AttrDef attr = set_attr(feature);
   check.set_feature(attr.type() == "string" ? pb::KernelCheck::STRING : pb::KernelCheck::DILATED);
   check.set_attr(attr.name());
   check.set_value(attr.default_value().s());

@@ -23,10 +23,16 @@ constexpr std::array kOpFolders{"core/ops",
                                 "core/user_ops",
                                 "compiler/jit/ops",
                                 "compiler/mlir/quantization",
+                                "compiler/mlir/tensorflow/ops",
                                 "compiler/tf2xla/ops",
                                 "distribute/experimental/rpc",
                                 "dtensor/cc",
                                 "lite/delegates/flex"};
+
+// Code that registers ops in ways that cannot be read: through the C API, under names that it
+// computes, or in some builds only.
+constexpr std::array kUnreadOpSources{"c/kernels/ops", "contrib/cloud/ops", "contrib/rnn/ops",
+                                      "core/ops/mkl_array_ops.cc", "core/ops/tpu_embedding_ops.cc"};
 
 // Returns the path of the folder tensorflow/.
 std::string PackageFolderOf(const TreePath& place) {
@@ -90,7 +96,17 @@ int NearestMeasured(const pb::ReleaseFacts& facts, const Bundle& bundle) {
   return by_distance.begin()->second;
 }
 
-pb::OpList ReadTreeOps(const FileTree& tree, const std::string& folder, Sources& sources) {
+// The bundled release whose ops are most like the tree's. It may be a dated one.
+const Release& NearestBundled(const pb::ReleaseFacts& facts, const Catalog& catalog) {
+  const VersionNumber version = ParseVersion(facts.version()).value();
+  for (const Release& release : catalog.all()) {
+    if (IsSameMinorVersion(release.number, version)) return release;
+  }
+  return *catalog.Find(facts.behaviour_from()).release;
+}
+
+pb::OpList ReadTreeOps(const FileTree& tree, const std::string& folder, const CppOptions& options,
+                       Sources& sources) {
   std::vector<std::string> folders;
   for (const char* name : kOpFolders) {
     if (HoldsCpp(tree, JoinPath(folder, name))) folders.push_back(JoinPath(folder, name));
@@ -98,7 +114,7 @@ pb::OpList ReadTreeOps(const FileTree& tree, const std::string& folder, Sources&
   CppReading reading;
   pb::OpList ops;
   for (const OpEntry& op :
-       sources.cpp_reader().ReadOpsOfFiles(tree, folder, folders, sources.options().cpp, reading))
+       sources.cpp_reader().ReadOpsOfFiles(tree, folder, folders, options, reading))
     *ops.add_op() = *op.def;
   if (ops.op().empty()) throw Error("{}: empty: its C++ registers no ops", tree.Label(folder));
   for (Finding& finding : reading.findings) {
@@ -111,26 +127,43 @@ pb::OpList ReadTreeOps(const FileTree& tree, const std::string& folder, Sources&
 // Which kernels a build has depends on macros that only the build system defines, so this list is
 // never taken as whole, and its many findings are dropped.
 std::optional<pb::KernelList> ReadTreeKernels(const FileTree& tree, const std::string& folder,
-                                              Sources& sources) {
+                                              const CppOptions& options, Sources& sources) {
   const std::string path = JoinPath(folder, "core/kernels");
   if (!HoldsCpp(tree, path)) return std::nullopt;
   CppReading reading;
   pb::KernelList kernels;
   for (KernelEntry& kernel :
-       sources.cpp_reader().ReadKernels(tree, path, sources.options().cpp, reading))
+       sources.cpp_reader().ReadKernels(tree, path, options, reading))
     *kernels.add_kernel() = std::move(kernel.def);
   return kernels;
 }
 
-// A few ops are registered through the C API, which we cannot read, or by the Python package.
-void AssumeUnreadOps(const FileTree& tree, const std::string& folder, const Release& nearest,
+std::string UnreadCodeOf(const FileTree& tree, const std::string& folder) {
+  std::string code;
+  for (const char* name : kUnreadOpSources) {
+    const std::string path = JoinPath(folder, name);
+    code += TextIfPresent(tree, path);
+    if (tree.KindOf(path) != FileTree::Kind::kFolder) continue;
+    for (const FileTree::Entry& file : tree.List(path)) code += TextIfPresent(tree, file.path);
+  }
+  return code;
+}
+
+// Before 2.3, the ops of TPU embeddings had names such as "LoadTPUEmbedding%sParameters%s".
+bool IsNamedIn(const std::string& code, const std::string& op) {
+  constexpr std::string_view kStem = "TPUEmbedding";
+  const std::size_t stem = op.find(kStem);
+  return code.find('"' + op + '"') != std::string::npos ||
+         (stem != std::string::npos &&
+          code.find('"' + op.substr(0, stem + kStem.size()) + "%s") != std::string::npos);
+}
+
+// Copies the ops that the unread code names, and those that the Python package registers.
+void AssumeUnreadOps(const std::string& unread_code, const Release& nearest,
                      pb::ReleaseFacts& facts, pb::OpList& ops) {
-  std::string c_api_code;
-  for (const FileTree::Entry& file : tree.List(JoinPath(folder, "c/kernels/ops")))
-    c_api_code += TextIfPresent(tree, file.path);
   for (const OpEntry& op : nearest.contents->AllOps().ops()) {
     const bool is_python_only = nearest.python_only_ops.contains(op.name());
-    if (!is_python_only && c_api_code.find('"' + op.name() + '"') == std::string::npos) continue;
+    if (!is_python_only && !IsNamedIn(unread_code, op.name())) continue;
     if (std::ranges::count(ops.op(), op.name(), &pb::OpDef::name) > 0) continue;
     *ops.add_op() = *op.def;
     facts.add_assumed_op(op.name());
@@ -155,10 +188,13 @@ pb::ReleaseRecord ReadTensorFlowTree(const TreePath& place, Sources& sources) {
   facts.set_ignores_unknown_attrs(bundle->FactsOf(nearest).ignores_unknown_attrs());
   *facts.mutable_behaviour() = bundle->FactsOf(nearest).behaviour();
 
-  pb::OpList ops = ReadTreeOps(tree, folder, sources);
-  AssumeUnreadOps(tree, folder, sources.releases().all().at(nearest), facts, ops);
+  const Release& similar = NearestBundled(facts, sources.releases());
+  CppOptions options = sources.options().cpp;
+  if (options.release.empty()) options.release = similar.version;
+  pb::OpList ops = ReadTreeOps(tree, folder, options, sources);
+  AssumeUnreadOps(UnreadCodeOf(tree, folder), similar, facts, ops);
   pb::ReleaseRecord record =
-      MakeRecord(facts, std::move(ops), ReadTreeKernels(tree, folder, sources));
+      MakeRecord(facts, std::move(ops), ReadTreeKernels(tree, folder, options, sources));
   record.mutable_facts()->set_is_gpu_build(false);
   return record;
 }

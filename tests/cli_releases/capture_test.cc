@@ -98,12 +98,18 @@ TEST_CASE("a source tree is captured from a folder or a revision, and says what 
                    "#define TF_PATCH_VERSION 4\r\n#define TF_GRAPH_DEF_VERSION_MIN_PRODUCER 0\r\n"
                    "#define TF_GRAPH_DEF_VERSION_MIN_CONSUMER 0\r\n"
                    "#define TF_GRAPH_DEF_VERSION 440  // Updated daily\r\n");
-  repository.Write("tensorflow/core/ops/ops.cc", R"(REGISTER_OP("Zero").Output("y: float");)");
+  repository.Write("tensorflow/core/ops/ops.cc", R"(
+    REGISTER_OP("Zero").Output("y: float");
+    REGISTER_OP("Number").Attr("T: numbertype");)");
+  repository.Write("tensorflow/c/kernels/ops/bitcast.cc", R"(TF_NewOpDefinitionBuilder("Bitcast");)");
   repository.CommitAll("Add an op");
   const std::string summary = repository.Shell("opcompat capture HEAD: -o a.release");
   CHECK_CONTAINS(summary, "Wrote TensorFlow 2.3.4 to a.release.");
   CHECK_CONTAINS(summary, "not measured, but copied from tf:2.4.3");
   CHECK_CONTAINS(summary, "version 440");
+  CHECK_CONTAINS(repository.Shell("opcompat show Bitcast --ops a.release"), "it is assumed to be");
+  // The type classes are those of the tree's version, and numbertype gained qint16 later.
+  CHECK_LACKS(repository.Shell("opcompat export a.release | grep -A99 Number"), "DT_QINT16");
   repository.Shell("opcompat capture . -o b.release; cmp a.release b.release");
   CHECK_CONTAINS(repository.Shell("opcompat show Zero --ops a.release"),
                  "a.release was read from source code, and its behaviour is that of tf:2.4.3.");
@@ -123,7 +129,7 @@ TEST_CASE("capture says why a target is of no use, and writes nothing") {
   folder.Write("tensorflow.py", "raise ImportError('a library is missing')");
   const ProcessResult broken =
       RunShell("PYTHONPATH=. opcompat capture python3 -o a.release", folder.path());
-  CHECK(broken.output == "opcompat: cannot capture python3: ImportError: a library is missing\n");
+  CHECK(broken.output == "opcompat: error: cannot capture python3: ImportError: a library is missing\n");
   CHECK_FALSE(std::filesystem::exists(folder.path() + "/a.release"));
 }
 

@@ -38,7 +38,9 @@ void CheckDifferencesAreMarked(const pb::OpDef& derived, const pb::OpDef& real,
                                const UnknownParts* unknown) {
   CHECK(unknown != nullptr);
   if (unknown == nullptr || unknown->signature) return;
-  CHECK(ArgsText(derived) == ArgsText(real));
+  // An attr that is known only by name may be the type of an arg.
+  const auto is_defined = [&](const std::string& attr) { return FindAttr(derived, attr) != nullptr; };
+  if (std::ranges::all_of(unknown->attrs, is_defined)) CHECK(ArgsText(derived) == ArgsText(real));
   for (const pb::OpDef* op : {&derived, &real}) {
     for (const pb::AttrDef& attr : op->attr()) {
       INFO("attr " << attr.name());

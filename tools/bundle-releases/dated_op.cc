@@ -108,6 +108,20 @@ pb::OpDef WithParts(pb::OpDef op, const PartStates& states, const pb::OpDef& oth
   return op;
 }
 
+pb::OpDef WithKnownPartsOf(const pb::OpDef& known, const pb::OpDef& guess,
+                           const pb::UnknownOpParts& unknown) {
+  pb::OpDef op = guess;
+  if (unknown.signature()) return op;
+  *op.mutable_input_arg() = known.input_arg();
+  *op.mutable_output_arg() = known.output_arg();
+  *op.mutable_attr() = known.attr();
+  for (pb::AttrDef& attr : *op.mutable_attr()) {
+    const pb::AttrDef* guessed = FindAttr(guess, attr.name());
+    if (guessed != nullptr && std::ranges::count(unknown.attr(), attr.name()) > 0) attr = *guessed;
+  }
+  return op;
+}
+
 void MarkDifferences(const pb::OpDef& a, const pb::OpDef& b, pb::UnknownOpParts& unknown) {
   std::set<std::string> names;
   for (const pb::AttrDef& attr : a.attr()) names.insert(attr.name());

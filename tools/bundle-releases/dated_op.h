@@ -11,6 +11,10 @@ namespace opcompat {
 pb::OpDef WithParts(pb::OpDef op, const PartStates& states, const pb::OpDef& other,
                     pb::UnknownOpParts& unknown);
 
+// Returns `guess` with every part that is not in `unknown` taken from `known`.
+pb::OpDef WithKnownPartsOf(const pb::OpDef& known, const pb::OpDef& guess,
+                           const pb::UnknownOpParts& unknown);
+
 // Adds the parts in which two signatures differ to `unknown`. The order of dtypes does not count.
 void MarkDifferences(const pb::OpDef& a, const pb::OpDef& b, pb::UnknownOpParts& unknown);
 

@@ -28,10 +28,13 @@ struct Gap {
   // Null after the newest measured release.
   const pb::ReleaseRecord* later;
   Dates dates;
+  // By GraphDef version, which rises with time.
+  bool is_nearer_to_later = false;
 };
 
 // The signature is the later neighbour's, less what came after this release. If undoing every dated
-// change does not give the earlier neighbour's, the rest changed at an unknown time.
+// change does not give the earlier neighbour's, the rest changed at an unknown time, and is taken
+// from the nearer neighbour.
 pb::OpDef DeriveOp(const std::string& name, const PartStates& states, const Gap& gap,
                    pb::UnknownOpParts& unknown) {
   const pb::OpDef* earlier = OpIn(gap.earlier, name);
@@ -47,7 +50,9 @@ pb::OpDef DeriveOp(const std::string& name, const PartStates& states, const Gap&
   pb::UnknownOpParts ignored;
   const PartStates at_earlier = gap.dates.StatesAt(name, NumberOf(*gap.earlier));
   MarkDifferences(WithParts(*later, at_earlier, *earlier, ignored), *earlier, unknown);
-  return WithParts(*later, states, *earlier, unknown);
+  pb::OpDef from_later = WithParts(*later, states, *earlier, unknown);
+  if (gap.is_nearer_to_later || unknown.ByteSizeLong() == 0) return from_later;
+  return WithKnownPartsOf(from_later, WithParts(*earlier, states, *later, ignored), unknown);
 }
 
 void MarkUndated(const std::vector<TsvRow>& undated, const VersionNumber& version,
@@ -114,9 +119,9 @@ pb::ReleaseRecord DeriveRelease(const TsvRow& row, const DateTables& tables,
   if (next == measured.begin()) throw Error("no release before {} is measured", row.at("version"));
   const pb::ReleaseRecord* earlier = &*(next - 1);
   const pb::ReleaseRecord* later = next == measured.end() ? nullptr : &*next;
-  const Gap gap{version, earlier, later,
-                Dates(tables.dates, NumberOf(*earlier),
-                      later == nullptr ? std::nullopt : std::optional(NumberOf(*later)))};
+  Gap gap{version, earlier, later,
+          Dates(tables.dates, NumberOf(*earlier),
+                later == nullptr ? std::nullopt : std::optional(NumberOf(*later)))};
 
   pb::ReleaseRecord record;
   pb::ReleaseFacts& facts = *record.mutable_facts();
@@ -124,6 +129,9 @@ pb::ReleaseRecord DeriveRelease(const TsvRow& row, const DateTables& tables,
   facts.set_origin(pb::ReleaseFacts::DATED);
   if (const std::optional<int> known = ParseInteger<int>(row.at("graph_def_version")))
     facts.set_graph_def_version(*known);
+  gap.is_nearer_to_later =
+      later != nullptr && later->facts().graph_def_version() - facts.graph_def_version() <
+                              facts.graph_def_version() - earlier->facts().graph_def_version();
   facts.set_min_producer(earlier->facts().min_producer());
   facts.set_ignores_unknown_attrs(row.at("unknown_attr") == "ignored");
   for (const std::string_view op : Split(row.at("assumed_unchanged"), ','))
