@@ -80,9 +80,9 @@ def read(folder, name):
         return file.read()
 
 
-def append(folder, name, data):
-    # type: (str, str, bytes) -> None
-    with open(os.path.join(folder, name), "ab") as file:
+def write(folder, name, data, mode="wb"):
+    # type: (str, str, bytes, str) -> None
+    with open(os.path.join(folder, name), mode) as file:
         file.write(data)
 
 
@@ -123,13 +123,13 @@ def describe_package(version):
 def list_kernels(api, folder, name):
     # type: (CApi, str, str) -> None
     if api.has("TF_GetAllRegisteredKernels"):
-        append(folder, name, bytes_of(api.checked("TF_GetAllRegisteredKernels")))
+        write(folder, name, bytes_of(api.checked("TF_GetAllRegisteredKernels")))
 
 
 def record_outcome(folder, probe, outcome, message=b""):
     # type: (str, int, str, bytes) -> None
     line = json.dumps({"probe": probe, "outcome": outcome, "message": message.decode("utf-8", "replace")})
-    append(folder, "outcomes.jsonl", line.encode("ascii") + b"\n")
+    write(folder, "outcomes.jsonl", line.encode("ascii") + b"\n", "ab")
 
 
 def run_probe(api, folder, probe):
@@ -157,43 +157,53 @@ def run_probe(api, folder, probe):
         record_outcome(folder, probe, stage, error.args[0])
 
 
-def run_probes(api, folder):
-    # type: (CApi, str) -> None
-    """Runs the probes in a child process, and goes on in a new one after a crash."""
-    probe = 0
-    while os.path.exists(os.path.join(folder, str(probe) + ".pb")):
-        child = os.fork()
-        if child == 0:
-            while os.path.exists(os.path.join(folder, str(probe) + ".pb")):
-                signal.alarm(SECONDS_FOR_PROBE)
-                run_probe(api, folder, probe)
-                probe += 1
-            list_kernels(api, folder, "kernels_after_probes.pb")
-            os._exit(0)
-        status = os.waitpid(child, 0)[1]
-        if os.WIFEXITED(status) and os.WEXITSTATUS(status) != 0:
-            sys.exit(os.WEXITSTATUS(status))
-        last = json.loads(read(folder, "outcomes.jsonl").splitlines()[-1].decode("ascii"))["probe"]
-        if os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGALRM, signal.SIGKILL):
-            record_outcome(folder, last, "undecided")
-        probe = max(last, probe) + 1
-
-
-def main(folder, modules):
-    # type: (str, list[str]) -> None
+def inspect(folder, modules, probe):
+    # type: (str, list[str], int) -> None
+    """Imports TensorFlow, lists what it registers, and runs the probes from `probe` on."""
     package = describe_package(importlib.import_module("tensorflow").__version__)
     # The working folder comes last, so that a checkout of TensorFlow there cannot hide the installed one.
     sys.path.append(os.getcwd())
     for module in modules:
         importlib.import_module(module)
     api = CApi()
-    append(folder, "ops.pb", bytes_of(api.call("TF_GetAllOpList")))
+    write(folder, "ops.pb", bytes_of(api.call("TF_GetAllOpList")))
     list_kernels(api, folder, "kernels.pb")
     empty_graph = api.call("TF_NewBuffer")
     api.checked("TF_GraphToGraphDef", api.call("TF_NewGraph"), empty_graph)
-    append(folder, "empty_graph.pb", bytes_of(empty_graph))
-    run_probes(api, folder)
-    append(folder, "package.json", json.dumps(package).encode("ascii"))
+    write(folder, "empty_graph.pb", bytes_of(empty_graph))
+    while os.path.exists(os.path.join(folder, str(probe) + ".pb")):
+        signal.alarm(SECONDS_FOR_PROBE)
+        run_probe(api, folder, probe)
+        probe += 1
+    list_kernels(api, folder, "kernels_after_probes.pb")
+    write(folder, "package.json", json.dumps(package).encode("ascii"))
+
+
+def main(folder, modules):
+    # type: (str, list[str]) -> None
+    """Inspects in a child process, and goes on in a new one after a probe crashes or hangs.
+
+    Each child imports TensorFlow itself, because a process that has its threads cannot safely fork.
+    """
+    write(folder, "outcomes.jsonl", b"")
+    first = 0
+    while True:
+        earlier_outcomes = read(folder, "outcomes.jsonl")
+        child = os.fork()
+        if child == 0:
+            inspect(folder, modules, first)
+            os._exit(0)
+        status = os.waitpid(child, 0)[1]
+        if os.WIFEXITED(status):
+            sys.exit(os.WEXITSTATUS(status))
+        outcomes = read(folder, "outcomes.jsonl")
+        if outcomes == earlier_outcomes:
+            sys.exit("its TensorFlow died of signal " + str(os.WTERMSIG(status)))
+        # An earlier probe may have corrupted the process, so a crash counts only if the probe ran first.
+        last = json.loads(outcomes.splitlines()[-1].decode("ascii"))["probe"]
+        if os.WTERMSIG(status) in (signal.SIGALRM, signal.SIGKILL):
+            record_outcome(folder, last, "undecided")
+        first = last + 1 if last == first else last
 
 
 if __name__ == "__main__":

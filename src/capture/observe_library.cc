@@ -19,7 +19,10 @@ ProbeOutcome RunProbeInLibrary(const pb::GraphDef& probe, Runtime& runtime) {
   if (!import.passes() || std::ranges::count(probe.node(), kFetchedNode, &pb::NodeDef::name) == 0)
     return import;
   run.fetches.push_back({std::string(kFetchedNode)});
-  return OutcomeOfStage(runtime.RunGraph(run, false), ProbeOutcome::Kind::kRunFails);
+  ProbeOutcome outcome =
+      OutcomeOfStage(runtime.RunGraph(run, false), ProbeOutcome::Kind::kRunFails);
+  if (outcome.fails()) outcome.message += " " + runtime.LastLogLine();
+  return outcome;
 }
 
 }  // namespace

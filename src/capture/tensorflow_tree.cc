@@ -149,13 +149,12 @@ std::string UnreadCodeOf(const FileTree& tree, const std::string& folder) {
   return code;
 }
 
-// Before 2.3, the ops of TPU embeddings had names such as "LoadTPUEmbedding%sParameters%s".
+// Old releases register the ops that load and retrieve TPU embeddings in a loop.
 bool IsNamedIn(const std::string& code, const std::string& op) {
-  constexpr std::string_view kStem = "TPUEmbedding";
-  const std::size_t stem = op.find(kStem);
-  return code.find('"' + op + '"') != std::string::npos ||
-         (stem != std::string::npos &&
-          code.find('"' + op.substr(0, stem + kStem.size()) + "%s") != std::string::npos);
+  const bool is_per_table =
+      op.starts_with("LoadTPUEmbedding") || op.starts_with("RetrieveTPUEmbedding");
+  return code.find(is_per_table ? "RegisterPerTableLoadAndRetrieveOps" : '"' + op + '"') !=
+         std::string::npos;
 }
 
 // Copies the ops that the unread code names, and those that the Python package registers.

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "capture/probe.h"
+#include "release/version.h"
 
 namespace opcompat {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 // TensorFlow 2.19 is at version 9, and the version rises about once a year.
 constexpr int kLastCallModuleVersion = 20;
 constexpr int kFirstVersionWithBytecode = 4;
+constexpr std::string_view kProbeStablehloVersion = "0.9.0";
 
 // A build that runs only the function with an ordinary op ignores the request to compile it. That
 // does not show whether it has XLA.
@@ -48,9 +50,36 @@ Experiment CallModuleExperiment() {
   return experiment;
 }
 
+// A Python package tells its versions of StableHLO. A library names the newest only when it cannot
+// read a module. The oldest is then that of the probe, which is the first with a guarantee.
+void ConcludeStablehlo(const std::vector<ProbeOutcome>& outcomes, pb::ReleaseRecord& record) {
+  constexpr std::string_view kBeforeVersion = "using StableHLO_v";
+  pb::Behaviour& behaviour = *record.mutable_facts()->mutable_behaviour();
+  const std::string_view message = outcomes[1].message;
+  const std::size_t found = message.find(kBeforeVersion);
+  if (behaviour.has_stablehlo() || !outcomes[0].passes() || found == std::string_view::npos) return;
+  const auto newest = ParseVersion(message.substr(found + kBeforeVersion.size()));
+  if (!newest) return;
+  behaviour.mutable_stablehlo()->set_oldest(std::string(kProbeStablehloVersion));
+  behaviour.mutable_stablehlo()->set_newest(VersionText(*newest));
+}
+
+Experiment StablehloExperiment() {
+  pb::GraphDef whole = ReadProbeGraph("call_module.pbtxt");
+  pb::NodeDef& call = FunctionBodyOf(whole);
+  ProbeAttr(call, "version").set_i(kFirstVersionWithBytecode);
+  const pb::AttrValue bytecode = ProbeAttr(call, "_bytecode");
+  ProbeAttr(call, "module") = bytecode;
+  pb::GraphDef cut_off = whole;
+  ProbeAttr(FunctionBodyOf(cut_off), "module").mutable_s()->resize(bytecode.s().size() / 2);
+  return {{whole, cut_off}, ConcludeStablehlo};
+}
+
 }  // namespace
 
-std::vector<Experiment> XlaExperiments() { return {CallModuleExperiment(), CompilerExperiment()}; }
+std::vector<Experiment> XlaExperiments() {
+  return {CallModuleExperiment(), StablehloExperiment(), CompilerExperiment()};
+}
 
 void AddCompiledOps(const pb::KernelList& kernels, pb::ReleaseRecord& record) {
   pb::Behaviour& behaviour = *record.mutable_facts()->mutable_behaviour();

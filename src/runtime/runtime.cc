@@ -94,6 +94,8 @@ void Runtime::Start() {
   for (const std::string& path : std::exchange(options_.plugins, {})) LoadPlugin(path);
 }
 
+std::string Runtime::LastLogLine() { return worker_ ? worker_->LastLogLine() : ""; }
+
 void Runtime::Stop() { worker_.reset(); }
 
 bool Runtime::Load(const std::string& path) {
