@@ -28,7 +28,7 @@ struct Gap {
   // Null after the newest measured release.
   const pb::ReleaseRecord* later;
   Dates dates;
-  // By GraphDef version, which rises with time.
+  // By GraphDef version, which rises with time. A tie goes to the later one.
   bool is_nearer_to_later = false;
 };
 
@@ -130,7 +130,7 @@ pb::ReleaseRecord DeriveRelease(const TsvRow& row, const DateTables& tables,
   if (const std::optional<int> known = ParseInteger<int>(row.at("graph_def_version")))
     facts.set_graph_def_version(*known);
   gap.is_nearer_to_later =
-      later != nullptr && later->facts().graph_def_version() - facts.graph_def_version() <
+      later != nullptr && later->facts().graph_def_version() - facts.graph_def_version() <=
                               facts.graph_def_version() - earlier->facts().graph_def_version();
   facts.set_min_producer(earlier->facts().min_producer());
   facts.set_ignores_unknown_attrs(row.at("unknown_attr") == "ignored");
