@@ -103,13 +103,13 @@ TEST_CASE("show tells the deprecation and the successors of QuantizeAndDequantiz
 TEST_CASE("show follows an op that vanishes from the releases and comes back") {
   const nlohmann::json json = RunForJson({"show", "StatsAggregatorHandle", "--ops", "tf:1.14"});
   CHECK(json["present"] == false);
-  CHECK(json["source"] == "tf:1.10.0");
+  CHECK(json["source"] == "tf:1.12.3");
   std::vector<std::string> events;
   for (const nlohmann::json& event : json["timeline"]) {
     events.push_back(event["when"].get<std::string>() + " " + event["event"].get<std::string>());
   }
   CHECK(events ==
-        std::vector<std::string>{"tf:1.5.1 added", "tf:1.14.0 removed", "tf:2.4.3 returned"});
+        std::vector<std::string>{"tf:1.5.1 added", "tf:1.13.2 removed", "tf:1.15.2 returned"});
 }
 
 TEST_CASE("show finds the deprecation version moving in TensorFlow's history") {
