@@ -9,6 +9,8 @@ foreach(source IN LISTS sources)
   set(family shared)
   if(source MATCHES "/kernels/ops/([^/]+)/")
     set(family ${CMAKE_MATCH_1})
+  elseif(source MATCHES "/kernels/shapes/")
+    set(family shapes)
   endif()
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${family})
 

@@ -13,6 +13,7 @@
 #include "model/passes/pin_pass.h"
 #include "model/passes/python_pass.h"
 #include "model/passes/refusal_pass.h"
+#include "model/passes/shape_pass.h"
 #include "model/passes/signature_pass.h"
 #include "model/passes/state_pass.h"
 #include "model/passes/xla_pass.h"
@@ -22,7 +23,7 @@ namespace {
 
 constexpr std::array kPasses{
     MakeGraphPass, MakeNodePass,      MakeEdgePass,  MakePinPass,   MakeRefusalPass, MakePythonPass,
-    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass,
+    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass, MakeShapePass,
 };
 
 // Adds the faults of one graph to a verdict.
@@ -83,7 +84,8 @@ ModelJudge::JudgedGraph::JudgedGraph(const Model& model, std::size_t position, c
     : position(position),
       index(model.graphs[position]),
       producer(model.graphs[position], named, targets),
-      context{model, index, producer, layouts} {
+      shapes(index, targets),
+      context{model, index, producer, layouts, shapes} {
   for (const auto make : kPasses) passes.push_back(make(context));
 }
 

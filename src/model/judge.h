@@ -25,6 +25,7 @@ class ModelJudge {
     GraphIndex index;
     Producer producer;
     LayoutCache layouts;
+    GraphShapes shapes;
     PassContext context;
     std::vector<std::unique_ptr<Pass>> passes;
   };

@@ -10,7 +10,7 @@ extern const Rule kUnknownAttr, kMissingAttr, kDtypeNotAllowed, kAttrValue, kInp
 // Rules that compare a graph with a whole runtime.
 extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionNameTaken,
     kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
-extern const Rule kEdgeMismatch, kGraphMalformed, kListLacksOp;
+extern const Rule kEdgeMismatch, kShapeMismatch, kGraphMalformed, kListLacksOp;
 // Rules about whether a model that loads will run.
 extern const Rule kDeviceMissing, kCpuKernelLimit, kKernelUnchecked, kPythonCallback,
     kCallModuleVersion, kCallModulePlatform, kXlaMissing;

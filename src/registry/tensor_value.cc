@@ -98,4 +98,14 @@ bool HaveEqualElements(const pb::TensorProto& a, const pb::TensorProto& b) {
   return elements && elements == LeadingElements(b);
 }
 
+std::optional<std::string> ElementBytes(const pb::TensorProto& tensor, std::size_t count) {
+  const auto leading = tensor.dtype() == pb::DT_STRING ? std::nullopt : LeadingElements(tensor);
+  if (!leading) return std::nullopt;
+  std::string bytes;
+  for (std::size_t i = 0; i < count && !leading->empty(); ++i) {
+    bytes += (*leading)[std::min(i, leading->size() - 1)];
+  }
+  return bytes;
+}
+
 }  // namespace opcompat

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <string>
+
 #include "proto/values.pb.h"
 
 namespace opcompat {
@@ -8,5 +12,9 @@ namespace opcompat {
 // element. Each may be stored as raw content or as a list whose last value repeats. Returns false
 // if either is malformed.
 bool HaveEqualElements(const pb::TensorProto& a, const pb::TensorProto& b);
+
+// Returns the bytes of a numeric tensor that has `count` elements, however it stores them. Returns
+// nullopt if they cannot be decoded.
+std::optional<std::string> ElementBytes(const pb::TensorProto& tensor, std::size_t count);
 
 }  // namespace opcompat

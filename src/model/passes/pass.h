@@ -6,6 +6,7 @@
 
 #include "model/fault.h"
 #include "model/index/graph_index.h"
+#include "model/index/graph_shapes.h"
 #include "model/index/port_types.h"
 #include "model/producer.h"
 #include "model/target.h"
@@ -37,6 +38,7 @@ struct PassContext {
   const GraphIndex& index;
   Producer& producer;
   LayoutCache& layouts;
+  const GraphShapes& shapes;
 
   const Graph& graph() const { return index.graph(); }
   // Returns the signature of the graph's function, or else the target's op, of that name. Returns
