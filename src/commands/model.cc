@@ -83,7 +83,6 @@ void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Tar
   if (model.IsSavedModel() && !SavedModelFolderOf(*model.file)) {
     note("Variables and assets were not checked, since the file is not in a SavedModel's folder.");
   }
-  report.notes.emplace_back("Shapes and tensor values were not checked.");
 }
 
 void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader,
