@@ -20,6 +20,7 @@ class RuleContext : public ShapeContext {
               const std::vector<PartialInput>& partial, int producer)
       : ShapeContext(node, partial), inputs_(&inputs), partial_(&partial), producer_(producer) {}
 
+  const KnownTensors& inputs() const { return *inputs_; }
   const KnownTensor& input(int input) const { return (*inputs_)[input]; }
   const std::vector<PartialInput>& partial_inputs() const { return *partial_; }
   int producer() const { return producer_; }

@@ -20,9 +20,12 @@ template <RangeSource kSource, bool kIsGradient>
 Shapes ShapeOfFakeQuant(const ShapeContext& context) {
   const Int bits = context.node().Int("num_bits", 8);
   if (bits < 2 || bits > 16) throw InvalidInput("num_bits must be 2 to 16, not {}", bits);
-  MaybeShape shape = context.WithRankAtLeast(0, kSource == RangeSource::kPerChannel ? 1 : 0);
-  if (kIsGradient)
-    shape = MergeShapes(shape, context.shape(1), "the shapes of the gradient and the input");
+  const int least_rank = kSource == RangeSource::kPerChannel ? 1 : 0;
+  MaybeShape shape = context.WithRankAtLeast(0, least_rank);
+  if (kIsGradient) {
+    shape = MergeShapes(shape, context.WithRankAtLeast(1, least_rank),
+                        "the shapes of the gradient and the input");
+  }
   if (kSource == RangeSource::kAttrs) return {shape};
   Shape channels;
   if (kSource == RangeSource::kPerChannel) channels = {shape ? shape->back() : kUnknownSize};

@@ -93,6 +93,19 @@ Shapes PadAtImport(const RuleContext& context) {
   return {shape};
 }
 
+Shapes UnpadAtImport(const RuleContext& context) {
+  if (!IsKnown(context.WithRank(1, 2)[0])) return {};
+  Shape shape = context.WithOneEntryAnAxis(1, context.shape(0), true).value();
+  const std::optional<Indices> paddings = context.Constant(1);
+  if (!paddings) return {UnknownDims(RankOf(shape))};
+  for (std::size_t i = 0; i < paddings->size(); ++i) {
+    const std::int64_t padding = AtLeast((*paddings)[i], 0, "a padding");
+    std::int64_t& size = shape[i / 2];
+    if (IsKnown(size)) size = AtLeast(size - padding, 0, "a size without its padding");
+  }
+  return {shape};
+}
+
 Shapes ExpandDimsAtImport(const RuleContext& context) {
   const std::optional<Indices> axis = context.Constant(1);
   if (!axis) return {};
@@ -193,7 +206,7 @@ ShapeRecords ArrayShapes() {
       {"InvertPermutation", {"[n] -> [n]"}},
       {"LinSpace", {"[] [] []", LikeKernel}},
       {"MirrorPad Pad PadV2", {"", PadAtImport}},
-      {"MirrorPadGrad", {"? [?,?]", LikeKernelGiven<1>}},
+      {"MirrorPadGrad", {"", UnpadAtImport}},
       {"OneHot", {"", OneHotAtImport}},
       {"Reshape", {"", ReshapeAtImport}, {{"", ReshapeAtRun}}},
       {"Reverse", {"? [?] -> #0", LikeKernel}},

@@ -92,7 +92,7 @@ ShapeRecords InputShapes() {
        "StringToNumber StringUpper",
        {"-> #0"}},
       InBothStages("RegexFullMatch RegexReplace", {"? [] [] -> #0"}),
-      {"DecodePaddedRaw", {"", LikeKernelGiven<1>}},
+      {"DecodePaddedRaw", {"s []=[n] -> [s...,?]"}},
       {"DecodeRaw", {"s -> [s...,?]"}},
       {"StringFormat", {"-> []"}},
       {"StringJoin", {"", LikeKernel}},

@@ -40,7 +40,7 @@ Shapes FittingWindowAtImport(const RuleContext& context) {
 }
 
 Shapes ConvAtImport(const RuleContext& context) {
-  if (!context.shape(0) || !context.shape(1)) return {};
+  if (!context.shape(0) || !context.shape(1) || context.node().Int("batch_dims") < 1) return {};
   const int axes = RankOf(*context.shape(1)) - 2;
   if (axes != 2 && (axes != 3 || context.node().String("padding") == "EXPLICIT")) {
     throw InvalidInput("the filter must have 2 spatial axes, or 3 if the padding is not explicit");
@@ -64,6 +64,11 @@ Shapes WholeWindowAtImport(const RuleContext& context) {
   };
   return std::ranges::all_of(context.partial_inputs(), has_known_window) ? WindowAtImport(context)
                                                                         : Shapes{};
+}
+
+Shapes CheckPooledRank(const RuleContext& context) {
+  context.WithRank(0, context.node().String("data_format") == "NCHW_VECT_C" ? 5 : 4);
+  return {};
 }
 
 // The import compares the batch and the depth, but not the spatial sizes.
@@ -155,8 +160,8 @@ ShapeRecords NetworkShapes() {
       {"ExtractVolumePatches", {"[?,?,?,?,?]", WholeWindowAtImport}},
       {"FusedPadConv2D", {"[?,?,?,?] [4,2] [?,?,?,d] -> [?,?,?,d]"}},
       {"FusedResizeAndPadConv2D", {"[?,?,?,?] [2] [4,2] [?,?,?,d] -> [?,?,?,d]"}},
-      {"MaxPoolV2", {"? [4] [4] -> ?"}},
-      {"MaxPool3DGradGrad MaxPoolGradGrad MaxPoolGradGradV2", {"x ? x -> ?"}},
+      {"MaxPoolV2", {"? [4] [4]", CheckPooledRank}},
+      {"MaxPool3DGradGrad MaxPoolGradGrad MaxPoolGradGradV2", {"x ? x [4] [4] -> ?"}},
       {"Conv2DBackpropInput", {"", TransposedConvolutionAtImport}},
       {"AvgPoolGrad DepthwiseConv2dNativeBackpropInput", {"~[a,b,c,d] -> [a,b,c,d]"}},
       {"AvgPool3DGrad Conv3DBackpropInputV2", {"~[a,b,c,d,e] -> [a,b,c,d,e]"}},
@@ -192,7 +197,7 @@ ShapeRecords NetworkShapes() {
       {"FakeQuantWithMinMaxVarsGradient", {"x x [] [] -> x [] []"}},
       {"FakeQuantWithMinMaxVarsPerChannel", {"[...,d] [d] [d] -> #0"}},
       {"FakeQuantWithMinMaxVarsPerChannelGradient", {"[b...,d] [b...,d] [d] [d] -> #0 [?] [?]"}},
-      {"QuantizeDownAndShrinkRange QuantizedRelu QuantizedRelu6 Requantize", {"? [] [] -> #0 [] []"}},
+      {"QuantizeDownAndShrinkRange QuantizedRelu QuantizedRelu6 Requantize", {"? [] [] [] [] -> #0 [] []"}},
       {"RequantizationRange", {"? [] [] -> [] []"}},
       {"Dequantize QuantizeV2", {"", QuantizeAtImport<1>}},
       {"QuantizeAndDequantizeV2 QuantizeAndDequantizeV4", {"? m m", QuantizeAtImport<1>}},

@@ -14,6 +14,13 @@ Shapes SparseProductAtImport(const RuleContext& context) {
   return {Shape{a[1 - a_inner], b[1 - b_inner]}};
 }
 
+// The import learns nothing from the shape of the default value.
+Shapes DenseFromRaggedAtImport(const RuleContext& context) {
+  std::vector<PartialInput> inputs = context.partial_inputs();
+  inputs[2] = {};
+  return OutputsOfKernel({context.node(), context.inputs(), inputs, context.producer()});
+}
+
 }  // namespace
 
 ShapeRecords SparseShapes() {
@@ -54,7 +61,7 @@ ShapeRecords SparseShapes() {
       {"RaggedGather", {"[?] [?,r...] -> [?] [?,r...]"}},
       {"RaggedRange", {"[]|[n] []|[n] []|[n] -> [?] [?]"}},
       {"RaggedTensorToSparse", {"[?] [?,...] -> [?,?] [?] [?]"}},
-      {"RaggedTensorToTensor", {"[]|[?] ? ? []|[?]", OutputsOfKernel}},
+      {"RaggedTensorToTensor", {"[]|[?] ? ? []|[?]", DenseFromRaggedAtImport}},
   };
 }
 

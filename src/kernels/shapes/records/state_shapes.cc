@@ -103,7 +103,7 @@ ShapeRecords ListShapes() {
       {"TensorListGetItem", {"<e> ? []|~e -> e"}, {{"<e> -> e"}}},
       {"TensorListGather", {"<e> i []|~e -> [i...,e...]"}},
       InBothStages("TensorListStack", {"<e> []|~e -> [@num_elements,e...]"}),
-      {"TensorListConcatV2", {"-> ? [?]"}},
+      {"TensorListConcatV2", {"? []|~e -> ? [?]"}},
       {"TensorListLength", {"-> []"}},
 
       {"TensorArrayV3", {"[] -> [2] []"}},
