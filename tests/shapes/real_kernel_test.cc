@@ -73,12 +73,14 @@ TEST_CASE("the real kernels refuse all that we say they do, and give the shapes 
     const kernels::ShapeRow& row = *kernels::FindShapeRow(call.node.op->name());
     if (!CanRunAlone(call) || (row.is_lax && !row.strict_within && !IsSound(call))) return false;
     const RunResult real = runtime.Run(call);
-    if (real.kind == RunResult::Kind::kCrashed) tally.Add("crashed", call.node.op->name());
-    if (real.kind != RunResult::Kind::kOutputs && real.kind != RunResult::Kind::kError) return false;
+    if (real.kind != RunResult::Kind::kOutputs && real.kind != RunResult::Kind::kError) {
+      tally.Add("not-run", call.node.op->name(), real.message);
+      return false;
+    }
     for (int view = 0; view < 2; ++view) CompareWithRun(call, real, PartlyKnownGraph(call, dice), version, tally);
     return real.kind == RunResult::Kind::kOutputs;
   });
-  tally.Print({"false-alarm", "false-shape", "crashed"});
+  tally.Print({"false-alarm", "false-shape", "not-run"});
   CHECK(tally.List("false-alarm") + tally.List("false-shape") == "");
   CHECK(tally.Total("caught") > tally.Total("not-seen"));
 }

@@ -8,9 +8,6 @@
 namespace opcompat {
 namespace {
 
-// Each round can only forget something, and real loops settle within three.
-constexpr int kMostLoopRounds = 6;
-
 // The value of a scalar bool or int32.
 std::optional<int> SelectorIn(const KnownTensor& tensor) {
   if (!tensor.value || tensor.value->rank() != 0) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,9 @@ class ShapeWalk {
     bool always_fails = false;
   };
 
+  // Each round of a loop can only forget something, and real loops settle within three.
+  static constexpr int kMostLoopRounds = 6;
+
   ShapeWalk(const Wiring& wiring, ShapeStage stage);
 
   const Wiring& wiring() const { return *wiring_; }
@@ -72,7 +76,12 @@ class ShapeWalk {
   virtual void Finish(Visit& /*visit*/, KnownTensors /*tensors*/) {}
 
  private:
+  // What is assumed of each tensor that comes round a loop to a Merge node, by its number.
+  using Guesses = std::map<int, KnownTensor>;
+
   const Visit& Walk(Visit start);
+  // Returns all the tensors of the body. The first guess is that a loop keeps the shapes that enter.
+  KnownTensors InferNodes(Visit& visit, Guesses* guesses);
 
   const Wiring* wiring_;
   ShapeStage stage_;

@@ -1,6 +1,7 @@
 #include "kernels/shapes/folding.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -64,6 +65,9 @@ void ReadShapes(ShapeStage stage, const OpNode& node, const KnownTensors& inputs
       if (IsFullyKnown(shape) && (output.is_shape || stage == ShapeStage::kRun)) {
         output.value = SizesTensor(dtypes[i], {RankOf(*shape)}, *shape);
       }
+    }
+    if (output.value && stage == ShapeStage::kImport) {
+      output.since = std::max(output.since, kReadsShapesAsValuesSince);
     }
   }
 }
@@ -155,6 +159,8 @@ void Fold(ShapeStage stage, const OpNode& node, const KnownTensors& inputs, Know
       outputs[i].value = inputs[i].value;
       if (is_run) outputs[i].sizes = inputs[i].sizes;
     }
+  } else if (is_run && op == "Merge") {
+    outputs[0] = std::accumulate(inputs.begin(), inputs.end(), inputs.at(0), Generalize);
   } else if (kFoldedOps.contains(op)) {
     const bool are_constants =
         std::ranges::all_of(inputs, [](const KnownTensor& input) { return input.value != nullptr; });

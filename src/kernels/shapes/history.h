@@ -17,6 +17,8 @@ inline constexpr int kSince2_19 = 2129;
 inline constexpr int kInfersCallsSince = kSince1_14;
 // A called function sees the values of its constant arguments.
 inline constexpr int kPassesConstantsSince = kSince2_4;
+// The output of Shape, Rank or Size counts as a constant even for the node that reads it directly.
+inline constexpr int kReadsShapesAsValuesSince = kSince2_15;
 // One size is read from a shape of which others are unknown.
 inline constexpr int kReadsOneSizeSince = kSince2_15;
 // Partly known sizes pass through Cast and StridedSlice.

@@ -108,7 +108,13 @@ MaybeShape ValuesOf(const ArgPattern& pattern, const RuleContext& context, int i
 void MatchInput(const ArgPattern& pattern, const RuleContext& context, int input,
                 Bindings& bindings) {
   const KnownTensor& tensor = context.input(input);
-  if (pattern.may_be_scalar && (!tensor.shape || tensor.shape->empty())) return;
+  if (pattern.may_be_scalar && (!tensor.shape || tensor.shape->empty())) {
+    const std::int64_t size = pattern.reads_partly_known ? context.ScalarConstant(input).value_or(kUnknownSize) : kUnknownSize;
+    if (size != kUnknownSize) {
+      throw InvalidInput("{} must be a vector or -1, not {}", context.Name(input), size);
+    }
+    return;
+  }
   const auto require = [&](const ShapePattern& wanted, const MaybeShape& shape,
                            std::string_view must, std::string_view has) {
     if (bindings.Match(wanted, shape)) return;

@@ -1,5 +1,7 @@
 // Ops on sparse and ragged tensors.
 
+#include <algorithm>
+
 #include "kernels/shapes/shape_record.h"
 
 namespace opcompat::kernels {
@@ -16,6 +18,7 @@ Shapes SparseProductAtImport(const RuleContext& context) {
 
 // The import learns nothing from the shape of the default value.
 Shapes DenseFromRaggedAtImport(const RuleContext& context) {
+  if (context.shape(1)) context.WithRankAtMost(2, std::max(RankOf(*context.shape(1)) - 1, 0));
   std::vector<PartialInput> inputs = context.partial_inputs();
   inputs[2] = {};
   return OutputsOfKernel({context.node(), context.inputs(), inputs, context.producer()});
