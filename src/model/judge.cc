@@ -23,7 +23,7 @@ namespace {
 
 constexpr std::array kPasses{
     MakeGraphPass, MakeNodePass,      MakeEdgePass,  MakePinPass,   MakeRefusalPass, MakePythonPass,
-    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass, MakeShapePass,
+    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass,  MakeShapePass,
 };
 
 // Adds the faults of one graph to a verdict.

@@ -13,7 +13,7 @@ RuleList ModelRules() {
       &kCpuKernelLimit,    &kPythonCallback,   &kCallModuleVersion,  &kCallModulePlatform,
       &kXlaMissing,        &kSignatureInvalid, &kStateUninitialized, &kFileMissing,
       &kObjectUnknown,     &kKernelUnchecked,  &kOpUnchecked,        &kVersionUnchecked,
-      &kFieldUnchecked,    &kListLacksOp,     &kShapeMismatch};
+      &kFieldUnchecked,    &kListLacksOp,      &kShapeMismatch};
   return kRules;
 }
 

@@ -18,7 +18,8 @@ nlohmann::json ReportOn(const TestGraph& graph, std::vector<std::string> flags) 
   return RunForJson(flags, folder.path());
 }
 
-std::string OutcomeOf(const TestGraph& graph, const std::string& release, const std::string& loader = "session") {
+std::string OutcomeOf(const TestGraph& graph, const std::string& release,
+                      const std::string& loader = "session") {
   const nlohmann::json report = ReportOn(graph, {"--against", release, "--loader", loader});
   const nlohmann::json& verdict = report["verdicts"][0];
   return !verdict["loads"] ? "does not load" : !verdict["usable"] ? "unusable" : "usable";
@@ -45,7 +46,8 @@ TEST_CASE("a mismatch stops the loaders that infer shapes, and the others fail i
 TEST_CASE("a mismatch is one finding, with the shapes and the number of nodes") {
   const nlohmann::json report = ReportOn(Products({8, 3}, 2), {"--against", "tf:2.19"});
   REQUIRE(FindingKeys(report) == std::set<std::string>{"error shape-mismatch MatMul"});
-  CHECK_CONTAINS(report["findings"][0]["message"].get<std::string>(), "given shapes [?,4] and [8,3]");
+  CHECK_CONTAINS(report["findings"][0]["message"].get<std::string>(),
+                 "given shapes [?,4] and [8,3]");
   CHECK(report["blockers"][0]["nodes"] == 2);
 }
 
@@ -66,7 +68,8 @@ TEST_CASE("a model that only a kernel refuses loads, but is unusable") {
 TEST_CASE("the edited real graphs load exactly if the real import accepts them") {
   SKIP_WITHOUT_SHARED();
   const TempFolder folder;
-  REQUIRE(RunShell("tar xf '" + SharedPath("models/shapes.tar.xz") + "'", folder.path()).status == 0);
+  REQUIRE(RunShell("tar xf '" + SharedPath("models/shapes.tar.xz") + "'", folder.path()).status ==
+          0);
   const std::string verdicts = ReadFile(folder.path() + "/shapes/verdicts.tsv");
   int count = 0;
   for (const std::string_view line : Split(verdicts, '\n')) {

@@ -22,8 +22,11 @@ std::vector<const pb::OpDef*> OpsWithShapes() {
   std::vector<const pb::OpDef*> ops;
   for (const auto& [name, row] : kernels::AllShapeRows()) {
     const pb::OpDef& op = *NewestOps().Get(name).def;
-    const auto matches = [&](std::string_view glob) { return GlobMatches(std::string(glob), op.name()); };
-    if (std::ranges::any_of(Split(globs == nullptr ? "*" : globs, ' '), matches)) ops.push_back(&op);
+    const auto matches = [&](std::string_view glob) {
+      return GlobMatches(std::string(glob), op.name());
+    };
+    if (std::ranges::any_of(Split(globs == nullptr ? "*" : globs, ' '), matches))
+      ops.push_back(&op);
   }
   return ops;
 }

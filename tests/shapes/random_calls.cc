@@ -75,7 +75,8 @@ std::vector<OpCall> KernelCalls(const pb::OpDef& op, Dice& dice) {
 
 pb::AttrValue SomeValue(const pb::AttrDef& attr, Dice& dice) {
   pb::AttrValue value;
-  if (attr.type() == "int") return IntAttr(std::max<std::int64_t>(attr.minimum(), Roll(dice, 1, 2)));
+  if (attr.type() == "int")
+    return IntAttr(std::max<std::int64_t>(attr.minimum(), Roll(dice, 1, 2)));
   if (attr.type() == "bool") return BoolAttr(Roll(dice, 0, 1) == 1);
   if (attr.type() == "float") return FloatAttr(1);
   if (attr.type() == "shape") return ShapeValue(SomeShape(dice));
@@ -93,11 +94,13 @@ pb::AttrValue SomeValue(const pb::AttrDef& attr, Dice& dice) {
 OpCall GuessedCall(const pb::OpDef& op, Dice& dice) {
   OpCall call{WithDtypes(op, pb::DT_FLOAT)};
   for (const pb::AttrDef& attr : op.attr()) {
-    if (call.node.Find(attr.name()) == nullptr) call.node.attrs[attr.name()] = SomeValue(attr, dice);
+    if (call.node.Find(attr.name()) == nullptr)
+      call.node.attrs[attr.name()] = SomeValue(attr, dice);
   }
   for (const pb::DataType dtype : call.node.InputDtypes()) {
     const Shape shape = Roll(dice, 0, 1) == 0 ? Shape{} : SomeShape(dice);
-    Tensor& input = call.inputs.emplace_back(Tensor::Zeros(IsStorable(dtype) ? dtype : pb::DT_FLOAT, shape));
+    Tensor& input =
+        call.inputs.emplace_back(Tensor::Zeros(IsStorable(dtype) ? dtype : pb::DT_FLOAT, shape));
     for (std::int64_t i = 0; i < 2 * input.size(); ++i) SetSomeInteger(input, dice, 1);
   }
   return call;
@@ -150,18 +153,20 @@ std::string AddPacked(TestGraph& graph, const Tensor& vector, Dice& dice) {
   std::vector<std::string> items;
   const auto width = static_cast<std::int64_t>(ElementSize(vector.dtype));
   for (auto item = vector.bytes.begin(); item != vector.bytes.end(); item += width) {
-    items.push_back(Roll(dice, 0, 2) == 0 ? graph.Placeholder(vector.dtype, Shape{})
-                                          : graph.Constant({vector.dtype, {}, {item, item + width}}));
+    items.push_back(Roll(dice, 0, 2) == 0
+                        ? graph.Placeholder(vector.dtype, Shape{})
+                        : graph.Constant({vector.dtype, {}, {item, item + width}}));
   }
   return graph.Add("Pack", items, {{"T", TypeAttr(vector.dtype)}, {"N", IntAttr(vector.size())}});
 }
 
 std::string AddList(TestGraph& graph, const kernels::MaybeShape& elements) {
-  const std::string shape = elements ? graph.Ints({kernels::RankOf(*elements)},
-                                                  {elements->begin(), elements->end()})
-                                     : graph.Ints({}, {-1});
-  return graph.Add("TensorListReserve", {shape, graph.Ints({}, {2})},
-                   {{"element_dtype", TypeAttr(pb::DT_FLOAT)}, {"shape_type", TypeAttr(pb::DT_INT32)}});
+  const std::string shape =
+      elements ? graph.Ints({kernels::RankOf(*elements)}, {elements->begin(), elements->end()})
+               : graph.Ints({}, {-1});
+  return graph.Add(
+      "TensorListReserve", {shape, graph.Ints({}, {2})},
+      {{"element_dtype", TypeAttr(pb::DT_FLOAT)}, {"shape_type", TypeAttr(pb::DT_INT32)}});
 }
 
 }  // namespace

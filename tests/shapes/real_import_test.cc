@@ -36,13 +36,15 @@ class ImportComparison {
     const RunResult real = runtime_.InferShapes(run);
     const bool refuses = !faults.empty() && faults[0].since <= version_;
     if (real.kind != RunResult::Kind::kOutputs) {
-      tally_.Add(refuses ? "caught" : "missed", subject, graph.Describe() + " => " + real.message.substr(0, 90));
+      tally_.Add(refuses ? "caught" : "missed", subject,
+                 graph.Describe() + " => " + real.message.substr(0, 90));
       return false;
     }
     tally_.Add(refuses ? "false-alarm" : "accepted", subject,
                graph.Describe() + " => " + (refuses ? faults[0].reason : ""));
     int tensor = wiring.Of(0).first_output[last];
-    for (const PartialShape& shape : faults.empty() ? InferredShapes(real) : std::vector<PartialShape>()) {
+    for (const PartialShape& shape :
+         faults.empty() ? InferredShapes(real) : std::vector<PartialShape>()) {
       CompareShape(ours.main_tensors()[tensor++], shape, subject, graph.Describe());
     }
     return true;
@@ -54,10 +56,13 @@ class ImportComparison {
     const Graph& graph = model.graphs[0];
     const Wiring wiring(graph, FindNewestOp);
     ImportShapes ours(wiring);
-    const bool refuses = std::ranges::any_of(ours.ImportGraph(), [&](const ShapeFault& fault) { return fault.since <= version_; });
+    const bool refuses = std::ranges::any_of(
+        ours.ImportGraph(), [&](const ShapeFault& fault) { return fault.since <= version_; });
     GraphRun run;
     const bool is_bare = model.file->kind == &pb::GraphDef::default_instance();
-    MergeWire(is_bare ? graph.bytes : LastPayload(graph.bytes, pb::MetaGraphDef::kGraphDefFieldNumber), run.graph);
+    MergeWire(
+        is_bare ? graph.bytes : LastPayload(graph.bytes, pb::MetaGraphDef::kGraphDefFieldNumber),
+        run.graph);
     std::vector<std::string> ops;
     for (int node = 0; node < std::ssize(graph.main().nodes); ++node) {
       for (int i = 0; i < wiring.Of(0).OutputCount(node); ++i) {
@@ -82,7 +87,8 @@ class ImportComparison {
                           : SaysNoMore(ours.shape, real.dims) ? "knows-less"
                                                               : "knows-more";
     tally_.Add(outcome, subject,
-               fmt::format("{} => {}, not {}", example, kernels::Describe(ours.shape), DescribePartialShape(real)));
+               fmt::format("{} => {}, not {}", example, kernels::Describe(ours.shape),
+                           DescribePartialShape(real)));
   }
 
   Runtime runtime_;
@@ -125,8 +131,10 @@ TEST_CASE("the real models get no shape that the real import does not infer") {
   SKIP_WITHOUT_SHARED();
   const char* folder = std::getenv("OPCOMPAT_TEST_MODELS");
   ImportComparison comparison;
-  for (const auto& entry : std::filesystem::directory_iterator(folder != nullptr ? folder : SharedPath("models/real"))) {
-    if (entry.is_directory() || entry.path().extension() == ".pb") comparison.CompareWhole(entry.path());
+  for (const auto& entry : std::filesystem::directory_iterator(
+           folder != nullptr ? folder : SharedPath("models/real"))) {
+    if (entry.is_directory() || entry.path().extension() == ".pb")
+      comparison.CompareWhole(entry.path());
   }
   Tally& tally = comparison.tally();
   tally.Print({"false-alarm", "knows-more", "knows-less"});

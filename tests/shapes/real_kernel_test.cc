@@ -27,28 +27,35 @@ bool IsSound(const OpCall& call) {
          InferNode(ShapeStage::kRun, call.node, inputs).refusal.empty();
 }
 
-void CompareWithRun(const OpCall& call, const RunResult& real, const TestGraph& graph, int version, Tally& tally) {
+void CompareWithRun(const OpCall& call, const RunResult& real, const TestGraph& graph, int version,
+                    Tally& tally) {
   const std::string& op = call.node.op->name();
   const Model model = graph.Read();
   const Wiring wiring(model.graphs[0], FindNewestOp);
   const RunShapes ours(wiring);
   std::vector<ShapeFault> faults = ours.Faults();
-  std::erase_if(faults, [&](const ShapeFault& fault) { return fault.is_uncertain || fault.since > version; });
-  if (real.kind != RunResult::Kind::kOutputs) return tally.Add(faults.empty() ? "not-seen" : "caught", op);
-  if (!faults.empty()) return tally.Add("false-alarm", op, graph.Describe() + " => " + faults[0].reason);
+  std::erase_if(
+      faults, [&](const ShapeFault& fault) { return fault.is_uncertain || fault.since > version; });
+  if (real.kind != RunResult::Kind::kOutputs)
+    return tally.Add(faults.empty() ? "not-seen" : "caught", op);
+  if (!faults.empty())
+    return tally.Add("false-alarm", op, graph.Describe() + " => " + faults[0].reason);
   for (int i = 0; i < std::ssize(call.node.OutputDtypes()) && IsSound(call); ++i) {
     const KnownTensor known = ours.OutputOf(0, graph.def().node_size() - 1, i);
-    const bool is_true = SaysNoMore(known.shape, real.outputs[i].shape) &&
-                         (!known.value || !IsPlainInteger(known.value->dtype) || *known.value == real.outputs[i]);
+    const bool is_true =
+        SaysNoMore(known.shape, real.outputs[i].shape) &&
+        (!known.value || !IsPlainInteger(known.value->dtype) || *known.value == real.outputs[i]);
     tally.Add(is_true ? "true-shape" : "false-shape", op,
-              fmt::format("{} => output {} {}, not {}", graph.Describe(), i, kernels::Describe(known.shape),
-                          DescribeShape(real.outputs[i].shape)));
+              fmt::format("{} => output {} {}, not {}", graph.Describe(), i,
+                          kernels::Describe(known.shape), DescribeShape(real.outputs[i].shape)));
   }
 }
 
 // A call cannot hold a ref, nor a handle other than that of a variable.
 bool CanRunAlone(const OpCall& call) {
-  const auto has_refs = [](const ArgList& args) { return std::ranges::any_of(args, &pb::ArgDef::is_ref); };
+  const auto has_refs = [](const ArgList& args) {
+    return std::ranges::any_of(args, &pb::ArgDef::is_ref);
+  };
   const pb::OpDef& op = *call.node.op;
   if (FindKernel(op.name())) return true;
   return kernels::FindShapeRow(op.name())->run && !has_refs(op.input_arg()) &&
@@ -77,7 +84,8 @@ TEST_CASE("the real kernels refuse all that we say they do, and give the shapes 
       tally.Add("not-run", call.node.op->name(), real.message);
       return false;
     }
-    for (int view = 0; view < 2; ++view) CompareWithRun(call, real, PartlyKnownGraph(call, dice), version, tally);
+    for (int view = 0; view < 2; ++view)
+      CompareWithRun(call, real, PartlyKnownGraph(call, dice), version, tally);
     return real.kind == RunResult::Kind::kOutputs;
   });
   tally.Print({"false-alarm", "false-shape", "not-run"});

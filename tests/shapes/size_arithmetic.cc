@@ -38,14 +38,18 @@ class SizeProgram {
       return graph_.Add("Cast", {widened}, {{"SrcT", wide}, {"DstT", kInt32}});
     }
     if (kind == 5) {
-      return Sliced(Vector(depth - 1, length + 1), 1, length + 1, {{"end_mask", IntAttr(Draw(0, 1))}});
+      return Sliced(Vector(depth - 1, length + 1), 1, length + 1,
+                    {{"end_mask", IntAttr(Draw(0, 1))}});
     }
     if (kind == 6) {
-      return Typed("Slice", {Vector(depth - 1, length + 1), graph_.Ints({1}, {0}), graph_.Ints({1}, {length})},
-                   {{"Index", kInt32}});
+      return Typed(
+          "Slice",
+          {Vector(depth - 1, length + 1), graph_.Ints({1}, {0}), graph_.Ints({1}, {length})},
+          {{"Index", kInt32}});
     }
     if (kind == 7 && length > 1) {
-      return Typed("ConcatV2", {Vector(depth - 1, 1), Vector(depth - 1, length - 1), graph_.Ints({}, {0})},
+      return Typed("ConcatV2",
+                   {Vector(depth - 1, 1), Vector(depth - 1, length - 1), graph_.Ints({}, {0})},
                    {{"N", IntAttr(2)}});
     }
     std::vector<std::string> items(length);
@@ -70,9 +74,9 @@ class SizeProgram {
 
   std::string Sliced(const std::string& vector, int begin, int end, AttrMap masks) {
     masks["Index"] = kInt32;
-    return Typed("StridedSlice",
-                 {vector, graph_.Ints({1}, {begin}), graph_.Ints({1}, {end}), graph_.Ints({1}, {1})},
-                 masks);
+    return Typed(
+        "StridedSlice",
+        {vector, graph_.Ints({1}, {begin}), graph_.Ints({1}, {end}), graph_.Ints({1}, {1})}, masks);
   }
 
   const pb::AttrValue kInt32 = TypeAttr(pb::DT_INT32);

@@ -72,8 +72,9 @@ std::string TestGraph::Constant(const Tensor& value) {
   tensor.set_tensor_content(std::string(value.bytes.begin(), value.bytes.end()));
   for (const std::string& text : value.strings) tensor.add_string_val(text);
   std::string name = Add("Const", {}, {{"dtype", TypeAttr(value.dtype)}, {"value", attr}});
-  lines_.back() = name + ":" + DescribeShape(value.shape) + "=" +
-                  (IsPlainInteger(value.dtype) ? DescribeShape(kernels::IndicesIn(value)) : "const");
+  lines_.back() =
+      name + ":" + DescribeShape(value.shape) + "=" +
+      (IsPlainInteger(value.dtype) ? DescribeShape(kernels::IndicesIn(value)) : "const");
   return name;
 }
 
@@ -114,9 +115,12 @@ std::string TestGraph::AddInFunction(const OpNode& node, const std::vector<std::
   function.clear_control_ret();
   function.mutable_signature()->clear_control_output();
   auto& attrs = *function.mutable_node_def(0)->mutable_attr();
-  attrs.erase(std::remove_if(attrs.begin(), attrs.end(), [&](const pb::AttrEntry& attr) {
-    return !node.attrs.contains(attr.key()) && !FindAttr(*node.op, attr.key())->type().ends_with("type");
-  }), attrs.end());
+  attrs.erase(std::remove_if(attrs.begin(), attrs.end(),
+                             [&](const pb::AttrEntry& attr) {
+                               return !node.attrs.contains(attr.key()) &&
+                                      !FindAttr(*node.op, attr.key())->type().ends_with("type");
+                             }),
+              attrs.end());
   return Add(function.signature().name(), inputs, {});
 }
 

@@ -251,12 +251,15 @@ TEST_CASE("a loop keeps only the sizes that no round changes") {
 TEST_CASE("so does a loop that is made of Merge and Switch nodes") {
   for (const int copies : {1, 2}) {
     TestGraph graph;
-    const std::string entering = graph.Add("Enter", {Floats(graph, Shape{2, 4})},
-                                           {{"T", TypeAttr(pb::DT_FLOAT)}, {"frame_name", StringAttr("f")}});
+    const std::string entering =
+        graph.Add("Enter", {Floats(graph, Shape{2, 4})},
+                  {{"T", TypeAttr(pb::DT_FLOAT)}, {"frame_name", StringAttr("f")}});
     const std::string state =
         graph.Add("Merge", {entering, "n8"}, {{"T", TypeAttr(pb::DT_FLOAT)}, {"N", IntAttr(2)}});
-    const std::string split = graph.Add("Switch", {state, graph.Placeholder(pb::DT_BOOL, Shape{})}, kFloats);
-    const std::string next = graph.Add("Tile", {split + ":1", graph.Ints({2}, {1, copies})}, kFloats);
+    const std::string split =
+        graph.Add("Switch", {state, graph.Placeholder(pb::DT_BOOL, Shape{})}, kFloats);
+    const std::string next =
+        graph.Add("Tile", {split + ":1", graph.Ints({2}, {1, copies})}, kFloats);
     REQUIRE(graph.Add("NextIteration", {next}, kFloats) == "n8");
     graph.Add("Exit", {split}, kFloats);
     CHECK(Inferred(graph).LastShape() == (copies == 1 ? "[2,4]" : "[2,?]"));
@@ -265,13 +268,15 @@ TEST_CASE("so does a loop that is made of Merge and Switch nodes") {
 
 TEST_CASE("the ranks of the products in real models are proven, also inside their functions") {
   SKIP_WITHOUT_SHARED();
-  for (const char* name : {"cnn", "cond", "conv1d", "einsum", "grouped-convolution", "lstm", "text-transformer"}) {
+  for (const char* name :
+       {"cnn", "cond", "conv1d", "einsum", "grouped-convolution", "lstm", "text-transformer"}) {
     const Inferred inferred(ReadModel(ReadModelFile(SharedPath("models/runnable/") + name)));
     const std::vector<Body>& bodies = inferred.model.graphs[0].bodies;
     int products = 0;
     for (int body = 0; body < std::ssize(bodies); ++body) {
       for (const Node& node : bodies[body].nodes) {
-        if (!node.op().starts_with("Conv") && node.op() != "Einsum" && node.op() != "MatMul") continue;
+        if (!node.op().starts_with("Conv") && node.op() != "Einsum" && node.op() != "MatMul")
+          continue;
         INFO(name << ": " << node.name << " in " << bodies[body].name());
         ++products;
         for (const TensorSource& input : node.inputs) CHECK(inferred.run.Of(body, input).shape);

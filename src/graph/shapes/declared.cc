@@ -21,14 +21,15 @@ constexpr std::size_t kLargestConstantRead = 2048;
 void CheckPackedSize(const Node& node, pb::DataType dtype, const Shape& shape) {
   const std::string_view value =
       LastPayload(AttrEntryBytes(node, "value"), pb::AttrEntry::kValueFieldNumber);
-  const std::int64_t bytes = std::ssize(LastPayload(LastPayload(value, pb::AttrValue::kTensorFieldNumber),
-                                              pb::TensorProto::kTensorContentFieldNumber));
+  const std::int64_t bytes =
+      std::ssize(LastPayload(LastPayload(value, pb::AttrValue::kTensorFieldNumber),
+                             pb::TensorProto::kTensorContentFieldNumber));
   const auto width = static_cast<std::int64_t>(ElementSize(dtype));
   if (bytes == 0 || width == 0 || KindOf(dtype) == DtypeKind::kNarrowInt) return;
   const std::int64_t needed = kernels::MultiplySizes(kernels::ProductOf(shape), width);
   if (bytes != needed) {
-    throw InvalidInput("a value of shape {} needs {} bytes, but has {}", DescribeShape(shape), needed,
-                       bytes);
+    throw InvalidInput("a value of shape {} needs {} bytes, but has {}", DescribeShape(shape),
+                       needed, bytes);
   }
 }
 

@@ -47,7 +47,8 @@ std::vector<bool> NodesBehindSwitches(const Body& body) {
     const bool joins = IsOpOrItsRefTwin(node, "Merge") && !starts_loop && node.inputs.size() > 1;
     if (joins || IsOpOrItsRefTwin(node, "Exit")) depth = std::max(depth - 1, 0);
     is_behind[position] = depth > 0;
-    nesting[position] = depth + (IsOpOrItsRefTwin(node, "Switch") || node.op() == "_SwitchN" ? 1 : 0);
+    nesting[position] =
+        depth + (IsOpOrItsRefTwin(node, "Switch") || node.op() == "_SwitchN" ? 1 : 0);
   }
   return is_behind;
 }

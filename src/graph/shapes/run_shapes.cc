@@ -44,7 +44,8 @@ void RunShapes::VisitOtherUses() {
   while (!unvisited_uses_.empty()) {
     const int function = unvisited_uses_.back();
     unvisited_uses_.pop_back();
-    roots_.emplace_back(&VisitRoot(function, KnownTensors(wiring().Of(function).arg_count())), true);
+    roots_.emplace_back(&VisitRoot(function, KnownTensors(wiring().Of(function).arg_count())),
+                        true);
   }
 }
 
@@ -94,7 +95,8 @@ NodeShapes RunShapes::Step(Visit& visit, int node, const KnownTensors& inputs) {
     shapes.outputs = Branch(visit, node, inputs);
   } else if (op == "While" || op == "StatelessWhile") {
     shapes.outputs = Loop(visit, node, inputs);
-  } else if (references.size() == 1 && (IsPartitionedCall(current.form->node) || references[0].attr.empty())) {
+  } else if (references.size() == 1 &&
+             (IsPartitionedCall(current.form->node) || references[0].attr.empty())) {
     shapes.outputs = ResultsOf(Call(visit, node, references[0].body, inputs, false), visit, node);
   } else {
     for (const FunctionReference& reference : references) NoteOtherUse(reference.body);
@@ -137,7 +139,8 @@ std::vector<ShapeFault> RunShapes::Faults() const {
       faults.push_back(std::move(fault));
     }
     for (const Visit::Call& call : visit->calls) {
-      const std::pair<const Visit*, bool> callee(call.callee, is_conditional || call.is_conditional);
+      const std::pair<const Visit*, bool> callee(call.callee,
+                                                 is_conditional || call.is_conditional);
       if (seen.insert(callee).second) pending.push_back(callee);
     }
   }

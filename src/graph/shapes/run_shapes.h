@@ -12,8 +12,8 @@ namespace opcompat {
 
 // Infers what is true of a graph's tensors whenever it runs. It follows calls, branches and loops.
 // It assumes that placeholders and variables have the shapes that they declare, and that a function
-// that is called from outside the graph gets the shapes that it was traced with. It does not rely on
-// the attr `_output_shapes`, which no kernel enforces.
+// that is called from outside the graph gets the shapes that it was traced with. It does not rely
+// on the attr `_output_shapes`, which no kernel enforces.
 //
 //   const Wiring wiring(graph, find_op);
 //   const RunShapes shapes(wiring);
@@ -23,7 +23,8 @@ class RunShapes : public ShapeWalk {
   // Says whether a node of the main graph is ever run. It matters only to Faults.
   using IsReached = std::function<bool(int node)>;
 
-  explicit RunShapes(const Wiring& wiring, IsReached is_reached = [](int) { return true; });
+  explicit RunShapes(
+      const Wiring& wiring, IsReached is_reached = [](int) { return true; });
 
   // What is known of a tensor in every run of its body, which is a position in Graph::bodies.
   KnownTensor Of(int body, const TensorSource& tensor) const;

@@ -65,7 +65,8 @@ const ShapeWalk::Visit* ShapeWalk::Enter(int body, KnownTensors args) {
 
 KnownTensors ShapeWalk::ResultsOf(const Visit* callee, const Visit& caller, int node) const {
   const int count = wiring_->Of(caller.body).OutputCount(node);
-  return callee != nullptr && std::ssize(callee->results) == count ? callee->results : KnownTensors{};
+  return callee != nullptr && std::ssize(callee->results) == count ? callee->results
+                                                                   : KnownTensors{};
 }
 
 NodeShapes ShapeWalk::InferOp(const Node& node, const KnownTensors& inputs) const {

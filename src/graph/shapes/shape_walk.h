@@ -80,7 +80,8 @@ class ShapeWalk {
   using Guesses = std::map<int, KnownTensor>;
 
   const Visit& Walk(Visit start);
-  // Returns all the tensors of the body. The first guess is that a loop keeps the shapes that enter.
+  // Returns all the tensors of the body. The first guess is that a loop keeps the shapes that
+  // enter.
   KnownTensors InferNodes(Visit& visit, Guesses* guesses);
 
   const Wiring* wiring_;

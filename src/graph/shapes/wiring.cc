@@ -24,7 +24,8 @@ Wiring::Wiring(const Graph& graph, const OpLookup& find_op)
 
 void Wiring::AddForm(const NodeForm& form, const OpLookup& find_op) {
   const Body* function = graph_->FindFunction(form.node.op());
-  Form known{.node = {.op = function != nullptr ? &function->signature() : find_op(form.node.op())}};
+  Form known{
+      .node = {.op = function != nullptr ? &function->signature() : find_op(form.node.op())}};
   if (known.node.op == nullptr) return;
   for (const pb::AttrEntry& attr : form.node.attr()) known.node.attrs[attr.key()] = attr.value();
   try {
@@ -69,7 +70,8 @@ void Wiring::AddBody(int body) {
   }
   wiring.first_input.push_back(static_cast<int>(wiring.inputs.size()));
   if (std::ranges::any_of(source.signature().output_arg(), IsListArg)) return;
-  for (const TensorSource& result : source.results) wiring.results.push_back(TensorOf(body, result));
+  for (const TensorSource& result : source.results)
+    wiring.results.push_back(TensorOf(body, result));
 }
 
 const OpNode* Wiring::OpOf(const Node& node) const {

@@ -20,17 +20,34 @@ const OpNames kCopyingOps = {"Identity", "PreventGradient", "Snapshot", "StopGra
 const OpNames kForwardingOps = {"EnsureShape", "Enter", "GuaranteeConst", "IdentityN"};
 
 // The ops that graphs compute sizes with. Their kernels give the same bits as TensorFlow's.
-const OpNames kFoldedOps = {
-    "Abs",       "Add",       "AddN",         "AddV2",        "All",       "Any",
-    "Cast",      "Ceil",      "Concat",       "ConcatV2",     "Div",       "Equal",
-    "ExpandDims", "Fill",     "Floor",        "FloorDiv",     "FloorMod",  "Gather",
-    "GatherV2",  "Greater",   "GreaterEqual", "InvertPermutation", "Less", "LessEqual",
-    "ListDiff",  "LogicalAnd", "LogicalNot",  "LogicalOr",    "Max",       "Maximum",
-    "Min",       "Minimum",   "Mul",          "Neg",          "NotEqual",  "OnesLike",
-    "Pack",      "Pad",       "Prod",         "Range",        "RealDiv",   "Reshape",
-    "ReverseV2", "Select",    "SelectV2",     "Slice",        "Split",     "SplitV",
-    "Squeeze",   "StridedSlice", "Sub",       "Sum",          "Tile",      "Transpose",
-    "Unpack",    "ZerosLike"};
+const OpNames kFoldedOps = {"Abs",          "Add",
+                            "AddN",         "AddV2",
+                            "All",          "Any",
+                            "Cast",         "Ceil",
+                            "Concat",       "ConcatV2",
+                            "Div",          "Equal",
+                            "ExpandDims",   "Fill",
+                            "Floor",        "FloorDiv",
+                            "FloorMod",     "Gather",
+                            "GatherV2",     "Greater",
+                            "GreaterEqual", "InvertPermutation",
+                            "Less",         "LessEqual",
+                            "ListDiff",     "LogicalAnd",
+                            "LogicalNot",   "LogicalOr",
+                            "Max",          "Maximum",
+                            "Min",          "Minimum",
+                            "Mul",          "Neg",
+                            "NotEqual",     "OnesLike",
+                            "Pack",         "Pad",
+                            "Prod",         "Range",
+                            "RealDiv",      "Reshape",
+                            "ReverseV2",    "Select",
+                            "SelectV2",     "Slice",
+                            "Split",        "SplitV",
+                            "Squeeze",      "StridedSlice",
+                            "Sub",          "Sum",
+                            "Tile",         "Transpose",
+                            "Unpack",       "ZerosLike"};
 
 // These only move the elements of their data inputs, so they can move unknown sizes too.
 const OpNames kMovingOps = {"Cast", "Concat", "ConcatV2",     "Gather", "GatherV2",
@@ -132,7 +149,8 @@ void FoldSizes(ShapeStage stage, const OpNode& node, const KnownTensors& inputs,
                KnownTensors& outputs) {
   const std::vector<pb::DataType> dtypes = node.OutputDtypes();
   if (!std::ranges::all_of(dtypes, IsSizeDtype) || !WouldBeSmall(node, outputs)) return;
-  const std::optional<int> since = stage == ShapeStage::kRun ? 0 : ImportMovesSizesSince(node, inputs);
+  const std::optional<int> since =
+      stage == ShapeStage::kRun ? 0 : ImportMovesSizesSince(node, inputs);
   if (!since) return;
   const std::vector<Tensor> results = MoveSizes(node, inputs);
   for (std::size_t i = 0; i < results.size(); ++i) {
@@ -162,11 +180,12 @@ void Fold(ShapeStage stage, const OpNode& node, const KnownTensors& inputs, Know
   } else if (is_run && op == "Merge") {
     outputs[0] = std::accumulate(inputs.begin(), inputs.end(), inputs.at(0), Generalize);
   } else if (kFoldedOps.contains(op)) {
-    const bool are_constants =
-        std::ranges::all_of(inputs, [](const KnownTensor& input) { return input.value != nullptr; });
+    const bool are_constants = std::ranges::all_of(
+        inputs, [](const KnownTensor& input) { return input.value != nullptr; });
     if (are_constants) FoldConstants(node, inputs, outputs);
     // The import takes a negative size for an unknown one if it comes from Pack, even a constant.
-    if (kMovingOps.contains(op) && !(are_constants && is_run)) FoldSizes(stage, node, inputs, outputs);
+    if (kMovingOps.contains(op) && !(are_constants && is_run))
+      FoldSizes(stage, node, inputs, outputs);
   }
 }
 

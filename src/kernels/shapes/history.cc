@@ -2,6 +2,27 @@
 
 namespace opcompat::kernels {
 
-std::vector<ShapeChange> ShapeChanges() { return {}; }
+std::vector<ShapeChange> ShapeChanges() {
+  return {
+      {.since = kSince1_10,
+       .import_refuses_more =
+           "ApproximateEqual BitwiseAnd BitwiseOr BitwiseXor LeftShift NonMaxSuppression "
+           "NonMaxSuppressionV2 RandomUniformInt Reshape ReverseV2 RightShift Unique",
+       .import_infers_more = "BitwiseAnd BitwiseOr BitwiseXor LeftShift RightShift"},
+      {.since = kSince1_14,
+       .import_refuses_more = "AdjustContrastv2 BiasAdd Bincount BroadcastTo HistogramFixedWidth "
+                              "LookupTableImportV2 UnravelIndex",
+       .import_infers_more = "BiasAddGrad Bincount BroadcastTo SplitV UnravelIndex"},
+      {.since = kSince2_4,
+       .import_refuses_more = "Conv2DBackpropInput",
+       .import_infers_more =
+           "Conv2DBackpropInput DepthwiseConv2dNative DynamicStitch ParallelDynamicStitch"},
+      {.since = kSince2_9,
+       .import_refuses_more = "QuantizeAndDequantizeV4Grad SparseCountSparseOutput SplitV UniqueV2 "
+                              "UniqueWithCountsV2",
+       .import_infers_more = "UniqueV2 UniqueWithCountsV2"},
+      {.since = kSince2_15, .import_infers_more = "DenseBincount"},
+  };
+}
 
 }  // namespace opcompat::kernels

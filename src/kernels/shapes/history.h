@@ -3,10 +3,11 @@
 #include <string_view>
 #include <vector>
 
-// How TensorFlow's checks of shapes have grown. The shape records describe 2.19.1. A release is named
-// by its GraphDef version, and a change is dated by the first measured release that has it.
+// How TensorFlow's checks of shapes have grown. The shape records describe 2.19.1. A release is
+// named by its GraphDef version, and a change is dated by the first measured release that has it.
 namespace opcompat::kernels {
 
+inline constexpr int kSince1_10 = 26;
 inline constexpr int kSince1_14 = 38;
 inline constexpr int kSince2_4 = 561;
 inline constexpr int kSince2_9 = 1087;

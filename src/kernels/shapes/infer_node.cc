@@ -92,7 +92,8 @@ NodeShapes InferWithRow(ShapeStage stage, const ShapeRow& row, const RuleContext
     }
     result.refusal = error.what();
     result.may_pass = stage == ShapeStage::kRun && !IsKernelStrict(row, context);
-    result.refused_since = stage == ShapeStage::kRun ? row.kernel_refuses_since : std::max(since, row.refuses_since);
+    result.refused_since =
+        stage == ShapeStage::kRun ? row.kernel_refuses_since : std::max(since, row.refuses_since);
     return result;
   }
   if (stage == ShapeStage::kImport) {

@@ -23,7 +23,8 @@ std::vector<PartialInput> KernelInputs(const OpNode& node, const KnownTensors& i
   partial.reserve(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const bool is_variable = IsVariable(*node.op, *args[i]);
-    partial.push_back({{is_variable ? inputs[i].contents : inputs[i].shape}, inputs[i].value.get()});
+    partial.push_back(
+        {{is_variable ? inputs[i].contents : inputs[i].shape}, inputs[i].value.get()});
   }
   return partial;
 }

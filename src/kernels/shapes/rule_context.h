@@ -26,7 +26,8 @@ class RuleContext : public ShapeContext {
   int producer() const { return producer_; }
   int output_count() const { return static_cast<int>(FlatOutputArgs(node()).size()); }
 
-  // The shape that a vector of sizes describes. A size of -1 is unknown, and a lower one is refused.
+  // The shape that a vector of sizes describes. A size of -1 is unknown, and a lower one is
+  // refused.
   MaybeShape SizesAt(int input) const;
   // The value of an integer input that must not be negative. Unknown unless it is a constant.
   std::int64_t SizeAt(int input) const;

@@ -100,16 +100,18 @@ MaybeShape ValuesOf(const ArgPattern& pattern, const RuleContext& context, int i
   if (pattern.reads_partly_known) return context.SizesAt(input);
   // Unless the pattern makes it a vector, the input is a single size.
   if (!pattern.shape || pattern.shape->empty()) return Shape{context.SizeAt(input)};
-  return context.value(input) != nullptr ? SizesIn({.shape = context.input(input).shape,
-                                                    .value = context.input(input).value})
-                                         : std::nullopt;
+  return context.value(input) != nullptr
+             ? SizesIn({.shape = context.input(input).shape, .value = context.input(input).value})
+             : std::nullopt;
 }
 
 void MatchInput(const ArgPattern& pattern, const RuleContext& context, int input,
                 Bindings& bindings) {
   const KnownTensor& tensor = context.input(input);
   if (pattern.may_be_scalar && (!tensor.shape || tensor.shape->empty())) {
-    const std::int64_t size = pattern.reads_partly_known ? context.ScalarConstant(input).value_or(kUnknownSize) : kUnknownSize;
+    const std::int64_t size = pattern.reads_partly_known
+                                  ? context.ScalarConstant(input).value_or(kUnknownSize)
+                                  : kUnknownSize;
     if (size != kUnknownSize) {
       throw InvalidInput("{} must be a vector or -1, not {}", context.Name(input), size);
     }

@@ -49,8 +49,8 @@ std::string DescribeRefusal(const ShapeFault& fault) {
   }
   const std::string reason = Abbreviate(fault.reason, 300);
   if (shapes.empty() || shapes.size() > kMostShapesListed) return reason + ",";
-  return fmt::format("given {} {}, {},", shapes.size() == 1 ? "shape" : "shapes", JoinWithAnd(shapes),
-                     reason);
+  return fmt::format("given {} {}, {},", shapes.size() == 1 ? "shape" : "shapes",
+                     JoinWithAnd(shapes), reason);
 }
 
 // The key is the position of the body, and that of the node in it.
@@ -101,7 +101,8 @@ class ShapePass : public Pass {
       ModelFault at_import = fault;
       at_import.stage = Stage::kShapes;
       at_import.loaders = StoppedImporters(refusal, version);
-      const bool stops_import = target.loader ? at_import.loaders.Has(*target.loader) : !at_import.loaders.empty();
+      const bool stops_import =
+          target.loader ? at_import.loaders.Has(*target.loader) : !at_import.loaders.empty();
       for (auto [site, nodes] : sites) {
         if (stops_import) faults.Add(at_import, site, nodes);
         // The other loaders meet the same nodes, which must not be counted twice.

@@ -36,7 +36,8 @@ Shapes ReshapeAtImport(const RuleContext& context) {
     throw InvalidInput("shape {} cannot be reshaped to {}", Describe(context.shape(0)),
                        Describe(shape));
   }
-  if (!to.unknown_axes.empty() && to.known != 0) (*shape)[to.unknown_axes[0]] = from.known / to.known;
+  if (!to.unknown_axes.empty() && to.known != 0)
+    (*shape)[to.unknown_axes[0]] = from.known / to.known;
   return {shape};
 }
 
@@ -70,6 +71,18 @@ Shapes TileAtImport(const RuleContext& context) {
 Shapes FillAtImport(const RuleContext& context) {
   if (context.value(0) != nullptr) context.ShapeConstant(0);
   return {context.SizesAt(0)};
+}
+
+// Before 2.19, the import's count can overflow if the range is very wide.
+Shapes RangeAtImport(const RuleContext& context) {
+  constexpr std::int64_t kWide = 1 << 30;
+  const Shapes outputs = LikeKernel(context);
+  for (const int input : {0, 1}) {
+    if (context.value(input) == nullptr || !IsPlainInteger(context.value(input)->dtype)) continue;
+    const std::int64_t end = context.ScalarConstant(input).value();
+    if (end <= -kWide || end >= kWide) return {UnknownDims(1)};
+  }
+  return outputs;
 }
 
 // An axis that is named twice is left to the kernel.
@@ -142,7 +155,8 @@ Shapes SplitVAtImport(const RuleContext& context) {
 Shapes SplitAtImport(const RuleContext& context) {
   const MaybeShape& input = context.shape(1);
   if (!input) return {};
-  if (context.value(0) == nullptr) return Shapes(context.output_count(), UnknownDims(RankOf(*input)));
+  if (context.value(0) == nullptr)
+    return Shapes(context.output_count(), UnknownDims(RankOf(*input)));
   return context.AsKernel();
 }
 
@@ -192,7 +206,7 @@ ShapeRecords ArrayShapes() {
       {"ConcatOffset", {"-> #1"}},
       {"Rank Size", {"-> []"}},
       {"Shape ShapeN", {"", LengthOfShape}},
-      {"BatchToSpace BatchToSpaceND DepthToSpace EnsureShape Pack Range "
+      {"BatchToSpace BatchToSpaceND DepthToSpace EnsureShape Pack "
        "SpaceToBatch SpaceToBatchND SpaceToDepth Squeeze Unpack",
        {"", LikeKernel}},
       {"BroadcastArgs", {"[?] [?]", OutputsOfKernel}},
@@ -208,6 +222,7 @@ ShapeRecords ArrayShapes() {
       {"MirrorPad Pad PadV2", {"", PadAtImport}},
       {"MirrorPadGrad", {"", UnpadAtImport}},
       {"OneHot", {"", OneHotAtImport}},
+      {"Range", {"", RangeAtImport}},
       {"Reshape", {"", ReshapeAtImport}, {{"", ReshapeAtRun}}},
       {"Reverse", {"? [?] -> #0", LikeKernel}},
       {"ReverseSequence", {"? [?]", ReverseSequenceAtImport}},

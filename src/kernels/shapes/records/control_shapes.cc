@@ -17,8 +17,9 @@ Shapes MergedBranches(const RuleContext& context) {
 Shapes DeclaredOutputs(const RuleContext& context) {
   Shapes shapes = context.ShapeListAttr("output_shapes");
   if (!shapes.empty() && std::ssize(shapes) != context.output_count()) {
-    throw InvalidInput("attr 'output_shapes' must have one shape for each of the {} outputs, not {}",
-                       context.output_count(), shapes.size());
+    throw InvalidInput(
+        "attr 'output_shapes' must have one shape for each of the {} outputs, not {}",
+        context.output_count(), shapes.size());
   }
   return shapes;
 }
@@ -26,7 +27,8 @@ Shapes DeclaredOutputs(const RuleContext& context) {
 Shapes LoopAtImport(const RuleContext& context) {
   Shapes shapes = DeclaredOutputs(context);
   if (!shapes.empty()) return shapes;
-  for (int input = 0; input < context.input_count(); ++input) shapes.push_back(context.shape(input));
+  for (int input = 0; input < context.input_count(); ++input)
+    shapes.push_back(context.shape(input));
   return shapes;
 }
 

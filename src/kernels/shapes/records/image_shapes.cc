@@ -15,7 +15,8 @@ Shapes SuppressionAtImport(const RuleContext& context) {
 Shapes CombinedSuppressionAtImport(const RuleContext& context) {
   const Shape boxes = context.WithRank(0, 4);
   const std::int64_t classes = context.WithRank(1, 3)[2];
-  if (boxes[2] != 1) MergeSizes(boxes[2], classes, "the numbers of classes in the boxes and scores");
+  if (boxes[2] != 1)
+    MergeSizes(boxes[2], classes, "the numbers of classes in the boxes and scores");
   const std::int64_t total = context.SizeAt(3);
   const std::int64_t count = context.node().Bool("pad_per_class") ? kUnknownSize : total;
   const Shape scores{boxes[0], count};

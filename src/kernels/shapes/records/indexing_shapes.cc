@@ -39,7 +39,8 @@ Shapes GatherAlong(const MaybeShape& params, const MaybeShape& indices, std::int
   axis = NormalizeAxis(axis, RankOf(*params));
   if (!indices) return {};
   if (batch_axes < -RankOf(*indices) || batch_axes > RankOf(*indices)) {
-    throw InvalidInput("indices of shape {} cannot have {} batch axes", Describe(indices), batch_axes);
+    throw InvalidInput("indices of shape {} cannot have {} batch axes", Describe(indices),
+                       batch_axes);
   }
   if (batch_axes < 0) batch_axes += RankOf(*indices);
   NormalizeAxis(batch_axes, RankOf(*params));

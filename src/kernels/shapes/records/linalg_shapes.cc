@@ -30,7 +30,8 @@ Shapes SpectrumAtImport(const RuleContext& context) {
 Shapes CheckNewDiagonal(const RuleContext& context) {
   if (!context.shape(0)) return {};
   const Shape sides = Tail(*context.shape(0), RankOf(*context.shape(0)) - 2);
-  MergeSizes(std::min(sides[0], sides[1]), context.WithRank(1, RankOf(*context.shape(0)) - 1).back(),
+  MergeSizes(std::min(sides[0], sides[1]),
+             context.WithRank(1, RankOf(*context.shape(0)) - 1).back(),
              "the lengths of the old and new diagonals");
   return {};
 }

@@ -12,11 +12,13 @@ Shapes BroadcastInputs(const RuleContext& context) {
 }
 
 Shapes EqualAtImport(const RuleContext& context) {
-  return context.node().Bool("incompatible_shape_error", true) ? BroadcastInputs(context) : Shapes{};
+  return context.node().Bool("incompatible_shape_error", true) ? BroadcastInputs(context)
+                                                               : Shapes{};
 }
 
 Shapes SelectV2AtImport(const RuleContext& context) {
-  return {BroadcastAtImport(context.shape(0), BroadcastAtImport(context.shape(1), context.shape(2)))};
+  return {
+      BroadcastAtImport(context.shape(0), BroadcastAtImport(context.shape(1), context.shape(2)))};
 }
 
 Shapes SelectAtImport(const RuleContext& context) {

@@ -34,7 +34,8 @@ Shapes WindowAtImport(const RuleContext& context) {
 Shapes FittingWindowAtImport(const RuleContext& context) {
   Shapes outputs = WindowAtImport(context);
   if (!outputs.empty() && HasZeroSize(outputs[0])) {
-    throw InvalidInput("the window is larger than the input, of shape {}", Describe(context.shape(0)));
+    throw InvalidInput("the window is larger than the input, of shape {}",
+                       Describe(context.shape(0)));
   }
   return outputs;
 }
@@ -63,7 +64,7 @@ Shapes WholeWindowAtImport(const RuleContext& context) {
     return shape && IsFullyKnown(Tail(*shape, RankOf(*shape) > 3 ? 1 : 0));
   };
   return std::ranges::all_of(context.partial_inputs(), has_known_window) ? WindowAtImport(context)
-                                                                        : Shapes{};
+                                                                         : Shapes{};
 }
 
 Shapes CheckPooledRank(const RuleContext& context) {
@@ -100,7 +101,8 @@ Shape WithChannels(const RuleContext& context, int first, int last, std::int64_t
 
 Shapes BatchNormAtImport(const RuleContext& context) {
   const OpNode& node = context.node();
-  const bool reads_moments = !node.Bool("is_training") || node.Float("exponential_avg_factor", 1) != 1;
+  const bool reads_moments =
+      !node.Bool("is_training") || node.Float("exponential_avg_factor", 1) != 1;
   std::int64_t channels = kUnknownSize;
   const Shape images = WithChannels(context, 1, reads_moments ? 4 : 2, channels);
   return {images, Shape{channels}, Shape{channels}, Shape{channels}, Shape{channels}};
@@ -142,7 +144,8 @@ Shapes QuantizeAtImport(const RuleContext& context) {
 Shapes BlockLstmAtImport(const RuleContext& context) {
   const Shape x = context.WithRank(1, 3);
   const std::int64_t biases = context.WithRank(context.input_count() - 1, 1)[0];
-  return Shapes(context.output_count(), Shape{x[0], x[1], DivideSize(biases, 4, "the bias's length")});
+  return Shapes(context.output_count(),
+                Shape{x[0], x[1], DivideSize(biases, 4, "the bias's length")});
 }
 
 }  // namespace
@@ -197,7 +200,8 @@ ShapeRecords NetworkShapes() {
       {"FakeQuantWithMinMaxVarsGradient", {"x x [] [] -> x [] []"}},
       {"FakeQuantWithMinMaxVarsPerChannel", {"[...,d] [d] [d] -> #0"}},
       {"FakeQuantWithMinMaxVarsPerChannelGradient", {"[b...,d] [b...,d] [d] [d] -> #0 [?] [?]"}},
-      {"QuantizeDownAndShrinkRange QuantizedRelu QuantizedRelu6 Requantize", {"? [] [] [] [] -> #0 [] []"}},
+      {"QuantizeDownAndShrinkRange QuantizedRelu QuantizedRelu6 Requantize",
+       {"? [] [] [] [] -> #0 [] []"}},
       {"RequantizationRange", {"? [] [] -> [] []"}},
       {"Dequantize QuantizeV2", {"", QuantizeAtImport<1>}},
       {"QuantizeAndDequantizeV2 QuantizeAndDequantizeV4", {"? m m", QuantizeAtImport<1>}},

@@ -13,7 +13,8 @@ Shapes LegacyVariableShape(const RuleContext& context) {
 
 Shapes AssignedShape(const RuleContext& context) {
   if (!context.node().Bool("validate_shape")) return {context.shape(1)};
-  return {MergeShapes(context.shape(0), context.shape(1), "the shapes of the variable and the value")};
+  return {
+      MergeShapes(context.shape(0), context.shape(1), "the shapes of the variable and the value")};
 }
 
 Shapes LengthOfVariableShape(const RuleContext& context) {
@@ -64,7 +65,8 @@ ShapeRecords OptimizerShapes() {
       {"ResourceApplyAdaMax", {"<v> <v> <v> [] [] [] [] [] ?"}},
       {"ResourceApplyAdadelta", {"<v> <v> <v> [] [] [] ?"}},
       {"ResourceApplyAdagrad", {"<v> <v> [] ?"}},
-      {"ResourceApplyAdagradDA ResourceApplyFtrl ResourceApplyFtrlV2", {"<v> <v> <v> ? [] [] [] []"}},
+      {"ResourceApplyAdagradDA ResourceApplyFtrl ResourceApplyFtrlV2",
+       {"<v> <v> <v> ? [] [] [] []"}},
       {"ResourceApplyAdagradV2", {"<v> <v> [] [] ?"}},
       {"ResourceApplyAdam", {"<v> <v> <v> [] [] [] [] [] [] ?"}},
       {"ResourceApplyAdamWithAmsgrad", {"<v> <v> <v> <v> [] [] [] [] [] [] ?"}},
