@@ -8,7 +8,7 @@
 #include "kernels/shapes/rule_context.h"
 
 // A signature states an op's shapes in the manner of NumPy's generalized ufuncs, with a pattern for
-// each arg: "[n,4] [n] [] -> [?]". docs/adding-an-op.md explains the notation.
+// each arg: "[n,4] [n] [] -> [?]". docs/model-shapes.md explains the notation.
 namespace opcompat::kernels {
 
 // One size, or with `is_run` any number of sizes.
