@@ -40,6 +40,38 @@ def identity_function(name: str, args: int = 1, results: int = 1) -> str:
     return function(name, signature, "".join(f'ret {{ key: "r{n}" value: "a0" }}\n' for n in range(results)))
 
 
+def chain(count: int) -> str:
+    """Each node reads the one before it, and the file lists them last first."""
+    links = (node(f"n{n}", "Neg", [f"n{n - 1}" if n else "x"], attr("T", FLOAT)) for n in reversed(range(count)))
+    return "".join(links) + placeholder()
+
+
+def signature_def(name: str, output: str) -> str:
+    tensors = f'inputs {{ key: "x" value {{ name: "x:0" }} }} outputs {{ key: "y" value {{ name: "{output}:0" }} }}'
+    return f'signature_def {{ key: "{name}" value {{ {tensors} }} }}\n'
+
+
+def signatures_along_chain(count: int) -> str:
+    named = "".join(signature_def(f"s{n}", f"n{n}") for n in range(count))
+    return f"meta_graphs {{ graph_def {{ {chain(count)}}} {named}}}"
+
+
+def invalid_signatures(count: int) -> str:
+    named = "".join(signature_def(f"s{n}", "absent") for n in range(count))
+    return f"meta_graphs {{ graph_def {{ {placeholder()}}} {named}}}"
+
+
+def variables_passed_down(count: int) -> str:
+    """Each variable goes through all the nested functions, and is never restored."""
+    arg = 'input_arg { name: "v" type: DT_RESOURCE } '
+    functions = [function(f"F{n}", arg, node("n", f"F{n + 1}", ["v"], field="node_def")) for n in range(count)]
+    handle = attr("dtype", FLOAT) + attr("shape", "shape {}")
+    calls = "".join(node(f"v{n}", "VarHandleOp", [], handle) + node(f"c{n}", "F0", [f"v{n}"]) for n in range(count))
+    result = node("y", "Identity", ["x", *(f"^c{n}" for n in range(count))], attr("T", FLOAT))
+    graph = placeholder() + calls + result + library([*functions, function(f"F{count}", arg)])
+    return f"meta_graphs {{ graph_def {{ {graph}}} {signature_def('s', 'y')}}}"
+
+
 def node_outputs(count: int) -> str:
     restore = node("r", "RestoreV2", ["s"] * 3, attr("dtypes", floats(count)))
     return placeholder("s", "type: DT_STRING") + restore + readers("r", count)
@@ -118,6 +150,10 @@ def meta_graphs(count: int) -> str:
 
 
 MODELS: dict[str, Callable[[int], str]] = {
+    "nodes in a chain": chain,
+    "signatures along a chain of nodes": signatures_along_chain,
+    "signatures that name no node": invalid_signatures,
+    "variables passed through as many functions": variables_passed_down,
     "outputs of one node": node_outputs,
     "inputs of one node": node_inputs,
     "unknown attrs of one node": unknown_attrs,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -21,8 +22,9 @@ class NodeWalker {
   // may be kNowhere.
   std::vector<int> Needs(const std::vector<int>& roots, const Tensors& fed = {});
 
-  // Returns the nodes that run when the signature's inputs are fed and its outputs are fetched.
-  std::vector<int> Needs(const Signature& signature);
+  // Returns the nodes that run when the inputs of the signatures are fed and their outputs are
+  // fetched. They must all feed the same tensors.
+  std::vector<int> NeedsOf(std::span<const Signature* const> signatures);
 
  private:
   const Body& body_;
@@ -30,5 +32,8 @@ class NodeWalker {
   std::vector<std::size_t> last_walk_;
   std::size_t walks_ = 0;
 };
+
+// Groups the graph's signatures by the tensors that they feed, so that one walk serves a group.
+std::vector<std::vector<const Signature*>> SignaturesByInputs(const Graph& graph);
 
 }  // namespace opcompat

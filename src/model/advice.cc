@@ -30,7 +30,8 @@ const OpEntry* FindReplacement(const ModelFault& fault, const Target& target) {
 }
 
 // For an op that no release has.
-Remedies RemediesForCustomOp(const std::string& op, const Target& target) {
+Remedies RemediesForCustomOp(const std::string& op, const std::vector<const Target*>& targets) {
+  const Target& target = *targets.back();
   Remedies remedies;
   if (const std::string twin = FindAddonsTwin(op, target); !twin.empty()) {
     const OpPackage* package = target.FindOp(twin) == nullptr ? FindPackageOf(twin) : nullptr;
@@ -38,12 +39,12 @@ Remedies RemediesForCustomOp(const std::string& op, const Target& target) {
                                    package == nullptr ? "the runtime" : package->name));
   }
   const OpPackage* package = FindPackageOf(op);
-  remedies.push_back(fmt::format("{} before the model; to check that too, give --against {}",
-                                 package == nullptr
-                                     ? "load the library that registers it"
-                                     : fmt::format("install {}, and import {} or load its library",
-                                                   package->name, package->module),
-                                 ShellQuote(target.label + "+OPS")));
+  remedies.push_back(fmt::format(
+      "{} before the model; to check that too, give {}",
+      package == nullptr ? "load the library that registers it"
+                         : fmt::format("install {}, and import {} or load its library",
+                                       package->name, package->module),
+      targets.size() > 1 ? "--with OPS" : "--against " + ShellQuote(target.label + "+OPS")));
   return remedies;
 }
 
@@ -51,7 +52,8 @@ Remedies RemediesForCustomOp(const std::string& op, const Target& target) {
 Remedies WorkaroundsFor(const AssessedFault& assessed, bool is_in_some_release) {
   const ModelFault& fault = assessed.fault;
   const Target& last = *assessed.targets.back();
-  if (fault.rule == &kUnknownOp && !is_in_some_release) return RemediesForCustomOp(fault.op, last);
+  if (fault.rule == &kUnknownOp && !is_in_some_release)
+    return RemediesForCustomOp(fault.op, assessed.targets);
   Remedies remedies;
   if (!fault.workaround.empty()) remedies.push_back(fault.workaround);
   if (const OpEntry* op = FindReplacement(fault, last)) {

@@ -64,8 +64,9 @@ std::string CausesOf(const TargetVerdict& judged) {
          (others == 0 ? "" : " and " + Count(others, "more fault"));
 }
 
-// Returns what a pass depends on, such as ", but needs a GPU, because of CudnnRNN".
-std::string ConditionsOf(Verdicts passing) {
+// Returns what a pass depends on, such as "needs a GPU, because of CudnnRNN", after `lead`. Returns
+// "" if it depends on nothing.
+std::string ConditionsOf(Verdicts passing, const std::string& lead = ", but ") {
   std::vector<std::string> conditions;
   const TargetVerdict& neediest = *std::ranges::max_element(
       passing, {}, [](const TargetVerdict& judged) { return judged.verdict.need; });
@@ -86,9 +87,9 @@ std::string ConditionsOf(Verdicts passing) {
   if (has_effect(Effect::kUnchecked)) {
     conditions.emplace_back("was not fully checked");
   } else if (!std::ranges::all_of(passing, &Target::ListsCpuKernels, &TargetVerdict::target)) {
-    conditions.emplace_back("its kernels were not checked");
+    conditions.emplace_back("was not checked for kernels");
   }
-  return conditions.empty() ? "" : ", but " + Join(conditions, ", and ");
+  return conditions.empty() ? "" : lead + Join(conditions, ", and ");
 }
 
 // Returns the newest run of releases that pass. It is empty if none does.
@@ -156,7 +157,33 @@ std::string DescribeSurvey(Verdicts all) {
   });
   const TargetVerdict& newest = measured == run.rend() ? run.back() : *measured;
   return fmt::format("{}{}{}{}.", DescribeRange(all, run), causes.empty() ? "" : ", because ",
-                     Join(causes, ", and "), ConditionsOf({&newest, 1}));
+                     Join(causes, ", and "),
+                     ConditionsOf({&newest, 1}, causes.empty() ? ", but " : ". It "));
+}
+
+// For a release that passes although it was not fully checked, says what its neighbours suggest.
+std::string DescribeDoubt(const TargetVerdict& judged, Survey& survey) {
+  const Target& target = *judged.target;
+  if (!target.is_bundled || (target.ListsCpuKernels() && judged.verdict.unchecked.empty()))
+    return "";
+  const Verdicts all = survey.Get().verdicts;
+  const TargetVerdict& same = *std::ranges::find(
+      all, target.release, [](const TargetVerdict& other) { return other.target->release; });
+  if (same.verdict.need > judged.verdict.need) {
+    return fmt::format(" On the releases next to {}, it {}.", target.label,
+                       DescribeNeed(same.verdict.need));
+  }
+  if (!same.is_doubtful) return "";
+  for (const int step : {-1, 1}) {
+    const TargetVerdict* failing = NextFailing(all, same, step);
+    if (failing == nullptr) continue;
+    for (const FaultEntry& entry : failing->verdict.faults) {
+      if (!entry.second.Blocks() || !same.CannotRuleOut(entry.first)) continue;
+      return fmt::format(" It may fail on {} as it does on {}, because of {}.", target.label,
+                         failing->target->label, CauseOf(entry));
+    }
+  }
+  return "";
 }
 
 std::string StatusOf(const TargetVerdict& judged) {
@@ -187,8 +214,10 @@ std::string DescribeAnswer(const Assessment& assessment, Survey& survey) {
     last_failing = &judged;
   }
   if (last_failing == nullptr) {
-    return fmt::format("Should run on {}{}.", DescribeTargets(assessment.Passing()),
-                       ConditionsOf(assessment.verdicts));
+    std::string answer = fmt::format("Should run on {}{}.", DescribeTargets(assessment.Passing()),
+                                     ConditionsOf(assessment.verdicts));
+    for (const TargetVerdict& judged : assessment.verdicts) answer += DescribeDoubt(judged, survey);
+    return answer;
   }
   // The cause and the loaders are those of one target, so the others are named apart.
   failing.pop_back();

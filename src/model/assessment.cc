@@ -24,12 +24,20 @@ std::string_view ConsequenceOf(const AssessedFault& assessed) {
 // Carries each fault on through the following releases that cannot rule it out.
 template <typename Iterator>
 void MarkDoubtful(Iterator release, Iterator end) {
-  std::vector<const ModelFault*> open;
+  std::vector<const std::pair<const ModelFault, FaultImpact>*> open;
   for (; release != end; ++release) {
-    std::erase_if(open, [&](const ModelFault* fault) { return !release->CannotRuleOut(*fault); });
-    if (!open.empty() && release->verdict.usable()) release->is_doubtful = true;
-    for (const auto& [fault, impact] : release->verdict.faults) {
-      if (impact.Blocks()) open.push_back(&fault);
+    ModelVerdict& verdict = release->verdict;
+    std::erase_if(open, [&](const auto* entry) { return !release->CannotRuleOut(entry->first); });
+    for (const auto* entry : open) {
+      const auto& [fault, impact] = *entry;
+      release->is_doubtful |= impact.Blocks() && verdict.usable();
+      verdict.need = std::max(verdict.need, fault.need);
+      for (const std::size_t graph : impact.graphs) {
+        verdict.graphs[graph].need = std::max(verdict.graphs[graph].need, fault.need);
+      }
+    }
+    for (const auto& entry : verdict.faults) {
+      if (entry.second.Blocks() || entry.first.need != Need::kNothing) open.push_back(&entry);
     }
   }
 }
@@ -64,13 +72,8 @@ bool TargetVerdict::CannotRuleOut(const ModelFault& fault) const {
   // An op or attr that is known only by name does exist.
   if (fault.rule == &kUnknownOp || fault.rule == &kUnknownAttr) return false;
   if (IsAboutKernel(fault) && !target->ListsCpuKernels()) return true;
-  for (auto own = verdict.faults.lower_bound({.op = fault.op});
-       own != verdict.faults.end() && own->first.op == fault.op; ++own) {
-    const bool is_same_part =
-        own->first.subject == fault.subject || (own->first.subject.empty() && !fault.op.empty());
-    if (own->second.effect == Effect::kUnchecked && is_same_part) return true;
-  }
-  return false;
+  return verdict.unchecked.contains({fault.op, fault.subject}) ||
+         (!fault.op.empty() && verdict.unchecked.contains({fault.op, ""}));
 }
 
 std::vector<const Target*> Assessment::Passing() const {

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/effects.h"
+#include "model/passes/call_module_pass.h"
+#include "model/passes/compile_pass.h"
 #include "model/passes/edge_pass.h"
 #include "model/passes/files_pass.h"
 #include "model/passes/graph_pass.h"
@@ -16,14 +18,14 @@
 #include "model/passes/shape_pass.h"
 #include "model/passes/signature_pass.h"
 #include "model/passes/state_pass.h"
-#include "model/passes/xla_pass.h"
 
 namespace opcompat {
 namespace {
 
 constexpr std::array kPasses{
-    MakeGraphPass, MakeNodePass,      MakeEdgePass,  MakePinPass,   MakeRefusalPass, MakePythonPass,
-    MakeXlaPass,   MakeSignaturePass, MakeStatePass, MakeFilesPass, MakeObjectPass,  MakeShapePass,
+    MakeGraphPass,  MakeNodePass,       MakeEdgePass,    MakePinPass,       MakeRefusalPass,
+    MakePythonPass, MakeCallModulePass, MakeCompilePass, MakeSignaturePass, MakeStatePass,
+    MakeFilesPass,  MakeObjectPass,     MakeShapePass,
 };
 
 // Adds the faults of one graph to a verdict.
@@ -48,6 +50,7 @@ class VerdictSink : public FaultSink {
       outcome->stopped.Add(stopped);
       outcome->need = std::max(outcome->need, fault.need);
     }
+    if (worst == Effect::kUnchecked) verdict_.unchecked.emplace(fault.op, fault.subject);
     FaultImpact& impact = verdict_.faults[fault];
     const std::size_t count = impact.nodes.count + nodes.count;
     if (worst > impact.effect || impact.nodes.count == 0) impact.nodes = nodes;

@@ -6,14 +6,14 @@ namespace opcompat {
 
 RuleList ModelRules() {
   static constexpr std::array kRules{
-      &kUnknownOp,         &kUnknownAttr,      &kMissingAttr,        &kDtypeNotAllowed,
-      &kAttrValue,         &kInputCount,       &kEdgeMismatch,       &kGraphMalformed,
-      &kDeprecatedOp,      &kGraphVersion,     &kDefaultDiffers,     &kFunctionUnsupported,
-      &kFunctionNameTaken, &kFunctionMissing,  &kFunctionRecursive,  &kDeviceMissing,
-      &kCpuKernelLimit,    &kPythonCallback,   &kCallModuleVersion,  &kCallModulePlatform,
-      &kXlaMissing,        &kSignatureInvalid, &kStateUninitialized, &kFileMissing,
-      &kObjectUnknown,     &kKernelUnchecked,  &kOpUnchecked,        &kVersionUnchecked,
-      &kFieldUnchecked,    &kListLacksOp,      &kShapeMismatch};
+      &kUnknownOp,         &kUnknownAttr,     &kMissingAttr,       &kDtypeNotAllowed,
+      &kAttrValue,         &kInputCount,      &kEdgeMismatch,      &kGraphMalformed,
+      &kDeprecatedOp,      &kGraphVersion,    &kDefaultDiffers,    &kFunctionUnsupported,
+      &kFunctionNameTaken, &kFunctionMissing, &kFunctionRecursive, &kDeviceMissing,
+      &kCpuKernelLimit,    &kPythonCallback,  &kCallModuleVersion, &kCallModulePlatform,
+      &kXlaMissing,        &kXlaUnsupported,  &kSignatureInvalid,  &kStateUninitialized,
+      &kFileMissing,       &kObjectUnknown,   &kKernelUnchecked,   &kOpUnchecked,
+      &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp,       &kShapeMismatch};
   return kRules;
 }
 

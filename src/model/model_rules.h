@@ -13,7 +13,7 @@ extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionName
 extern const Rule kEdgeMismatch, kShapeMismatch, kGraphMalformed, kListLacksOp;
 // Rules about whether a model that loads will run.
 extern const Rule kDeviceMissing, kCpuKernelLimit, kKernelUnchecked, kPythonCallback,
-    kCallModuleVersion, kCallModulePlatform, kXlaMissing;
+    kCallModuleVersion, kCallModulePlatform, kXlaMissing, kXlaUnsupported;
 // Rules about the parts of a SavedModel.
 extern const Rule kSignatureInvalid, kStateUninitialized, kFileMissing, kObjectUnknown;
 

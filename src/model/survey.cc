@@ -37,6 +37,8 @@ std::string GuessProducer(int version, ModelJudge& judge, Targets& targets) {
   for (const Release* release : same) {
     if (CanHaveWritten(*release, judge, targets)) guesses.push_back(release->label);
   }
+  if (guesses.size() > 2)
+    guesses = {fmt::format("one of {} to {}", guesses.front(), guesses.back())};
   if (after == nullptr && same.empty()) {
     guesses.push_back("a release after " + before->label);
   } else if (same.empty() && CanHaveWritten(*after, judge, targets)) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "model/fault.h"
@@ -49,6 +52,8 @@ struct Usability {
 
 struct ModelVerdict : Usability {
   std::map<ModelFault, FaultImpact> faults{};
+  // The op and the subject of each fault that says that something was not checked.
+  std::set<std::pair<std::string, std::string>> unchecked{};
   // The key is a position in Model::graphs.
   std::map<std::size_t, Usability> graphs{};
 };

@@ -22,7 +22,7 @@ TEST_CASE("a survey passes if some release can use the model, and a named target
   const std::string model = folder.Write("g.pbtxt", Fed("x") + NodeText("AddV2", 2, TypeAttr()));
   const ProcessResult survey = RunOpcompat({"model", model});
   CHECK(survey.status == 0);
-  CHECK_CONTAINS(survey.output, "Usable on: tf:1.5.1 to tf:2.19.1\n");
+  CHECK_CONTAINS(survey.output, "Usable on: tf:1.5.1 to tf:2.21.0\n");
   CHECK_CONTAINS(survey.output,
                  "Upgrade to tf:1.5.1, the first release that accepts it, or export the model with "
                  "Add instead.");
@@ -57,7 +57,7 @@ TEST_CASE("stripping reports on what it wrote, and never writes over the model")
   CHECK(report["stripped"]["attrs"][0]["attr"] == "grad_a");
   CHECK(FindingKeys(report) == Keys{"error unknown-attr GatherNd bad_indices_policy"});
   CHECK_CONTAINS(report["findings"][0]["fix"].get<std::string>(),
-                 "(from tf:2.6.0 the attr is ignored)");
+                 "(from tf:2.5.0 the attr is ignored)");
   CHECK(RunOpcompat({"model", model, "--strip-defaults", "-o", model}).status == 2);
   CHECK(RunOpcompat({"model", model, "-o", model}).status == 2);
   CHECK(RunOpcompat({"model", model, "--strip-defaults"}).status == 2);
@@ -121,7 +121,7 @@ TEST_CASE("the report says where kernels are not known, and how to name a releas
   const TempFolder folder;
   const std::string model = folder.Write("g.pbtxt", NodeText("NoOp"));
   CHECK_CONTAINS(RunOpcompat({"model", model}).output,
-                 "Kernels were not checked for tf:1.1.0 to tf:1.10.0.");
+                 "Kernels were not checked for tf:1.1.0 to tf:1.13.2 and tf:2.20.0 to tf:2.21.0.");
   CHECK_LACKS(RunOpcompat({"model", model, "--against", "tf:1.14"}).output, "Kernels");
   CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "1.10"}).errors, "write tf:1.10");
 }
@@ -149,6 +149,67 @@ TEST_CASE("a model that relies on a changed default is not called unbroken") {
   CHECK_CONTAINS(
       RunOpcompat({"check", "--model", "bare.pbtxt", "set.pbtxt"}, project.path()).output,
       "Model can compute something else: bare.pbtxt\nModel not broken: set.pbtxt\n");
+}
+
+TEST_CASE("the report opens with the answer, and leaves out what does not decide it") {
+  const TempFolder folder;
+  const std::string model = folder.Write(
+      "g.pbtxt", Fed("x") +
+                     NodeText("BatchMatMulV3", 2,
+                              Attr("Ta", "type: DT_FLOAT") + Attr("Tb", "type: DT_FLOAT") +
+                                  Attr("Tout", "type: DT_FLOAT")) +
+                     Named("y", "AddV2", "input: ['x', 'x'] " + TypeAttr()));
+  const std::string output = RunOpcompat({"model", model}).output;
+  CHECK(output.starts_with("Needs TensorFlow 2.6 or later, because of BatchMatMulV3."));
+  CHECK_CONTAINS(output, "Releases: 1.1-2.5 no | 2.6-2.21 yes\n");
+  CHECK_LACKS(output, "AddV2");
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--verbose"}).output, "AddV2: is not registered");
+}
+
+TEST_CASE("with no device named, the answer says that a GPU is needed, and the model passes") {
+  const TempFolder folder;
+  const std::string model = folder.Write("g.pbtxt", Applying("CudnnRNN", 4));
+  const ProcessResult named = RunOpcompat({"model", model, "--against", "tf:2.19"});
+  CHECK(named.status == 0);
+  CHECK(named.output.starts_with("Should run on tf:2.19.1, but needs a GPU, because of CudnnRNN."));
+  CHECK(RunOpcompat({"model", model, "--against", "tf:2.19", "--device", "cpu"}).status == 1);
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--device", "tpu"}).errors, "takes cpu or gpu");
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--loader", "c"}).errors, "python, session and");
+}
+
+TEST_CASE("a release whose kernels are unknown is not shown as free of its neighbour's fault") {
+  const TempFolder folder;
+  const std::string model = folder.Write("g.pbtxt", Applying("CudnnRNN", 4));
+  CHECK_CONTAINS(RunOpcompat({"model", model}).output, "-2.21 needs a GPU\n");
+  const ProcessResult on_cpu = RunOpcompat({"model", model, "--device", "cpu"});
+  CHECK(on_cpu.status == 1);
+  CHECK_CONTAINS(on_cpu.output, "2.20-2.21 not checked\n");
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--device", "cpu", "--against", "tf:2.21"}).output,
+                 "It may fail on tf:2.21.0 as it does on tf:2.19.1");
+}
+
+TEST_CASE("an unknown op gets its package or its twin") {
+  const TempFolder folder;
+  const auto finding = [&](const std::string& op) {
+    const nlohmann::json report =
+        RunForJson({"model", folder.Write("g.pbtxt", NodeText(op)), "--against", "tf:2.19"});
+    return report["findings"][0].dump();
+  };
+  CHECK_CONTAINS(finding("SentencepieceOp"), "belongs to tensorflow-text");
+  CHECK_CONTAINS(finding("IO>DecodeJSON"), "belongs to tensorflow-io");
+  CHECK_CONTAINS(finding("GatherTree"), "twin Addons>GatherTree, which tensorflow-addons has");
+  CHECK_CONTAINS(finding("Addons>ImageProjectiveTransformV2"), "which the runtime has");
+  CHECK_LACKS(finding("Mine"), "belongs to");
+}
+
+TEST_CASE("the guessed producer is a release that loads the graph") {
+  const TempFolder folder;
+  const auto producer = [&](const std::string& graph) {
+    const std::string model = folder.Write("g.pbtxt", graph + "versions { producer: 38 }");
+    return RunForJson({"model", model})["producer"].get<std::string>();
+  };
+  CHECK(producer(Applying("Neg", 1)).starts_with("probably tf:1.14.0"));
+  CHECK(producer(Applying("Xlog1py", 2)).starts_with("unknown"));
 }
 
 }  // namespace opcompat

@@ -55,6 +55,13 @@ TEST_CASE("Python needs every function, and the others need the whole main graph
   CHECK(StoppedLoaders(Serving(Plain() + NodeText("Mine"))) == kAllLoaders);
 }
 
+TEST_CASE("Python stops at a kind of saved object that it does not know") {
+  const std::string model = Serving(Plain(), "object_graph_def { nodes { captured_tensor {} } }");
+  CHECK(Effects(model).empty());
+  CHECK(Effects(model, {"tf:2.4"}) == "refused object-unknown");
+  CHECK(StoppedLoaders(model, {"tf:2.4"}) == "python");
+}
+
 TEST_CASE("a Python callback fails where it runs, and cannot be placed outside Python") {
   CHECK(StoppedLoaders(Serving(Fed("x") + Callback("y"))) == kAllLoaders);
   const std::string idle = Serving(Plain() + Callback("debug"));

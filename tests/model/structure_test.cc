@@ -52,7 +52,7 @@ TEST_CASE("the report names a node of the cycle, not one that waits on it") {
   CHECK(survey.status == 1);
   CHECK_CONTAINS(
       survey.output,
-      "g.pbtxt:2: error: a cycle of nodes is refused in tf:1.1.0 to tf:2.19.1 (1 node, 'y')");
+      "g.pbtxt:2: error: a cycle of nodes is refused in tf:1.1.0 to tf:2.21.0 (1 node, 'y')");
 }
 
 TEST_CASE("in a function, a tensor is an input or a node's named output") {

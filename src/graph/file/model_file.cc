@@ -60,10 +60,17 @@ bool HoldsNodes(std::string_view graph) {
                                       pb::NodeDef::kOpFieldNumber));
 }
 
-// A graph without nodes is recognised by its `versions` field.
+// A graph without nodes is recognised by its `versions` field, or by the name of a function.
 bool IsGraphWithoutNodes(std::string_view bytes) {
+  std::string_view name = bytes;
+  for (const int number : std::initializer_list<int>{
+           pb::GraphDef::kLibraryFieldNumber, pb::FunctionDefLibrary::kFunctionFieldNumber,
+           pb::FunctionDef::kSignatureFieldNumber, pb::OpDef::kNameFieldNumber}) {
+    name = FirstPayload(name, number);
+  }
   return FirstPayload(bytes, pb::GraphDef::kNodeFieldNumber).empty() &&
-         !FirstPayload(bytes, pb::GraphDef::kVersionsFieldNumber).empty();
+         (!FirstPayload(bytes, pb::GraphDef::kVersionsFieldNumber).empty() ||
+          IsPrintableWord(name));
 }
 
 Kind KindOfBinary(std::string_view bytes, const std::string& label) {

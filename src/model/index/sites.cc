@@ -1,9 +1,9 @@
 #include "model/index/sites.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
+#include "graph/shapes/node_flow.h"
 #include "graph/walk.h"
 
 namespace opcompat {
@@ -20,8 +20,8 @@ std::vector<Purpose> PurposesInMainGraph(const Graph& graph) {
   std::vector<int> roots;
   for (const NamedNode& initializer : graph.initializers) roots.push_back(initializer.node);
   mark(walker.Needs(roots), Purpose::kInitializer);
-  for (const Signature& signature : graph.signatures) {
-    mark(walker.Needs(signature), Purpose::kSignature);
+  for (const auto& group : SignaturesByInputs(graph)) {
+    mark(walker.NeedsOf(group), Purpose::kSignature);
   }
   if (!graph.signatures.empty() || !graph.objects.nodes().empty()) return purposes;
   roots.clear();
@@ -64,22 +64,6 @@ std::vector<int> FunctionsInsteadOfSignatures(const Graph& graph) {
     if (body != graph.functions.end()) bodies.push_back(body->second);
   }
   return bodies;
-}
-
-// TensorFlow 2 lists the nodes with side effects as a function's control results. In other graphs
-// a node may run although nothing depends on it.
-std::vector<bool> PrunedNodes(const Body& function) {
-  std::set<std::string_view> control_results;
-  for (const auto& result : function.def.control_ret()) control_results.insert(result.value());
-  std::vector<int> roots;
-  roots.reserve(function.results.size());
-  for (const TensorSource& result : function.results) roots.push_back(result.node);
-  for (int node = 0; std::cmp_less(node, function.nodes.size()); ++node) {
-    if (control_results.contains(function.nodes[node].name)) roots.push_back(node);
-  }
-  std::vector<bool> is_pruned(function.nodes.size(), true);
-  for (const int node : NodeWalker(function).Needs(roots)) is_pruned[node] = false;
-  return is_pruned;
 }
 
 bool MustCompile(const Body& function) {
@@ -125,14 +109,16 @@ Sites::Sites(const Graph& graph)
   };
   mark(ReachedFunctions(graph, offered, runs, is_plain),
        [](Site& site) { site.is_compiled = false; });
+  // TensorFlow 2 lists the nodes with side effects as a function's control results. In other graphs
+  // a node may run although nothing depends on it.
   if (graph.objects.nodes().empty()) return;
-  for (const Body& body : graph.bodies) pruned_.push_back(PrunedNodes(body));
+  for (const Body& body : graph.bodies) needed_.push_back(NodesOfResults(body));
 }
 
 Site Sites::Of(int body, int node) const {
   if (body == 0) return {.purpose = purposes_[node]};
   Site site = functions_[body];
-  site.is_pruned = node != kNowhere && !pruned_.empty() && pruned_[body][node];
+  site.is_pruned = node != kNowhere && !needed_.empty() && !needed_[body][node];
   return site;
 }
 

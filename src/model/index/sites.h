@@ -46,8 +46,8 @@ class Sites {
  private:
   std::vector<Purpose> purposes_;
   std::vector<Site> functions_;
-  // For each function, which of its nodes are pruned. Empty if that is not known.
-  std::vector<std::vector<bool>> pruned_;
+  // For each function, which of its nodes are not pruned. Empty if that is not known.
+  std::vector<std::vector<bool>> needed_;
 };
 
 // Returns true if the reference, which is one of `caller`'s, makes XLA compile the function.

@@ -51,9 +51,12 @@ std::optional<ModelFault> OnDeviceOf(const Target& target, ModelFault fault, Sup
   return fault;
 }
 
+bool IgnoresDemandToCompile(const Release& release) { return release.number < VersionNumber{2, 1}; }
+
 bool IsCompiledBy(const Target& target, const Site& site) {
-  return site.is_compiled &&
-         (target.release == nullptr || target.release->behaviour.has_xla.Is(true) != Support::kNo);
+  if (!site.is_compiled || target.release == nullptr) return site.is_compiled;
+  return !IgnoresDemandToCompile(*target.release) &&
+         target.release->behaviour.has_xla.Is(true) != Support::kNo;
 }
 
 }  // namespace opcompat

@@ -29,6 +29,20 @@ Pin PinOf(std::string_view device);
 // only a risk, and says what the model needs.
 std::optional<ModelFault> OnDeviceOf(const Target& target, ModelFault fault, Support gpu_helps);
 
+// Returns true for an unused node that a session removes before it looks for kernels. Python looks
+// for them first.
+inline bool IsDroppedBySessions(const pb::OpDef& op, const Site& site) {
+  return site.is_pruned && !op.is_stateful();
+}
+
+inline ModelFault OnlyInPython(ModelFault fault) {
+  fault.loaders = {Loader::kPython};
+  return fault;
+}
+
+// Returns true for a release from before jit_compile, which runs such a function like any other.
+bool IgnoresDemandToCompile(const Release& release);
+
 // Returns true if XLA compiles the node, which then needs no plain kernel.
 bool IsCompiledBy(const Target& target, const Site& site);
 

@@ -91,15 +91,14 @@ void AddKernelFaults(const std::string& op, const KernelRequest& request, const 
     faults.Add(DtypeFault(op, attr, dtype), sites);
     has_dtypes = false;
   }
-  if (!has_dtypes || request.is_labelled || op == kRewrittenOp ||
-      target.release->FindOp(op) == nullptr) {
-    return;
-  }
+  const OpEntry* entry = target.release->FindOp(op);
+  if (!has_dtypes || request.is_labelled || op == kRewrittenOp || entry == nullptr) return;
   const std::optional<ModelFault> fault = FindKernelFault(op, request, target);
   if (!fault) return;
   for (const auto& [site, nodes] : sites) {
     const bool is_placed = site.depth == Depth::kGraph || site.purpose >= Purpose::kRestore;
-    if (is_placed && !IsCompiledBy(target, site)) faults.Add(*fault, site, nodes);
+    if (!is_placed || IsCompiledBy(target, site)) continue;
+    faults.Add(IsDroppedBySessions(*entry->def, site) ? OnlyInPython(*fault) : *fault, site, nodes);
   }
 }
 

@@ -14,7 +14,8 @@ const Rule kObjectUnknown{
     .severity = Severity::kError,
     .why =
         "tf.saved_model.load rebuilds every saved object, and stops at a kind that its release "
-        "does not know. The other loaders do not read the objects.",
+        "does not know, or at an optimizer whose class it lacks. The other loaders do not read the "
+        "objects.",
     .example = "A custom gradient was saved with a captured_tensor, which 2.4 does not know.",
     .fix = "Upgrade the runtime, or load the model in a session.",
 };
@@ -28,6 +29,7 @@ class ObjectPass : public Pass {
     for (const pb::SavedObject& object : context.graph().objects.nodes()) {
       const auto* kind = pb::SavedObject::descriptor()->FindFieldByNumber(object.kind_case());
       kinds_.emplace(kind == nullptr ? kOtherKind : kind->name());
+      if (!object.slot_variables().empty()) optimizers_.insert(object.user_object().identifier());
     }
   }
 
@@ -38,6 +40,7 @@ class ObjectPass : public Pass {
       return faults.Add(
           Unknown("", "there is no Python loader for saved objects", "saved objects"));
     }
+    AddOptimizerFaults(*target.release, faults);
     if (known.values.empty()) {
       ModelFault fault = Unknown("", "the saved objects are unchecked", "");
       fault.stage = Stage::kUnchecked;
@@ -72,7 +75,29 @@ class ObjectPass : public Pass {
             .depends_on_ops = false};
   }
 
+  // The loader adds an optimizer's slot variables by calling its class, which only Keras 2 has.
+  void AddOptimizerFaults(const Release& release, FaultSink& faults) const {
+    constexpr VersionNumber kFirstWithKeras3{2, 16};
+    if (optimizers_.contains("optimizer") && release.number >= kFirstWithKeras3) {
+      ModelFault fault =
+          Unknown("optimizer", "a Keras 2 optimizer cannot be rebuilt without tf_keras",
+                  "a saved Keras 2 optimizer");
+      fault.workaround = "install tf_keras, or save the model with include_optimizer=False";
+      faults.Add(fault);
+    }
+    if (optimizers_.contains("_generic_user_object")) {
+      ModelFault fault =
+          Unknown("slot_variables", "an optimizer that is not Keras's cannot be rebuilt",
+                  "a saved optimizer");
+      fault.workaround = "save the model without its optimizer";
+      fault.is_broken_model = true;
+      faults.Add(fault);
+    }
+  }
+
   std::set<std::string> kinds_;
+  // The identifiers of the objects that have slot variables.
+  std::set<std::string> optimizers_;
 };
 
 }  // namespace

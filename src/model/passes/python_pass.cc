@@ -38,6 +38,20 @@ ModelFault IdleCallback(const char* op) {
   return fault;
 }
 
+// To load a model of TensorFlow 1, Python gives every stateful node a shared name.
+ModelFault SharedIterator() {
+  return {.rule = &kAttrValue,
+          .op = "OneShotIterator",
+          .subject = "shared_name",
+          .problem = "refuses the shared_name that Python's loader gives it",
+          .stage = Stage::kRun,
+          .loaders = {Loader::kPython},
+          .cause = "a OneShotIterator",
+          .workaround = "load the model in a session",
+          .depends_on_ops = false,
+          .is_broken_model = true};
+}
+
 // Turns a fault that shows only outside Python into a warning.
 ModelFault AsNeedOfPython(ModelFault fault) {
   fault.stage = Stage::kRisk;
@@ -56,6 +70,11 @@ class PythonPass : public Pass {
         } else if (use.site.depth == Depth::kGraph) {
           idle_[IdleCallback(op)][use.site].Add(use.nodes);
         }
+      }
+    }
+    if (context.model.IsSavedModel() && context.graph().objects.nodes().empty()) {
+      for (const Use& use : index_.UsesOf("OneShotIterator")) {
+        if (use.site.Runs()) running_[SharedIterator()][use.site].Add(use.nodes);
       }
     }
   }

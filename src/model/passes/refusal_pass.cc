@@ -9,6 +9,7 @@
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
 #include "registry/dtype.h"
+#include "registry/kernel_rules.h"
 
 namespace opcompat {
 
@@ -36,8 +37,27 @@ bool HasFeature(const pb::NodeDef& node, const KernelCheck& check) {
 }
 
 // Returns the convolutions whose input has more channels than their filter takes.
-NodesBySite GroupedConvolutions(const PassContext& /*context*/, std::string_view /*op*/) {
-  return {};
+NodesBySite GroupedConvolutions(const PassContext& context, std::string_view op) {
+  NodesBySite sites;
+  const std::vector<Body>& bodies = context.graph().bodies;
+  for (int body = 0; std::cmp_less(body, bodies.size()); ++body) {
+    for (int position = 0; std::cmp_less(position, bodies[body].nodes.size()); ++position) {
+      const Node& node = bodies[body].nodes[position];
+      if (node.op() != op || node.inputs.size() != 2) continue;
+      const auto input = context.shapes.run.Of(body, node.inputs[0]).shape;
+      const auto filter = context.shapes.run.Of(body, node.inputs[1]).shape;
+      if (!input || !filter || filter->size() < 2 || input->size() < filter->size()) continue;
+      const pb::AttrValue* format = FindNodeAttr(node.form->node, "data_format");
+      const bool has_channels_first =
+          format != nullptr && (format->s().starts_with("NC") || format->s() == "CHANNELS_FIRST");
+      const auto given =
+          has_channels_first ? (*input)[input->size() - filter->size() + 1] : input->back();
+      const auto taken = (*filter)[filter->size() - 2];
+      if (taken <= 0 || given <= taken) continue;
+      sites[context.index.SiteOf(body, position)].Add(context.index.TallyOf(body, position));
+    }
+  }
+  return sites;
 }
 
 ModelFault RefusalOf(const std::string& op, const KernelCheck& check) {
@@ -64,12 +84,40 @@ ModelFault RefusalOf(const std::string& op, const KernelCheck& check) {
           .workaround = workaround};
 }
 
+// Cast is registered for all dtypes, and its kernel converts only between numbers.
+FaultsBySite ImpossibleCasts(const GraphIndex& index) {
+  const auto is_number = [](pb::DataType dtype) {
+    return dtype != pb::DT_STRING && dtype != pb::DT_RESOURCE && dtype != pb::DT_VARIANT;
+  };
+  FaultsBySite faults;
+  for (const Use& use : index.UsesOf("Cast")) {
+    const pb::AttrValue* from = FindNodeAttr(use.form->node, "SrcT");
+    const pb::AttrValue* to = FindNodeAttr(use.form->node, "DstT");
+    if (from == nullptr || to == nullptr || !from->has_type() || !to->has_type()) continue;
+    if (from->type() == to->type() || (is_number(from->type()) && is_number(to->type()))) continue;
+    const std::string cast =
+        fmt::format("from {} to {}", DtypeShortName(from->type()), DtypeShortName(to->type()));
+    const ModelFault fault{.rule = &kKernelMissing,
+                           .op = "Cast",
+                           .problem = "has no kernel " + cast,
+                           .stage = Stage::kRun,
+                           .cause = "a Cast " + cast,
+                           .workaround = "convert text with StringToNumber or AsString",
+                           .depends_on_ops = false,
+                           .is_broken_model = true};
+    if (use.site.Runs()) faults[fault][use.site].Add(use.nodes);
+  }
+  return faults;
+}
+
 class RefusalPass : public Pass {
  public:
-  explicit RefusalPass(const PassContext& context) : context_(context) {}
+  explicit RefusalPass(const PassContext& context)
+      : context_(context), casts_(ImpossibleCasts(context.index)) {}
 
   void Run(const Target& target, FaultSink& faults) override {
     if (!target.is_release) return;
+    faults.Add(casts_);
     for (const auto& [op, checks] : target.release->behaviour.kernel_checks) {
       if (context_.index.UsesOf(op).empty()) continue;
       for (const KernelCheck& check : checks) {
@@ -110,6 +158,7 @@ class RefusalPass : public Pass {
   }
 
   const PassContext& context_;
+  FaultsBySite casts_;
   std::map<std::tuple<std::string, Feature, std::string, std::string>, NodesBySite> nodes_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "base/text.h"
@@ -17,8 +19,10 @@ const Rule kSignatureInvalid{
     .severity = Severity::kError,
     .why =
         "A signature, the restore op or an initializer names a tensor that the graph does not "
-        "have, an input has another dtype than its placeholder, or the outputs depend on a "
-        "placeholder that is not among the inputs.",
+        "have, or the outputs depend on a placeholder that is not among the inputs. Python also "
+        "refuses "
+        "an output that is a ref. An input that has another dtype than its placeholder is a "
+        "warning.",
     .example = "A signature's output depends on the placeholder keras_learning_phase.",
     .fix = "Export the model again, with a signature that matches its graph.",
 };
@@ -37,12 +41,18 @@ class SignaturePass : public Pass {
       CheckNamed(graph_.restore_path, "the restore op's input");
       for (const NamedNode& node : graph_.initializers) CheckNamed(node, "the initializer");
     }
-    NodeWalker walker(graph_.main());
     for (const Signature& signature : graph_.signatures) {
       for (const SignatureTensor& input : signature.inputs) CheckTensor(signature, input);
       for (const SignatureTensor& output : signature.outputs) CheckTensor(signature, output);
-      CheckInputs(signature, walker);
+      CheckInputDtypes(signature);
+      if (!context.model.IsSavedModel() || !graph_.objects.nodes().empty()) continue;
+      for (const SignatureTensor& output : signature.outputs) {
+        if (output.node == kNowhere) continue;
+        fetched_.try_emplace({graph_.main().nodes[output.node].form, output.index}, &signature);
+      }
     }
+    NodeWalker walker(graph_.main());
+    for (const auto& group : SignaturesByInputs(graph_)) CheckPlaceholders(group, walker);
   }
 
   void Run(const Target& target, FaultSink& faults) override {
@@ -53,6 +63,13 @@ class SignaturePass : public Pass {
       const auto count = context_.layouts.Of(*form, *op).outputs.size();
       if (count && read.second->index >= *count)
         faults.Add(NoSuchTensor(*read.first, *read.second));
+    }
+    for (const auto& [port, signature] : fetched_) {
+      const auto [form, index] = port;
+      const pb::OpDef* op = context_.SignatureOf(form->node.op(), target);
+      if (op == nullptr) continue;
+      const auto type = context_.layouts.Of(*form, *op).outputs.TypeAt({.index = index});
+      if (type && type->is_ref) faults.Add(RefOutput(*signature));
     }
   }
 
@@ -70,6 +87,16 @@ class SignaturePass : public Pass {
   static ModelFault NoSuchTensor(const Signature& signature, const SignatureTensor& tensor) {
     return Invalid(signature,
                    fmt::format("names {}, which does not exist,", QuotedName(tensor.info.name())));
+  }
+
+  // Python turns each signature of TensorFlow 1 into a function, and a function cannot return a
+  // ref.
+  static ModelFault RefOutput(const Signature& signature) {
+    ModelFault fault = Invalid(signature, "returns a reference to a variable, which is refused");
+    fault.stage = Stage::kLoading;
+    fault.loaders = {Loader::kPython};
+    fault.workaround = "load the model in a session, or wrap the output in tf.identity";
+    return fault;
   }
 
   void CheckNamed(const NamedNode& node, std::string_view role) {
@@ -93,37 +120,52 @@ class SignaturePass : public Pass {
     if (last.second == nullptr || tensor.index > last.second->index) last = {&signature, &tensor};
   }
 
-  void CheckInputs(const Signature& signature, NodeWalker& walker) {
-    const auto add = [&](const ModelFault& fault, int node) {
-      fixed_faults_[fault][{}].Add(context_.index.TallyOf(0, node));
-    };
-    bool are_found = true;
+  void Add(const ModelFault& fault, int node) {
+    fixed_faults_[fault][{}].Add(context_.index.TallyOf(0, node));
+  }
+
+  void CheckInputDtypes(const Signature& signature) {
     for (const SignatureTensor& input : signature.inputs) {
-      are_found = are_found && input.node != kNowhere;
       if (input.node == kNowhere || input.info.dtype() == pb::DT_INVALID) continue;
       const Node& node = graph_.main().nodes[input.node];
       const pb::AttrValue* dtype = FindNodeAttr(node.form->node, "dtype");
       if (node.op() != "Placeholder" || dtype == nullptr || dtype->type() == input.info.dtype()) {
         continue;
       }
-      add(Invalid(signature,
-                  fmt::format("feeds {} to a placeholder that takes {}",
-                              DtypeShortName(input.info.dtype()), DtypeShortName(dtype->type()))),
-          input.node);
+      ModelFault fault = Invalid(signature, fmt::format("feeds {} to a placeholder that takes {}",
+                                                        DtypeShortName(input.info.dtype()),
+                                                        DtypeShortName(dtype->type())));
+      // It fails only for a caller that goes by the signature.
+      fault.stage = Stage::kRisk;
+      Add(fault, input.node);
     }
+  }
+
+  std::vector<int> UnfedPlaceholders(std::span<const Signature* const> signatures,
+                                     NodeWalker& walker) const {
+    std::vector<int> nodes = walker.NeedsOf(signatures);
+    std::erase_if(nodes, [&](int node) { return graph_.main().nodes[node].op() != "Placeholder"; });
+    return nodes;
+  }
+
+  void CheckPlaceholders(std::span<const Signature* const> group, NodeWalker& walker) {
     // An input that names no node has been reported, and was probably meant for the placeholder.
-    if (!are_found) return;
-    for (const int node : walker.Needs(signature)) {
-      const Node& needed = graph_.main().nodes[node];
-      if (needed.op() != "Placeholder") continue;
-      if (needed.controls.empty()) {
-        add(Invalid(signature, "needs a placeholder that it does not feed"), node);
-        continue;
+    if (std::ranges::count(group.front()->inputs, kNowhere, &SignatureTensor::node) > 0 ||
+        UnfedPlaceholders(group, walker).empty()) {
+      return;
+    }
+    for (const Signature* signature : group) {
+      for (const int node : UnfedPlaceholders({&signature, 1}, walker)) {
+        if (graph_.main().nodes[node].controls.empty()) {
+          Add(Invalid(*signature, "needs a placeholder that it does not feed"), node);
+          continue;
+        }
+        // A session gets by as long as the branch is not taken. Python refuses the signature.
+        ModelFault fault =
+            Invalid(*signature, "has a placeholder in a branch, and does not feed it");
+        fault.loaders = {Loader::kPython};
+        Add(fault, node);
       }
-      // A session gets by as long as the branch is not taken. Python refuses the signature.
-      ModelFault fault = Invalid(signature, "has a placeholder in a branch, and does not feed it");
-      fault.loaders = {Loader::kPython};
-      add(fault, node);
     }
   }
 
@@ -132,6 +174,8 @@ class SignaturePass : public Pass {
   FaultsBySite fixed_faults_;
   // For each form, the highest output that a signature names. Whether it exists depends on the op.
   std::map<const NodeForm*, std::pair<const Signature*, const SignatureTensor*>> last_outputs_;
+  // The outputs that the signatures of TensorFlow 1 fetch, each with the first that does.
+  std::map<std::pair<const NodeForm*, int>, const Signature*> fetched_;
 };
 
 }  // namespace

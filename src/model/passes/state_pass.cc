@@ -66,6 +66,7 @@ class StateFinder {
     for (const int node : NodeWalker(graph_.main()).Needs(roots)) {
       if (StateOf(nodes[node]) != State::kNone) filled.insert(ResourceOf(nodes[node]));
     }
+    AddStateOfFunctions(index, filled);
     std::set<int> read;
     for (int reader = 0; std::cmp_less(reader, nodes.size()); ++reader) {
       if (index.SiteOf(0, reader).purpose != Purpose::kSignature) continue;
@@ -93,9 +94,21 @@ class StateFinder {
     int input = 0;
   };
 
+  // A function can reach state by its shared name, without being passed a handle. We do not follow
+  // what it does there.
+  void AddStateOfFunctions(const GraphIndex& index, std::set<std::string_view>& filled) const {
+    for (int body = 1; std::cmp_less(body, graph_.bodies.size()); ++body) {
+      if (!index.SiteOf(body, kNowhere).Runs()) continue;
+      for (const Node& node : graph_.bodies[body].nodes) {
+        if (StateOf(node) != State::kNone) filled.insert(ResourceOf(node));
+      }
+    }
+  }
+
   // Follows a tensor into calls, to the first node that uses it. The node is null if none does.
   Reader FirstReader(Reader reader) {
-    for (std::size_t depth = 0; reader.node != nullptr && depth < graph_.bodies.size(); ++depth) {
+    std::vector<Reader*> passed;
+    while (reader.node != nullptr) {
       const NodeForm& form = *reader.node->form;
       const bool is_call =
           IsPartitionedCall(form.node) || graph_.functions.contains(form.node.op());
@@ -103,8 +116,11 @@ class StateFinder {
       const int body = form.references.back().body;
       const auto [readers, is_new] = first_readers_.try_emplace(body);
       if (is_new) readers->second = FirstReadersOfArgs(graph_.bodies[body]);
-      reader = readers->second[reader.input];
+      // The slot is emptied meanwhile, which ends a recursion.
+      passed.push_back(&readers->second[reader.input]);
+      reader = std::exchange(*passed.back(), {});
     }
+    for (Reader* slot : passed) *slot = reader;
     return reader;
   }
 

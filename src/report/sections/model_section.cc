@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -70,6 +71,24 @@ nlohmann::ordered_json VerdictJson(const Target& target, const Usability& usabil
   return json;
 }
 
+// Returns ", except with the serving loader on tf:2.9.1" if some of the targets have such a loader.
+std::string ExceptionsAmong(const std::vector<const Target*>& targets,
+                            const Assessment& assessment) {
+  std::map<std::string, std::vector<const Target*>> by_loaders;
+  for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
+    if (target->loader || verdict.usable() || verdict.stopped == LoaderSet::All()) continue;
+    if (std::ranges::count(targets, target) == 0) continue;
+    by_loaders[verdict.stopped.Others().Describe("or")].push_back(target);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(by_loaders.size());
+  for (const auto& [loaders, some] : by_loaders) {
+    parts.push_back(fmt::format("with the {} loader{}", loaders,
+                                some == targets ? "" : " on " + DescribeTargets(some)));
+  }
+  return parts.empty() ? "" : ", except " + Join(parts, ", and ");
+}
+
 void AddVerdictLines(const Model& model, const Assessment& assessment, HeadedLines& section) {
   std::map<Need, std::vector<const Target*>> usable;
   std::vector<const Target*> doubtful, only_loading, failing;
@@ -90,7 +109,8 @@ void AddVerdictLines(const Model& model, const Assessment& assessment, HeadedLin
                         : fmt::format("{}, but {}", DescribeTargets(targets), DescribeNeed(need)));
   }
   const auto add = [&](const char* label, const std::vector<const Target*>& targets) {
-    if (!targets.empty()) section.AddLine(label, DescribeTargets(targets));
+    if (targets.empty()) return;
+    section.AddLine(label, DescribeTargets(targets) + ExceptionsAmong(targets, assessment));
   };
   add("Could not be checked on", doubtful);
   // With no loader named, `loads` is about the graph alone, and not about the model's other parts.

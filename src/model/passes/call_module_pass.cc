@@ -1,4 +1,4 @@
-#include "model/passes/xla_pass.h"
+#include "model/passes/call_module_pass.h"
 
 #include <fmt/format.h>
 
@@ -31,14 +31,6 @@ const Rule kCallModulePlatform{
     .example = "A model was exported on a GPU, so its platforms are [\"CUDA\"].",
     .fix =
         "Export it for every platform that must run it (jax2tf's native_serialization_platforms).",
-};
-
-const Rule kXlaMissing{
-    .id = "xla-missing",
-    .severity = Severity::kError,
-    .why = "A function must be compiled, and the build has no XLA.",
-    .example = "A function was saved with jit_compile=True.",
-    .fix = "Use a build with XLA, or export the model without jit_compile.",
 };
 
 namespace {
@@ -74,33 +66,16 @@ std::optional<ModelFault> VersionFault(Support support, const char* attr, const 
                     .workaround = "export the model with an older JAX"};
 }
 
-class XlaPass : public Pass {
+class CallModulePass : public Pass {
  public:
-  explicit XlaPass(const PassContext& context) {
+  explicit CallModulePass(const PassContext& context) {
     for (const Use& use : context.index.UsesOf(kCallModule)) {
       if (!use.is_binding && use.site.Runs()) AddModule(use);
-    }
-    for (const auto& [op, uses] : context.index.uses()) {
-      for (const Use& use : uses) {
-        const auto compiles = [&](const FunctionReference& reference) {
-          return CompilesFunction(*use.form, reference, context.graph());
-        };
-        if (std::ranges::any_of(use.form->references, compiles)) compiled_[use.site].Add(use.nodes);
-      }
     }
   }
 
   void Run(const Target& target, FaultSink& faults) override {
     if (target.FindOp(kCallModule) != nullptr) AddModuleFaults(target, faults);
-    if (target.is_release && target.release->behaviour.has_xla.Is(true) == Support::kNo) {
-      faults.Add({.rule = &kXlaMissing,
-                  .problem = "a function must be compiled, but there is no XLA",
-                  .stage = Stage::kRun,
-                  .cause = "a call that needs XLA",
-                  .workaround = "export the model without jit_compile",
-                  .depends_on_ops = false},
-                 compiled_);
-    }
   }
 
  private:
@@ -164,14 +139,12 @@ class XlaPass : public Pass {
   std::map<int, NodesBySite> versions_;
   std::map<VersionNumber, NodesBySite> payloads_;
   std::map<std::vector<std::string>, NodesBySite> platforms_;
-  // The nodes that make XLA compile a function.
-  NodesBySite compiled_;
 };
 
 }  // namespace
 
-std::unique_ptr<Pass> MakeXlaPass(const PassContext& context) {
-  return std::make_unique<XlaPass>(context);
+std::unique_ptr<Pass> MakeCallModulePass(const PassContext& context) {
+  return std::make_unique<CallModulePass>(context);
 }
 
 }  // namespace opcompat
