@@ -21,7 +21,7 @@ ProbeOutcome RunProbeInLibrary(const pb::GraphDef& probe, Runtime& runtime) {
   run.fetches.push_back({std::string(kFetchedNode)});
   ProbeOutcome outcome =
       OutcomeOfStage(runtime.RunGraph(run, false), ProbeOutcome::Kind::kRunFails);
-  if (outcome.fails()) outcome.message += " " + runtime.LastLogLine();
+  if (outcome.fails()) outcome.message += " " + runtime.Log();
   return outcome;
 }
 

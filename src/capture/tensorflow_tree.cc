@@ -132,8 +132,7 @@ std::optional<pb::KernelList> ReadTreeKernels(const FileTree& tree, const std::s
   if (!HoldsCpp(tree, path)) return std::nullopt;
   CppReading reading;
   pb::KernelList kernels;
-  for (KernelEntry& kernel :
-       sources.cpp_reader().ReadKernels(tree, path, options, reading))
+  for (KernelEntry& kernel : sources.cpp_reader().ReadKernels(tree, path, options, reading))
     *kernels.add_kernel() = std::move(kernel.def);
   return kernels;
 }

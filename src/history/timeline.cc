@@ -74,8 +74,8 @@ std::vector<std::string> NotesOnOp(const OpEntry& op, const Release& release) {
         fmt::format("Not known for certain in {}: {}.", release.label, JoinWithAnd(parts)));
   }
   if (release.assumed_ops.contains(op.name())) {
-    notes.push_back(fmt::format("In {} it is assumed to be as in the nearest known release.",
-                                release.label));
+    notes.push_back(
+        fmt::format("In {} it is assumed to be as in the nearest known release.", release.label));
   }
   if (release.python_only_ops.contains(op.name()))
     notes.emplace_back("Only the Python package loads it.");

@@ -31,6 +31,9 @@ const RuntimeTable& KnownRuntimes() {
 
 // Returns the name in lower case, and the version. Both are empty if there is no colon.
 std::pair<std::string, std::string_view> SplitRuntime(std::string_view spelling) {
+  // The name of TensorFlow Serving's container image has this prefix.
+  constexpr std::string_view kOwner = "tensorflow/";
+  if (spelling.starts_with(kOwner)) spelling.remove_prefix(kOwner.size());
   const std::size_t colon = spelling.find(':');
   if (colon == std::string_view::npos) return {};
   return {Lowercase(spelling.substr(0, colon)), spelling.substr(colon + 1)};

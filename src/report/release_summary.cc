@@ -77,9 +77,10 @@ std::string SummarizeRelease(const pb::ReleaseRecord& record, const std::string&
         "It was read from source code, so its behaviour was not measured, but copied from tf:{}.",
         facts.behaviour_from());
     if (!facts.assumed_op().empty()) {
-      caveat += fmt::format(" The code does not show {}, taken from the nearest bundled release: {}.",
-                            Count(facts.assumed_op_size(), "op"),
-                            Abbreviate(Join({facts.assumed_op().begin(), facts.assumed_op().end()}, ", "), 200));
+      caveat += fmt::format(
+          " The code does not show {}, taken from the nearest bundled release: {}.",
+          Count(facts.assumed_op_size(), "op"),
+          Abbreviate(Join({facts.assumed_op().begin(), facts.assumed_op().end()}, ", "), 200));
     }
     text += Wrap(caveat, 0, 0) + "\n";
   }

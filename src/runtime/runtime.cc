@@ -94,7 +94,7 @@ void Runtime::Start() {
   for (const std::string& path : std::exchange(options_.plugins, {})) LoadPlugin(path);
 }
 
-std::string Runtime::LastLogLine() { return worker_ ? worker_->LastLogLine() : ""; }
+std::string Runtime::Log() { return worker_ ? worker_->log() : ""; }
 
 void Runtime::Stop() { worker_.reset(); }
 

@@ -81,8 +81,8 @@ class Runtime {
   // tensors, which InferredShapes reads.
   RunResult InferShapes(const GraphRun& run);
 
-  // The last line that the library logged during the last call, or "".
-  std::string LastLogLine();
+  // The end of what the library logged during the last call.
+  std::string Log();
 
   // Ends the worker, which frees all that the library has cached. The next call starts a new one.
   void Stop();

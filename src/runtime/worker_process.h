@@ -33,7 +33,9 @@ class WorkerProcess {
   // Sends a frame and returns the body of the reply. Throws WorkerLost or wire::Malformed.
   std::string Exchange(std::string_view frame, std::chrono::milliseconds limit);
 
-  // The last line that it logged or printed since the last request was sent, or "".
+  // The end of what it logged or printed since the last request was sent.
+  const std::string& log() { return process_.errors(); }
+  // The last line of that, or "".
   std::string LastLogLine();
 
  private:

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "release/release_file.h"
 #include "proto/release.pb.h"
+#include "release/release_file.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/real_runtime.h"
@@ -101,7 +101,8 @@ TEST_CASE("a source tree is captured from a folder or a revision, and says what 
   repository.Write("tensorflow/core/ops/ops.cc", R"(
     REGISTER_OP("Zero").Output("y: float");
     REGISTER_OP("Number").Attr("T: numbertype");)");
-  repository.Write("tensorflow/c/kernels/ops/bitcast.cc", R"(TF_NewOpDefinitionBuilder("Bitcast");)");
+  repository.Write("tensorflow/c/kernels/ops/bitcast.cc",
+                   R"(TF_NewOpDefinitionBuilder("Bitcast");)");
   repository.CommitAll("Add an op");
   const std::string summary = repository.Shell("opcompat capture HEAD: -o a.release");
   CHECK_CONTAINS(summary, "Wrote TensorFlow 2.3.4 to a.release.");
@@ -129,7 +130,8 @@ TEST_CASE("capture says why a target is of no use, and writes nothing") {
   folder.Write("tensorflow.py", "raise ImportError('a library is missing')");
   const ProcessResult broken =
       RunShell("PYTHONPATH=. opcompat capture python3 -o a.release", folder.path());
-  CHECK(broken.output == "opcompat: error: cannot capture python3: ImportError: a library is missing\n");
+  CHECK(broken.output ==
+        "opcompat: error: cannot capture python3: ImportError: a library is missing\n");
   CHECK_FALSE(std::filesystem::exists(folder.path() + "/a.release"));
 }
 

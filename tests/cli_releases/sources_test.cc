@@ -42,7 +42,8 @@ TEST_CASE("a release file answers every command as its bundled release does") {
 TEST_CASE("a release file can come from a revision or from the config") {
   const DeployedProject project;
   project.CommitAll("Record the build");
-  CHECK(RunForJson({"diff", "tf:2.9", "HEAD:deployed.release"}, project.path())["findings"].empty());
+  CHECK(
+      RunForJson({"diff", "tf:2.9", "HEAD:deployed.release"}, project.path())["findings"].empty());
   project.Write("opcompat.toml", "ops = 'deployed.release'\nhistory = 'serving:2.9'\n");
   CHECK_CONTAINS(project.Shell("opcompat check"), "serving:2.9 is built on TensorFlow 2.9");
   CHECK_CONTAINS(project.Expect(2,
@@ -57,7 +58,8 @@ TEST_CASE("what a dated release knows only by name is unchecked, and never missi
   CHECK_CONTAINS(newer["notes"].dump(), "tf:2.20.0 is dated");
 
   const TestRepository project;
-  project.Write("ops.pbtxt", R"(op { name: "DecodeWebP" input_arg { name: "x" type: DT_STRING } })");
+  project.Write("ops.pbtxt",
+                R"(op { name: "DecodeWebP" input_arg { name: "x" type: DT_STRING } })");
   const std::set<std::string> keys =
       FindingKeys(RunForJson({"diff", "ops.pbtxt", "tf:2.20"}, project.path()));
   CHECK(keys.contains("warning signature-unchecked DecodeWebP"));

@@ -61,7 +61,7 @@ TEST_CASE("a named runtime resolves to its TensorFlow and its loader") {
     CHECK_FALSE(named.HasPythonPackage());
   };
   check("serving:2.8", "tf:2.8.1", Loader::kServing);
-  check("Serving:2.8.4-gpu", "tf:2.8.1", Loader::kServing);
+  check("tensorflow/serving:2.8.4-gpu", "tf:2.8.1", Loader::kServing);
   check("java:0.5.0", "tf:2.10.0", Loader::kSession);
   check("tfjs-node:4.18", "tf:2.9.1", Loader::kSession);
   CHECK_CONTAINS(ErrorOf([&] { catalog.Find("java:0.9"); }), "the known ones are 0.2, 0.3");

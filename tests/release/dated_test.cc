@@ -6,6 +6,7 @@
 #include "base/temp_folder.h"
 #include "pbtxt/text_writer.h"
 #include "registry/op_def.h"
+#include "registry/validity.h"
 #include "release/catalog.h"
 #include "support/catch.h"
 
@@ -39,7 +40,9 @@ void CheckDifferencesAreMarked(const pb::OpDef& derived, const pb::OpDef& real,
   CHECK(unknown != nullptr);
   if (unknown == nullptr || unknown->signature) return;
   // An attr that is known only by name may be the type of an arg.
-  const auto is_defined = [&](const std::string& attr) { return FindAttr(derived, attr) != nullptr; };
+  const auto is_defined = [&](const std::string& attr) {
+    return FindAttr(derived, attr) != nullptr;
+  };
   if (std::ranges::all_of(unknown->attrs, is_defined)) CHECK(ArgsText(derived) == ArgsText(real));
   for (const pb::OpDef* op : {&derived, &real}) {
     for (const pb::AttrDef& attr : op->attr()) {
@@ -84,6 +87,19 @@ TEST_CASE("each dated release has the ops of its source code, or marks what it d
   CHECK(dated_count == 15);
 }
 
+TEST_CASE("every op of a dated release is a valid one") {
+  const Catalog catalog;
+  for (const Release& release : catalog.all()) {
+    if (!release.is_dated()) continue;
+    std::vector<std::string> invalid;
+    for (const OpEntry& op : release.contents->AllOps().ops()) {
+      if (!FindInvalidParts(op).empty()) invalid.push_back(op.name());
+    }
+    CAPTURE(release.label, invalid);
+    CHECK(invalid.empty());
+  }
+}
+
 TEST_CASE("an attr is in the dated releases from its date on") {
   const Catalog catalog;
   const auto has_attr = [&](const char* version, const char* op, const char* attr) {
@@ -113,7 +129,9 @@ TEST_CASE("a dated release knows a kernel only where both its neighbours agree")
 
 TEST_CASE("a dated release has a behaviour only where both its neighbours have it") {
   const Catalog catalog;
-  const auto behaviour = [&](const char* version) { return catalog.Find(version).release->behaviour; };
+  const auto behaviour = [&](const char* version) {
+    return catalog.Find(version).release->behaviour;
+  };
   CHECK(behaviour("1.15").functions.Is(FunctionSupport::kInstantiated) == Support::kYes);
   CHECK(behaviour("1.12").functions.Is(FunctionSupport::kInstantiated) == Support::kUnknown);
   CHECK(behaviour("2.2").saved_object_kinds.Contains("captured_tensor") == Support::kNo);

@@ -13,7 +13,8 @@ auto PositionOfAttr(pb::OpDef& op, const std::string& name) {
   return std::ranges::find(*op.mutable_attr(), name, &pb::AttrDef::name);
 }
 
-// Before an op gained a type attr, the args that now use it had the attr's default dtype.
+// Before an op gained a type attr, the args that now use it had the attr's default dtype. A list
+// whose length attr defaults to 1 was one tensor.
 void RemoveAttr(const std::string& name, pb::OpDef& op, pb::UnknownOpParts& unknown) {
   const auto attr = PositionOfAttr(op, name);
   if (attr == op.mutable_attr()->end()) return;
@@ -22,6 +23,9 @@ void RemoveAttr(const std::string& name, pb::OpDef& op, pb::UnknownOpParts& unkn
       if (arg.type_attr() == name && attr->has_default_value()) {
         arg.clear_type_attr();
         arg.set_type(attr->default_value().type());
+      } else if (arg.number_attr() == name && attr->default_value().i() == 1) {
+        arg.clear_number_attr();
+        unknown.set_details(true);
       } else if (name == arg.type_attr() || name == arg.number_attr() ||
                  name == arg.type_list_attr()) {
         unknown.set_signature(true);
