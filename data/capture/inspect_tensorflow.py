@@ -162,7 +162,8 @@ def inspect(folder, modules, probe):
     """Imports TensorFlow, lists what it registers, and runs the probes from `probe` on."""
     package = describe_package(importlib.import_module("tensorflow").__version__)
     # The working folder comes last, so that a checkout of TensorFlow there cannot hide the installed one.
-    sys.path.append(os.getcwd())
+    if modules:
+        sys.path.append(os.getcwd())
     for module in modules:
         importlib.import_module(module)
     api = CApi()

@@ -56,6 +56,16 @@ std::string InterpreterAt(const TreePath& place) {
       label);
 }
 
+// A name such as python3 always means the program on PATH, so that a pull request cannot put its
+// own file in that place.
+bool IsProgramOnPath(const std::string& spelling) {
+  constexpr std::string_view kPython = "python";
+  if (spelling.starts_with(kPython) &&
+      spelling.find_first_not_of("0123456789.", kPython.size()) == std::string::npos)
+    return true;
+  return spelling.find_first_of("/:") == std::string::npos && !Disk().Has(spelling);
+}
+
 }  // namespace
 
 pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources) {
@@ -70,9 +80,8 @@ pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources) {
     return Measure(
         [&](const auto& probes) { return ObserveLibrary(spelling, target.loads, probes); });
   }
-  // A bare name such as python3 is looked up on PATH, unless a file has that name.
   std::string interpreter = spelling;
-  if (spelling.find_first_of("/:") != std::string::npos || Disk().Has(spelling)) {
+  if (!IsProgramOnPath(spelling)) {
     const TreePath place = sources.Locate(spelling);
     if (IsTensorFlowTree(place)) {
       refuse_modules();

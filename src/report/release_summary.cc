@@ -78,9 +78,8 @@ std::string SummarizeRelease(const pb::ReleaseRecord& record, const std::string&
         facts.behaviour_from());
     if (!facts.assumed_op().empty()) {
       caveat += fmt::format(
-          " The code does not show {}, taken from the nearest bundled release: {}.",
-          Count(facts.assumed_op_size(), "op"),
-          Abbreviate(Join({facts.assumed_op().begin(), facts.assumed_op().end()}, ", "), 200));
+          " The code does not show {}, such as {}. The nearest bundled release supplied those.",
+          Count(facts.assumed_op_size(), "op"), facts.assumed_op(0));
     }
     text += Wrap(caveat, 0, 0) + "\n";
   }

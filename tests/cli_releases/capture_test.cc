@@ -135,12 +135,12 @@ TEST_CASE("capture says why a target is of no use, and writes nothing") {
   CHECK_FALSE(std::filesystem::exists(folder.path() + "/a.release"));
 }
 
-TEST_CASE("capture runs nothing from a git revision") {
+TEST_CASE("capture runs nothing from a git revision or in place of a Python on PATH") {
   const TestRepository repository;
   repository.Write("env/bin/python", "#!/bin/sh\ntouch ran\n");
-  repository.Shell("chmod +x env/bin/python");
+  repository.Shell("chmod +x env/bin/python; cp env/bin/python python3.99");
   repository.CommitAll("Add an environment");
-  for (const std::string target : {"HEAD:env", "HEAD:env/bin/python"})
+  for (const std::string target : {"HEAD:env", "HEAD:env/bin/python", "python3.99"})
     repository.Expect(2, "opcompat capture " + target + " -o a.release");
   CHECK_FALSE(std::filesystem::exists(repository.path() + "/ran"));
 }
