@@ -14,7 +14,7 @@ auto PositionOfAttr(pb::OpDef& op, const std::string& name) {
 }
 
 // Before an op gained a type attr, the args that now use it had the attr's default dtype. A list
-// whose length attr defaults to 1 was one tensor.
+// whose length attr defaults to 1 was one tensor. Any other arg probably came with the attr.
 void RemoveAttr(const std::string& name, pb::OpDef& op, pb::UnknownOpParts& unknown) {
   const auto attr = PositionOfAttr(op, name);
   if (attr == op.mutable_attr()->end()) return;
@@ -26,11 +26,13 @@ void RemoveAttr(const std::string& name, pb::OpDef& op, pb::UnknownOpParts& unkn
       } else if (arg.number_attr() == name && attr->default_value().i() == 1) {
         arg.clear_number_attr();
         unknown.set_details(true);
-      } else if (name == arg.type_attr() || name == arg.number_attr() ||
-                 name == arg.type_list_attr()) {
-        unknown.set_signature(true);
       }
     }
+    const auto rest = std::remove_if(args->begin(), args->end(), [&](const pb::ArgDef& arg) {
+      return name == arg.type_attr() || name == arg.number_attr() || name == arg.type_list_attr();
+    });
+    if (rest != args->end()) unknown.set_signature(true);
+    args->erase(rest, args->end());
   }
   op.mutable_attr()->erase(attr);
 }
