@@ -24,7 +24,7 @@ TEST_CASE("an installed tree works wherever it is moved") {
   CHECK_CONTAINS(run({program, "diff", "tf:2.18", "tf:2.19"}), "tf:2.19.1");
   CHECK_CONTAINS(run({program, "verify", "--op", "Neg"}), "Neg");
   folder.Write("graph.pbtxt", "node { name: 'n' op: 'NoOp' }");
-  CHECK_CONTAINS(run({program, "model", "graph.pbtxt"}), "2.19.1");
+  CHECK_CONTAINS(run({program, "model", "graph.pbtxt"}), "tf:2.21.0");
   CHECK_CONTAINS(ReadFile(prefix + "/share/man/man1/opcompat.1"), "\\-\\-accept\\-breaking");
   CHECK_CONTAINS(ReadFile(prefix + "/share/zsh/vendor-completions/_opcompat"), "--accept-breaking");
   CHECK(run({"bash", "-c",
