@@ -102,7 +102,11 @@ void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader
     finding.fix = advice.back().fix;
     if (passes_anyway) finding.severity = std::min(finding.severity, Severity::kWarning);
     blocking += static_cast<std::size_t>(assessed.impact.Blocks());
-    const auto decides = [&](const Target* target) { return deciding.contains(target); };
+    const auto decides = [&](const Target* target) {
+      // The notes say that dated releases are not fully known.
+      return deciding.contains(target) &&
+             (assessed.impact.effect != Effect::kUnchecked || !target->release->is_dated());
+    };
     if (assessment.is_survey && std::ranges::none_of(assessed.targets, decides)) {
       report.background.insert({finding.op, finding.message});
     }

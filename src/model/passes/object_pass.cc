@@ -38,11 +38,11 @@ class ObjectPass : public Pass {
     const Fact<std::set<std::string>>& known = target.release->behaviour.saved_object_kinds;
     if (known.Is({}) == Support::kYes) {
       return faults.Add(
-          Unknown("", "there is no Python loader for saved objects", "saved objects"));
+          Unknown("objects", "there is no Python loader for saved objects", "saved objects"));
     }
     AddOptimizerFaults(*target.release, faults);
-    if (known.values.empty()) {
-      ModelFault fault = Unknown("", "the saved objects are unchecked", "");
+    if (known.values.empty() || known.values.front().empty()) {
+      ModelFault fault = Unknown("objects", "the saved objects are unchecked", "");
       fault.stage = Stage::kUnchecked;
       return faults.Add(fault);
     }
