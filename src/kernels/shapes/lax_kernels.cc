@@ -1,13 +1,20 @@
 #include "kernels/shapes/lax_kernels.h"
 
+#include <algorithm>
+
 namespace opcompat::kernels {
 namespace {
 
-Shapes RefuseUnusedPaddings(const RuleContext& context) {
+// These kernels ignore the attrs that have no meaning for channels-last images.
+Shapes RequirePlainWindow(const RuleContext& context) {
   const OpNode& node = context.node();
-  if (node.String("padding") != "EXPLICIT" && !node.Ints("explicit_paddings").empty()) {
-    throw InvalidInput("attr 'explicit_paddings' is not used");
+  bool is_plain = !node.String("data_format", "").starts_with("NC") &&
+                  (node.String("padding") == "EXPLICIT" || node.Ints("explicit_paddings").empty());
+  for (const std::string_view attr : {"ksize", "strides", "rates"}) {
+    const Indices values = node.Ints(attr);
+    is_plain = is_plain && (values.empty() || (values.front() == 1 && values.back() == 1 && std::ranges::min(values) > 0));
   }
+  if (!is_plain) throw InvalidInput("the window is not a plain one");
   return {};
 }
 
@@ -15,11 +22,12 @@ Shapes RefuseUnusedPaddings(const RuleContext& context) {
 
 std::vector<LaxKernel> LaxKernels() {
   return {
-      {"All Any EuclideanNorm Max Mean Min Prod Sum", {{"? []|[?]"}}},
+      {"All Any EuclideanNorm Max Mean Min Prod ReduceJoin Sum", {{"? []|[?]"}}},
       {"Fill", {{"[?] []"}}},
       {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", {{"[?,?,?,?]"}}},
       {"MatrixDiagPartV2 MatrixDiagPartV3", {{"? ? []"}}},
-      {"MaxPool", {{"", RefuseUnusedPaddings}}},
+      {"Conv3D Dilation2D MaxPool MaxPoolWithArgmax", {{"", RequirePlainWindow}}},
+{"DiagPart Reverse ReverseV2", {{"[?,...]"}}},
       {"Range", {{"[] [] []"}}},
       {"Reshape", {{"? [?]"}}},
 
@@ -27,6 +35,9 @@ std::vector<LaxKernel> LaxKernels() {
        "IsotonicRegression LSTMBlockCell MaxPoolV2 QuantizeAndDequantizeV3 QuantizeV2 "
        "RaggedBincount RaggedCountSparseOutput RaggedGather RaggedTensorToTensor SparseBincount "
        "SparseFillEmptyRows SparseReduceMaxSparse StringNGrams TensorStridedSliceUpdate"},
+      {"BroadcastArgs BroadcastGradientArgs ConcatOffset ExtractGlimpse ExtractGlimpseV2 "
+       "RaggedTensorToSparse SparseReduceMax SparseReduceSum SparseReduceSumSparse"},
+      {"FusedBatchNormGradV3 MaxPoolGradGradV2 MaxPoolGradV2 ResourceSparseApplyAdadelta"},
       {"AvgPool3DGrad AvgPoolGrad BlockLSTMGrad BlockLSTMGradV2 Conv3DBackpropFilterV2 "
        "DepthwiseConv2dNativeBackpropFilter DepthwiseConv2dNativeBackpropInput InvGrad "
        "LSTMBlockCellGrad MaxPoolGrad ReciprocalGrad ResizeBicubicGrad ResizeBilinearGrad "

@@ -53,7 +53,7 @@ ShapeRecords SparseShapes() {
        "SparseSegmentSqrtNWithNumSegments SparseSegmentSumGrad SparseSegmentSumWithNumSegments",
        {"[?,r...] [n] [n] []=[k] -> [k,r...]"}},
       {"SparseSegmentMeanGradV2 SparseSegmentSqrtNGradV2 SparseSegmentSumGradV2",
-       {"[?,r...] [n] [n] [] -> [?,r...] [?]"}},
+       {"[?,r...] [n] [n] [] -> [?,r...] [?]"}, {{"[?,r...] -> [?,r...] [?]"}}},
       {"DenseCountSparseOutput RaggedCountSparseOutput", {"-> [?,?] [?] [?]"}},
       {"SparseCountSparseOutput", {"[?,r] -> [?,r] [?] [r]"}},
       {"DenseToDenseSetOperation", {"[b...,m,?] [b...,m,?] -> [?,?] [?] [?]"}},
