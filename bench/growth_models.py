@@ -149,6 +149,28 @@ def meta_graphs(count: int) -> str:
     return f"meta_graphs {{ graph_def {{ {placeholder()}}} }}\n" * count
 
 
+def vector(name: str, size: int) -> str:
+    shape = attr("shape", f"shape {{ dim {{ size: {size} }} }}")
+    return node(name, "Placeholder", attrs=attr("dtype", FLOAT) + shape)
+
+
+def branching_calls(count: int) -> str:
+    """Each function calls the next twice, with different shapes, so the number of paths is exponential."""
+    signature = f'input_arg {{ name: "a" {FLOAT} }}'
+    stack = node("s", "Pack", ["a", "a"], attr("T", FLOAT) + attr("N", "i: 2"), "node_def")
+
+    def calls(name: str) -> str:
+        return node("c", name, ["a"], field="node_def") + node("d", name, ["s:output:0"], field="node_def")
+
+    callers = [function(f"F{n}", signature, stack + calls(f"F{n + 1}")) for n in range(count)]
+    return vector("x", 2) + node("call", "F0", ["x"]) + library([*callers, function(f"F{count}", signature)])
+
+
+def mismatched_shapes(count: int) -> str:
+    sums = (vector(f"y{n}", n + 3) + node(f"s{n}", "Add", ["x", f"y{n}"], attr("T", FLOAT)) for n in range(count))
+    return vector("x", 2) + "".join(sums)
+
+
 MODELS: dict[str, Callable[[int], str]] = {
     "nodes in a chain": chain,
     "signatures along a chain of nodes": signatures_along_chain,
@@ -165,6 +187,8 @@ MODELS: dict[str, Callable[[int], str]] = {
     "type attrs of one function": function_attrs,
     "different calls of one function": distinct_calls,
     "nested functions": nested_functions,
+    "functions that are each called with many shapes": branching_calls,
+    "different mismatches of shapes": mismatched_shapes,
     "signatures": signatures,
     "meta graphs": meta_graphs,
 }

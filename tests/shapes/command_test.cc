@@ -51,6 +51,28 @@ TEST_CASE("a mismatch is one finding, with the shapes and the number of nodes") 
   CHECK(report["blockers"][0]["nodes"] == 2);
 }
 
+TEST_CASE("very many different mismatches of one op are not all spelled out") {
+  TestGraph graph;
+  const std::string x = graph.Placeholder(pb::DT_FLOAT, Shape{2});
+  for (int size = 3; size < 53; ++size) {
+    graph.Add("Add", {x, graph.Placeholder(pb::DT_FLOAT, Shape{size})},
+              {{"T", TypeAttr(pb::DT_FLOAT)}});
+  }
+  const nlohmann::json blockers = ReportOn(graph, {"--against", "tf:2.19"})["blockers"];
+  int nodes = 0;
+  for (const nlohmann::json& blocker : blockers) nodes += blocker["nodes"].get<int>();
+  CHECK(blockers.size() == 21);
+  CHECK(nodes == 50);
+}
+
+TEST_CASE("a check that an old import lacks does not stop the load there") {
+  TestGraph graph;
+  graph.Add("UniqueV2", {graph.Placeholder(pb::DT_FLOAT, Shape{2, 2}), graph.Ints({1}, {2})},
+            {{"T", TypeAttr(pb::DT_FLOAT)}, {"Taxis", TypeAttr(pb::DT_INT32)}});
+  CHECK(OutcomeOf(graph, "tf:2.9") == "does not load");
+  CHECK(OutcomeOf(graph, "tf:2.4") == "unusable");
+}
+
 TEST_CASE("no release can use a model with a mismatch") {
   const nlohmann::json report = ReportOn(Products({8, 3}), {});
   REQUIRE(report["verdicts"].size() > 20);

@@ -67,8 +67,8 @@ bool CanRunAlone(const OpCall& call) {
          std::ranges::all_of(call.node.OutputDtypes(), IsStorable);
 }
 
-// Releases before 2.0 cannot be given attrs in an eager call. The placeholders declare no shapes, so
-// that the import has nothing to refuse.
+// Releases before 2.0 cannot be given attrs in an eager call. The placeholders declare no shapes,
+// so that the import has nothing to refuse.
 RunResult RunInSession(Runtime& runtime, int version, const OpCall& call) {
   GraphBuilder builder(version, "CPU:0");
   std::vector<NodeOutput> inputs;
@@ -83,7 +83,9 @@ RunResult RunInSession(Runtime& runtime, int version, const OpCall& call) {
   for (pb::NodeDef& node : *run.graph.mutable_node()) {
     if (node.op() != call.node.op->name()) continue;
     auto& attrs = *node.mutable_attr();
-    const auto is_default = [&](const pb::AttrEntry& attr) { return !call.node.attrs.contains(attr.key()); };
+    const auto is_default = [&](const pb::AttrEntry& attr) {
+      return !call.node.attrs.contains(attr.key());
+    };
     attrs.erase(std::remove_if(attrs.begin(), attrs.end(), is_default), attrs.end());
   }
   return runtime.RunGraph(run, false);
@@ -102,7 +104,9 @@ TEST_CASE("the real kernels refuse all that we say they do, and give the shapes 
     // A kernel that we never rely on to refuse would only crash on wrong input.
     const kernels::ShapeRow& row = *kernels::FindShapeRow(call.node.op->name());
     if (!CanRunAlone(call) || (row.is_lax && !row.strict_within && !IsSound(call))) return false;
-    const RunResult real = runtime.version().starts_with("1.") ? RunInSession(runtime, version, call) : runtime.Run(call);
+    const RunResult real = runtime.version().starts_with("1.")
+                               ? RunInSession(runtime, version, call)
+                               : runtime.Run(call);
     if (real.kind != RunResult::Kind::kOutputs && real.kind != RunResult::Kind::kError) {
       tally.Add("not-run", call.node.op->name(), real.message);
       return false;

@@ -12,7 +12,8 @@ Shapes RequirePlainWindow(const RuleContext& context) {
                   (node.String("padding") == "EXPLICIT" || node.Ints("explicit_paddings").empty());
   for (const std::string_view attr : {"ksize", "strides", "rates"}) {
     const Indices values = node.Ints(attr);
-    is_plain = is_plain && (values.empty() || (values.front() == 1 && values.back() == 1 && std::ranges::min(values) > 0));
+    is_plain = is_plain && (values.empty() || (values.front() == 1 && values.back() == 1 &&
+                                               std::ranges::min(values) > 0));
   }
   if (!is_plain) throw InvalidInput("the window is not a plain one");
   return {};
@@ -27,7 +28,7 @@ std::vector<LaxKernel> LaxKernels() {
       {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", {{"[?,?,?,?]"}}},
       {"MatrixDiagPartV2 MatrixDiagPartV3", {{"? ? []"}}},
       {"Conv3D Dilation2D MaxPool MaxPoolWithArgmax", {{"", RequirePlainWindow}}},
-{"DiagPart Reverse ReverseV2", {{"[?,...]"}}},
+      {"DiagPart Reverse ReverseV2", {{"[?,...]"}}},
       {"Range", {{"[] [] []"}}},
       {"Reshape", {{"? [?]"}}},
 

@@ -166,7 +166,8 @@ KnownTensors ApplySignature(const Signature& signature, const RuleContext& conte
   if (!signature.outputs) return outputs;
   for (int arg = 0; arg < op.output_arg_size() && arg < std::ssize(*signature.outputs); ++arg) {
     const ArgPattern& pattern = (*signature.outputs)[arg];
-    for (int item = 0; item < context.node().TensorCount(op.output_arg(arg)); ++item) {
+    const std::int64_t count = context.node().TensorCount(op.output_arg(arg));
+    for (int item = 0; item < count; ++item) {
       const int source = pattern.copied_input.value_or(input_args);
       if (!pattern.copied_input) {
         outputs.push_back(BuildOutput(pattern, bindings));

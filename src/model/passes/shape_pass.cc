@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -28,6 +29,8 @@ const Rule kShapeMismatch{
 namespace {
 
 constexpr std::size_t kMostShapesListed = 6;
+// Further nodes of the op share one finding.
+constexpr std::size_t kMostProblemsOfAnOp = 20;
 
 constexpr int kNever = std::numeric_limits<int>::max();
 
@@ -81,8 +84,13 @@ class ShapePass : public Pass {
  public:
   explicit ShapePass(const PassContext& context)
       : python_imports_graph_(context.graph().objects.nodes().empty()) {
-    for (const auto& [place, refusal] : FindRefusals(context)) {
+    std::map<std::string_view, std::set<std::string>> problems;
+    for (auto& [place, refusal] : FindRefusals(context)) {
       const auto [body, node] = place;
+      std::set<std::string>& listed = problems[refusal.op];
+      if (listed.size() < kMostProblemsOfAnOp) listed.insert(refusal.problem);
+      if (!listed.contains(refusal.problem))
+        refusal.problem = "is given other shapes that do not fit";
       refusals_[refusal][context.index.SiteOf(body, node)].Add(context.index.TallyOf(body, node));
     }
   }
