@@ -17,7 +17,10 @@ std::vector<ShapeChange> ShapeChanges() {
       {.since = kSince2_4,
        .import_refuses_more = "Conv2DBackpropInput",
        .import_infers_more =
-           "Conv2DBackpropInput DepthwiseConv2dNative DynamicStitch ParallelDynamicStitch"},
+           "Conv2DBackpropInput DepthwiseConv2dNative DynamicStitch ParallelDynamicStitch",
+       .kernel_refuses_more =
+           "All Any EuclideanNorm FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3 LowerBound "
+           "Max MaxPool3DGradGrad Mean Min Prod Sum UnravelIndex UpperBound"},
       {.since = kSince2_9,
        .import_refuses_more = "QuantizeAndDequantizeV4Grad SparseCountSparseOutput SplitV UniqueV2 "
                               "UniqueWithCountsV2",

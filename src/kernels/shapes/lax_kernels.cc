@@ -19,16 +19,22 @@ Shapes RequirePlainWindow(const RuleContext& context) {
   return {};
 }
 
+Shapes RequireFourAxes(const RuleContext& context) {
+  if (context.node().String("data_format").size() != 4)
+    throw InvalidInput("the format is for volumes");
+  return {};
+}
+
 }  // namespace
 
 std::vector<LaxKernel> LaxKernels() {
   return {
       {"All Any EuclideanNorm Max Mean Min Prod ReduceJoin Sum", {{"? []|[?]"}}},
       {"Fill", {{"[?] []"}}},
-      {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", {{"[?,?,?,?]"}}},
+      {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", {{"[?,?,?,?]", RequireFourAxes}}},
       {"MatrixDiagPartV2 MatrixDiagPartV3", {{"? ? []"}}},
-      {"Conv3D Dilation2D MaxPool MaxPoolWithArgmax", {{"", RequirePlainWindow}}},
-      {"DiagPart Reverse ReverseV2", {{"[?,...]"}}},
+      {"AvgPool Dilation2D MaxPool MaxPoolWithArgmax", {{"", RequirePlainWindow}}},
+      {"DiagPart Reverse", {{"[?,...]"}}},
       {"Range", {{"[] [] []"}}},
       {"Reshape", {{"? [?]"}}},
 
@@ -38,6 +44,7 @@ std::vector<LaxKernel> LaxKernels() {
        "SparseFillEmptyRows SparseReduceMaxSparse StringNGrams TensorStridedSliceUpdate"},
       {"BroadcastArgs BroadcastGradientArgs ConcatOffset ExtractGlimpse ExtractGlimpseV2 "
        "RaggedTensorToSparse SparseReduceMax SparseReduceSum SparseReduceSumSparse"},
+      {"Bincount Conv Conv2DBackpropFilter Conv3D ResourceSparseApplyAdagrad ReverseV2"},
       {"FusedBatchNormGradV3 MaxPoolGradGradV2 MaxPoolGradV2 ResourceSparseApplyAdadelta"},
       {"AvgPool3DGrad AvgPoolGrad BlockLSTMGrad BlockLSTMGradV2 Conv3DBackpropFilterV2 "
        "DepthwiseConv2dNativeBackpropFilter DepthwiseConv2dNativeBackpropInput InvGrad "

@@ -67,6 +67,12 @@ Shapes WholeWindowAtImport(const RuleContext& context) {
                                                                          : Shapes{};
 }
 
+// A pool along the depth ignores the other strides.
+Shapes MaxPoolAtRun(const RuleContext& context) {
+  const Shapes outputs = context.AsKernel();
+  return IsPlainWindow(context) ? outputs : Shapes{};
+}
+
 Shapes CheckPooledRank(const RuleContext& context) {
   context.WithRank(0, context.node().String("data_format") == "NCHW_VECT_C" ? 5 : 4);
   return {};
@@ -155,7 +161,7 @@ ShapeRecords NetworkShapes() {
       {"AvgPool Conv2D DepthwiseConv2dNative MaxPoolWithArgmax",
        {"[?,?,?,?] [?,?,?,?]", FittingWindowAtImport}},
       {"AvgPool3D MaxPool3D", {"[?,?,?,?,?]", FittingWindowAtImport}},
-      {"MaxPool", {"", FittingWindowAtImport}},
+      {"MaxPool", {"", FittingWindowAtImport}, {{"", MaxPoolAtRun}}},
       {"Conv3D", {"[?,?,?,?,?] [?,?,?,?,?]", Conv3DAtImport}},
       {"Conv", {"", ConvAtImport}},
       {"Dilation2D", {"[?,?,?,?] [?,?,?]", WholeWindowAtImport}},
