@@ -10,9 +10,9 @@
 #include "base/text.h"
 #include "commands/apply_config.h"
 #include "graph/file/model_writer.h"
-#include "model/advice.h"
-#include "model/answer.h"
 #include "model/strip.h"
+#include "model/summary/advice.h"
+#include "model/summary/answer.h"
 #include "report/sections/model_section.h"
 
 namespace opcompat {
@@ -85,6 +85,18 @@ void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Tar
   }
 }
 
+// A survey lists the dated releases anyway.
+void NoteDatedAdvice(const std::vector<Advice>& advice, Targets& loader, Report& report) {
+  std::vector<std::string> dated;
+  for (const Release& release : loader.releases()) {
+    if (release.is_dated() &&
+        std::ranges::count(advice, release.label, &Advice::first_accepted) > 0) {
+      dated.push_back(release.label);
+    }
+  }
+  if (!dated.empty()) report.notes.push_back(DatedCaveat(dated));
+}
+
 void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader,
                  const std::vector<Target>& targets, Report& report) {
   const Model& model = judge.model();
@@ -119,6 +131,7 @@ void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader
     report.notes.push_back(
         fmt::format("Stripping defaults could not fix {}.", Count(blocking, "fault")));
   }
+  if (!assessment.is_survey) NoteDatedAdvice(advice, loader, report);
   NoteWhatWasNotChecked(model, assessment, loader, report);
 }
 

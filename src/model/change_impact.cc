@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "model/assessment.h"
 #include "model/model_rules.h"
+#include "model/summary/assessment.h"
 
 namespace opcompat {
 

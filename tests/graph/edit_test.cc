@@ -119,7 +119,8 @@ TEST_CASE("a field can be added to the whole file, and an attr removed") {
   const std::vector<ModelEdit> edits{{AttrEntryBytes(graph.main().nodes[0], "k")}};
   const std::vector<ModelAddition> additions{
       {graph.bytes, ParseModelFile("versions { producer: 7 }", "v").bytes}};
-  CHECK(ApplyEdits(std::move(model), edits, additions).bytes ==
+  const ModelFile edited = ApplyEdits(std::move(model), edits, additions);
+  CHECK(edited.bytes ==
         ParseModelFile(
             "node { name: 'a' op: 'A' } node { name: 'b' op: 'B' } versions { producer: 7 }", "m")
             .bytes);
@@ -133,7 +134,8 @@ TEST_CASE("a change inside a replaced part is refused, not lost") {
     std::vector<ModelAddition> additions;
     if (adds) additions.push_back({node.bytes, kUnknownField});
     if (!adds) edits.push_back({node.name, {"c"}});
-    CHECK_THROWS_AS(ApplyEdits(std::move(model), edits, additions), std::logic_error);
+    const auto apply = [&] { ApplyEdits(std::move(model), edits, additions); };
+    CHECK_THROWS_AS(apply(), std::logic_error);
   }
 }
 

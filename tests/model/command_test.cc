@@ -202,6 +202,12 @@ TEST_CASE("an unknown op gets its package or its twin") {
   CHECK_LACKS(finding("Mine"), "belongs to");
 }
 
+TEST_CASE("advice to move to a dated release says that it is dated") {
+  const TempFolder folder;
+  const std::string model = folder.Write("g.pbtxt", Applying("Xlog1py", 2));
+  CHECK_CONTAINS(RunOpcompat({"model", model, "--against", "tf:1.14"}).output, "tf:2.2.0 is dated");
+}
+
 TEST_CASE("the guessed producer is a release that loads the graph") {
   const TempFolder folder;
   const auto producer = [&](const std::string& graph) {

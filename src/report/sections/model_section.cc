@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "model/answer.h"
+#include "model/summary/answer.h"
 
 namespace opcompat {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "model/advice.h"
-#include "model/assessment.h"
 #include "model/strip.h"
+#include "model/summary/advice.h"
+#include "model/summary/assessment.h"
 #include "report/report.h"
 
 namespace opcompat {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/survey.h"
+#include "model/summary/survey.h"
 
 namespace opcompat {
 

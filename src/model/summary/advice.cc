@@ -1,4 +1,4 @@
-#include "model/advice.h"
+#include "model/summary/advice.h"
 
 #include <fmt/format.h>
 

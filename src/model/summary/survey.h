@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/assessment.h"
+#include "model/summary/assessment.h"
 
 namespace opcompat {
 

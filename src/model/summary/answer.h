@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "model/survey.h"
+#include "model/summary/survey.h"
 
 // Sums up an assessment in the few words that a report opens with.
 namespace opcompat {

@@ -1,4 +1,4 @@
-#include "model/assessment.h"
+#include "model/summary/assessment.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "model/answer.h"
+#include "model/summary/answer.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "model/survey.h"
+#include "model/summary/survey.h"
 
 #include <fmt/format.h>
 
