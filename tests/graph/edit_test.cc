@@ -106,9 +106,9 @@ TEST_CASE("edits give the message that the same changes give to a parsed one") {
     }
     std::ranges::shuffle(changes.edits, random);
     std::ranges::shuffle(changes.additions, random);
+    const ModelFile edited = ApplyEdits(std::move(model), changes.edits, changes.additions);
     pb::SavedModel actual;
-    REQUIRE(actual.ParseFromString(
-        ApplyEdits(std::move(model), changes.edits, changes.additions).bytes));
+    REQUIRE(actual.ParseFromString(edited.bytes));
     REQUIRE(google::protobuf::util::MessageDifferencer::Equals(actual, expected));
   }
 }
