@@ -5,6 +5,7 @@
 #include "kernels/kernels.h"
 #include "policy/all_rules.h"
 #include "policy/config_table.h"
+#include "policy/inputs_config.h"
 
 namespace opcompat {
 namespace {
@@ -68,6 +69,13 @@ Config ParseConfig(std::string_view bytes, const std::string& label, const std::
   ReadCppSettings(top.Table("cpp"), config);
   ReadCoverageSettings(top.Table("coverage"), config);
   config.behaves_as = ReadReferences(top.Table("behaves_as"));
+  const ConfigTable inputs = top.Table("inputs");
+  config.stated_inputs = ReadStatedInputs(inputs);
+  for (const auto& [op, stated] : config.stated_inputs) {
+    if (config.behaves_as.contains(op))
+      throw inputs.ErrorAtKey(op,
+                              op + " is in [behaves_as], and gets the inputs of that reference");
+  }
   top.RefuseUnknownKeys();
   return config;
 }

@@ -10,6 +10,7 @@
 #include "coverage/name_table.h"
 #include "policy/waiver.h"
 #include "registry/finding.h"
+#include "verify/stated_inputs.h"
 
 namespace opcompat {
 
@@ -37,6 +38,8 @@ struct Config {
   NameTable names{};
   // Maps a custom op to the op whose reference kernel it must agree with.
   std::map<std::string, std::string> behaves_as{};
+  // The [inputs] table, by op.
+  std::map<std::string, StatedInputs> stated_inputs{};
 };
 
 // Parses a config file, which may come from an earlier revision. Relative paths in it are resolved

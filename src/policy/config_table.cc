@@ -136,6 +136,28 @@ std::optional<std::chrono::year_month_day> ConfigTable::Date(std::string_view ke
   return std::chrono::year(date->year) / date->month / date->day;
 }
 
+std::vector<ConfigTable::Scalar> ConfigTable::Scalars(std::string_view key) const {
+  const auto read = [&](const toml::node& node) -> Scalar {
+    if (const auto flag = node.value_exact<bool>()) return *flag;
+    if (const auto whole = node.value_exact<std::int64_t>()) return *whole;
+    if (const auto real = node.value_exact<double>()) return *real;
+    if (const auto text = node.value_exact<std::string>()) return *text;
+    throw ErrorAtKey(
+        key, fmt::format("'{}' takes a number, a string, true or false, or a list of those", key));
+  };
+  const toml::node* node = state_->Ask(key);
+  if (node == nullptr) return {};
+  if (!node->is_array()) return {read(*node)};
+  std::vector<Scalar> scalars;
+  for (const toml::node& item : *node->as_array()) scalars.push_back(read(item));
+  return scalars;
+}
+
+bool ConfigTable::IsList(std::string_view key) const {
+  const toml::node* node = state_->Ask(key);
+  return node != nullptr && node->is_array();
+}
+
 std::string ConfigTable::ResolvePath(std::string_view key, const std::string& written) const {
   const std::filesystem::path folder = state_->document->folder;
   std::filesystem::path path = (folder / written).lexically_normal();

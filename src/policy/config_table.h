@@ -1,10 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "base/error.h"
@@ -25,6 +27,11 @@ class ConfigTable {
   // Accepts either a list of strings or a single string.
   std::vector<std::string> Strings(std::string_view key) const;
   std::optional<std::chrono::year_month_day> Date(std::string_view key) const;
+
+  using Scalar = std::variant<bool, std::int64_t, double, std::string>;
+  // Accepts either a list of such values or a single one. IsList tells the two apart.
+  std::vector<Scalar> Scalars(std::string_view key) const;
+  bool IsList(std::string_view key) const;
 
   // Return paths that can be opened from the working folder. An untrusted pull request can edit the
   // file, so a path that would load a library or read standard input is an error.

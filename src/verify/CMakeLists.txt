@@ -1,1 +1,1 @@
-opcompat_library(verify opcompat::runtime Boost::headers)
+opcompat_library(verify opcompat::source opcompat::runtime Boost::headers)

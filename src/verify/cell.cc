@@ -19,7 +19,7 @@ std::string_view CellStatusName(CellStatus status) {
 }
 
 std::string_view CellBasisName(CellBasis basis) {
-  constexpr std::array kNames{"", "judge", "law", "recorded", "cross-dtype"};
+  constexpr std::array kNames{"", "judge", "law", "recorded", "cross-dtype", "unoptimized"};
   return kNames.at(static_cast<std::size_t>(basis));
 }
 

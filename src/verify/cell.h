@@ -8,6 +8,7 @@
 
 #include "proto/values.pb.h"
 #include "registry/finding.h"
+#include "verify/mode.h"
 
 namespace opcompat {
 
@@ -17,9 +18,9 @@ enum class CellStatus { kPass, kFail, kNoKernel, kUntested };
 std::string_view CellStatusName(CellStatus status);
 
 // What a cell's results were compared with.
-enum class CellBasis { kNone, kJudge, kLaw, kRecorded, kCrossDtype };
+enum class CellBasis { kNone, kJudge, kLaw, kRecorded, kCrossDtype, kUnoptimized };
 
-// "judge", "law", "recorded" or "cross-dtype"; "" if nothing was compared.
+// "judge", "law", "recorded", "cross-dtype" or "unoptimized"; "" if nothing was compared.
 std::string_view CellBasisName(CellBasis basis);
 
 // The result for one op with one dtype for one of its type attrs.
@@ -34,6 +35,14 @@ struct Cell {
   // Why it did not pass; for a pass, any remarks.
   std::string reason{};
   CellBasis basis = CellBasis::kNone;
+  // Set for a real runtime.
+  std::optional<Mode> mode{};
+  // True if a kernel ran, even if its results could be compared with nothing.
+  bool has_run = false;
+  // True if only some of its cases were run, to save time.
+  bool is_sampled = false;
+  // True if the op's shape function was compared with the outputs in this dtype.
+  bool has_shape_check = false;
 };
 
 // Of recorded cases.
@@ -44,6 +53,8 @@ struct CaseTally {
 struct Verification {
   std::vector<Cell> cells{};
   Findings findings{};
+  // For one op: the largest change from the baseline, in ULP.
+  double size_of_change = 0;
 };
 
 }  // namespace opcompat

@@ -11,66 +11,84 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "kernels/inputs/cases.h"
-#include "kernels/inputs/common_cases.h"
-#include "kernels/judge/judge.h"
-#include "registry/op_def.h"
-#include "verify/compare/fault.h"
 #include "verify/compare/recorded_tolerance.h"
-#include "verify/generated/plan.h"
+#include "verify/compare/shape_function.h"
 #include "verify/rules.h"
 
 namespace opcompat {
 namespace {
 
-// With no op, attr or dtype yet.
-Cell RunRecorded(const RecordedCase& recorded, std::string_view reference, const OpCall& call,
-                 Backend& backend) {
-  const Outcome outcome = backend.Run(call);
-  const auto failed = [](std::string reason) {
-    return Cell{.status = CellStatus::kFail, .reason = std::move(reason)};
-  };
-  if (outcome.kind == Outcome::Kind::kNoKernel) {
-    return {.status = CellStatus::kNoKernel, .reason = outcome.message};
-  }
-  if (outcome.kind == Outcome::Kind::kRefused && recorded.error)
-    return {.status = CellStatus::kPass};
-  if (outcome.kind != Outcome::Kind::kOutputs) return failed(outcome.message);
-  if (recorded.error)
-    return failed("it gives a result where it must fail with: " + *recorded.error);
-  // Equal results need no tolerance, and the judge is slow on large inputs.
-  if (outcome.outputs == recorded.outputs) return {.status = CellStatus::kPass, .max_ulp = 0};
-  const OutcomeCheck check =
-      CheckOutcome(call, outcome, ExpectRecorded(reference, call, recorded.outputs), "recorded");
-  Cell cell = check.fault ? failed(check.fault->what) : Cell{.status = CellStatus::kPass};
-  cell.max_ulp = check.comparison.max_ulp;
-  return cell;
+// The run of one recorded case.
+struct Replayed {
+  // It has no attr yet.
+  Cell cell{};
+  std::optional<OpCall> call{};
+  std::vector<Tensor> outputs{};
+  // Set if it failed.
+  const Rule* rule = nullptr;
+};
+
+const Rule& RuleOfFailure(const Fault& fault) {
+  if (fault.StoppedTheBackend()) return kKernelCrashes;
+  return fault.kind == Fault::Kind::kRefusal ? kKernelRefuses : kKernelWrong;
 }
 
-// One for each type attr of the case; one in all if it has none.
-std::vector<Cell> CellsOf(const RecordedCase& recorded, const Registry& registry, Backend& backend,
-                          const VerifyOptions& options) {
-  const OpEntry* op = registry.Find(recorded.op);
-  Cell cell{.reason = fmt::format("{} has no such op", registry.label())};
-  const std::optional<OpCall> call =
-      op != nullptr ? std::optional(CallOf(recorded, *op->def)) : std::nullopt;
-  const bool needs_vetting = call && options.reason_not_to_run && !judge::Knows(recorded.op);
-  if (const auto reason = needs_vetting ? options.reason_not_to_run(*op) : std::nullopt) {
-    cell.reason = "the op is not run: " + *reason;
-  } else if (call) {
-    cell = RunRecorded(recorded, options.ReferenceOf(recorded.op), *call, backend);
-  }
-  cell.op = recorded.op;
-  if (cell.status == CellStatus::kPass || cell.status == CellStatus::kFail)
-    cell.basis = CellBasis::kRecorded;
+std::optional<std::string> FindReasonToSkip(const RecordedCase& recorded, const OpEntry& op,
+                                            const VerifyOptions& options) {
+  if (recorded.error && options.mode == Mode::kXla) return "XLA need not refuse invalid input";
+  if (!options.reason_not_to_run || judge::Knows(recorded.op)) return std::nullopt;
+  const std::optional<std::string> reason = options.reason_not_to_run(op);
+  return reason ? std::optional("the op is not run: " + *reason) : std::nullopt;
+}
+
+Replayed ReplayCase(const RecordedCase& recorded, const Registry& registry, Backend& backend,
+                    const VerifyOptions& options) {
+  Replayed run{.cell = {.op = recorded.op}};
+  Cell& cell = run.cell;
   if (!recorded.inputs.empty()) cell.dtype = recorded.inputs[0].dtype;
+  const OpEntry* op = registry.Find(recorded.op);
+  if (op == nullptr) {
+    cell.reason = fmt::format("{} has no such op", registry.label());
+    return run;
+  }
+  const OpCall& call = run.call.emplace(CallOf(recorded, *op->def));
+  if (auto reason = FindReasonToSkip(recorded, *op, options)) {
+    cell.reason = *std::move(reason);
+    return run;
+  }
+  Outcome outcome = options.mode == Mode::kGraph && inputs::FitsOpDef(call)
+                        ? backend.RunGraphs(std::vector{CallGraph{call}}, true)
+                        : backend.Run(call);
+  if (outcome.kind == Outcome::Kind::kNoKernel) {
+    cell.status = CellStatus::kNoKernel;
+    cell.reason = outcome.message;
+    return run;
+  }
+  const OutcomeCheck check =
+      CompareWithRecord(recorded, options.ReferenceOf(recorded.op), call, outcome);
+  cell.has_run = true;
+  cell.basis = CellBasis::kRecorded;
+  cell.status = check.fault ? CellStatus::kFail : CellStatus::kPass;
+  if (!recorded.error && !outcome.outputs.empty()) cell.max_ulp = check.comparison.max_ulp;
+  if (check.fault) {
+    cell.reason = check.fault->what;
+    run.rule = &RuleOfFailure(*check.fault);
+  } else {
+    run.outputs = std::move(outcome.outputs);
+  }
+  return run;
+}
+
+// Returns a cell for each type attr of the case, or one in all if it has none.
+std::vector<Cell> CellsOf(const Replayed& run) {
   std::vector<Cell> cells;
-  for (const auto& [name, value] : call ? call->node.attrs : AttrMap{}) {
+  for (const auto& [name, value] : run.call ? run.call->node.attrs : AttrMap{}) {
     if (value.value_case() != pb::AttrValue::kType) continue;
-    cells.push_back(cell);
+    cells.push_back(run.cell);
     cells.back().attr = name;
     cells.back().dtype = value.type();
   }
-  return cells.empty() ? std::vector{cell} : cells;
+  return cells.empty() ? std::vector{run.cell} : cells;
 }
 
 // A failure outweighs a case that could not run, and that a pass.
@@ -78,110 +96,90 @@ void MergeInto(Cell& all, const Cell& one) {
   const auto weight = [](CellStatus status) {
     return status == CellStatus::kFail ? 2 : status == CellStatus::kPass ? 0 : 1;
   };
-  const std::optional<double> max_ulp = std::max(all.max_ulp, one.max_ulp);
+  const Cell before = all;
   if (weight(one.status) > weight(all.status)) all = one;
-  all.max_ulp = max_ulp;
+  all.max_ulp = std::max(before.max_ulp, one.max_ulp);
+  all.has_run = before.has_run || one.has_run;
+  all.has_shape_check = before.has_shape_check || one.has_shape_check;
 }
 
-// The tolerance for recorded cases ignores conditioning, and is only 2 ULP in narrow dtypes.
-bool IsWellConditioned(const judge::Element& element) {
-  return element.HasOneRightValue() && element.size <= 4 * judge::Magnitude(element.value);
-}
+// Returns the findings of one op. `positions` are those of its cases.
+Findings FindingsOfOp(const std::vector<std::size_t>& positions,
+                      const std::vector<RecordedCase>& cases, std::vector<Replayed>& runs,
+                      Backend& backend, const VerifyOptions& options) {
+  const auto replay_of = [&](std::size_t n) {
+    return fmt::format("opcompat verify --op {} --cases {}{}", ShellQuote(cases[n].op),
+                       ShellQuote(cases[n].location.path), options.replay_arguments);
+  };
+  Findings findings;
+  for (const Rule* rule : {&kKernelWrong, &kKernelCrashes, &kKernelRefuses}) {
+    std::vector<std::size_t> failed = positions;
+    std::erase_if(failed, [&](std::size_t n) { return runs[n].rule != rule; });
+    if (failed.empty()) continue;
+    const std::size_t first = failed.front();
+    const std::string_view verb = rule == &kKernelWrong     ? "fails"
+                                  : rule == &kKernelCrashes ? "crashes on"
+                                                            : "refuses";
+    Finding& finding = findings.emplace_back(MakeFinding(
+        *rule, cases[first].op, "",
+        fmt::format("{} {}", verb, Count(failed.size(), "recorded case")), cases[first].location));
+    // The user has said that the case must work.
+    finding.severity = Severity::kError;
+    finding.fix = "Fix the kernel, or the case.";
+    finding.details = {{"this case", runs[first].cell.reason}, {"replay", replay_of(first)}};
+  }
 
-bool HasSubnormal(const judge::Array& output) {
-  const judge::FloatFormat* format = judge::FloatFormatOf(output.dtype);
-  return format != nullptr &&
-         std::ranges::any_of(output.elements, [&](const judge::Element& element) {
-           return element.bound != judge::Bound::kCopied &&
-                  format->IsSubnormal(format->Round(element.real()));
-         });
-}
-
-std::optional<RecordedCase> AsRecorded(std::string_view reference, inputs::Case given) {
-  // With larger tensors, the cases of all ops would not fit in one file that can be read back.
-  const auto is_large = [](const Tensor& input) { return input.size() >= inputs::kBeyondHalf / 2; };
-  if (given.is_sweep || std::ranges::any_of(given.call.inputs, is_large)) return std::nullopt;
-  judge::Expectation expectation = judge::Judge(reference, given.call);
-  if (expectation.kind == judge::Expectation::Kind::kUnspecified) return std::nullopt;
-  if (given.is_elementwise) {
-    judge::Array& output = expectation.outputs.at(0);
-    for (judge::Element& element : output.elements) {
-      if (HasSubnormal({output.dtype, {}, {element}})) element = judge::Unspecified();
-    }
-    inputs::KeepElements(given.call, output, IsWellConditioned);
-    expectation = judge::Judge(reference, given.call);
-    if (expectation.outputs.at(0).elements.empty()) return std::nullopt;
+  ShapeFunctionCheck shapes(backend, nullptr);
+  for (const std::size_t n : positions) {
+    if (runs[n].outputs.empty()) continue;
+    shapes.Add(runs[n].call.value(), runs[n].outputs);
+    runs[n].cell.has_shape_check = shapes.has_compared();
+    if (!shapes.worst_fault()) continue;
+    findings.push_back(
+        ShapeFunctionFinding(*shapes.worst_fault(), cases[n].location, replay_of(n)));
+    break;
   }
-  RecordedCase recorded = CaseOf(given.call);
-  if (expectation.kind == judge::Expectation::Kind::kInvalid) {
-    recorded.error = expectation.reason;
-    return recorded;
-  }
-  for (const judge::Array& output : expectation.outputs) {
-    if (!std::ranges::all_of(output.elements, &judge::Element::HasOneRightValue) ||
-        HasSubnormal(output)) {
-      return std::nullopt;
-    }
-    recorded.outputs.push_back(judge::TensorOf(output));
-  }
-  return recorded;
+  return findings;
 }
 
 }  // namespace
 
-Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
-                   Backend& backend, const VerifyOptions& options) {
-  std::vector<std::vector<Cell>> results(cases.size());
-  ParallelFor(cases.size(),
-              [&](std::size_t n) { results[n] = CellsOf(cases[n], registry, backend, options); });
+OutcomeCheck CompareWithRecord(const RecordedCase& recorded, std::string_view reference,
+                               const OpCall& call, const Outcome& outcome) {
+  if (recorded.error) {
+    return CheckOutcome(call, outcome,
+                        {.kind = judge::Expectation::Kind::kInvalid,
+                         .reason = "it must fail with: " + *recorded.error});
+  }
+  if (outcome.kind != Outcome::Kind::kOutputs) return CheckOutcome(call, outcome, {});
+  // Equal results need no tolerance, and the judge is slow on large inputs.
+  if (outcome.outputs == recorded.outputs) return {};
+  return CheckOutcome(call, outcome, ExpectRecorded(reference, call, recorded.outputs), "recorded");
+}
 
-  Replay replay;
+Verification ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
+                         Backend& backend, const VerifyOptions& options, CaseTally& tally) {
+  std::vector<Replayed> runs(cases.size());
+  ParallelFor(cases.size(),
+              [&](std::size_t n) { runs[n] = ReplayCase(cases[n], registry, backend, options); });
+
+  Verification verification;
+  std::map<std::string_view, std::vector<std::size_t>> positions_of_op;
+  for (std::size_t n = 0; n < cases.size(); ++n) positions_of_op[cases[n].op].push_back(n);
+  for (const auto& [op, positions] : positions_of_op)
+    Append(verification.findings, FindingsOfOp(positions, cases, runs, backend, options));
+
   std::map<std::tuple<std::string, std::string, pb::DataType>, Cell> cells;
-  std::map<std::string, std::vector<std::size_t>> failures;
-  for (std::size_t n = 0; n < cases.size(); ++n) {
-    const CellStatus status = results[n].front().status;
-    CaseTally& tally = replay.tally;
+  for (const Replayed& run : runs) {
+    const CellStatus status = run.cell.status;
     ++(status == CellStatus::kPass   ? tally.passed
        : status == CellStatus::kFail ? tally.failed
                                      : tally.untested);
-    if (status == CellStatus::kFail) failures[cases[n].op].push_back(n);
-    for (const Cell& cell : results[n]) {
+    for (const Cell& cell : CellsOf(run))
       MergeInto(cells.try_emplace({cell.op, cell.attr, cell.dtype}, cell).first->second, cell);
-    }
   }
-  for (auto& [key, cell] : cells) replay.verification.cells.push_back(std::move(cell));
-  for (const auto& [op, failed] : failures) {
-    const Location& location = cases[failed.front()].location;
-    Finding finding = MakeFinding(kKernelWrong, op, "",
-                                  "fails " + Count(failed.size(), "recorded case"), location);
-    finding.fix = "Fix the kernel, or the case.";
-    finding.details = {
-        {"this case", results[failed.front()].front().reason},
-        {"replay", fmt::format("opcompat verify --op {} --cases {}{}", ShellQuote(op),
-                               ShellQuote(location.path), options.replay_arguments)}};
-    replay.verification.findings.push_back(std::move(finding));
-  }
-  return replay;
-}
-
-std::string EmitCases(const Registry& registry, const VerifyOptions& options) {
-  std::vector<std::string> texts(registry.ops().size());
-  ParallelFor(texts.size(), [&](std::size_t op) {
-    ReferenceBackend kernels;
-    const Plan plan = PlanFor(registry.ops()[op], kernels, options);
-    for (const Job& job : plan.jobs) {
-      for (inputs::Case& given : inputs::MakeCases(plan.reference, job.node, options.seed)) {
-        const std::optional<RecordedCase> recorded = AsRecorded(plan.reference, std::move(given));
-        if (!recorded) continue;
-        // Where terms cancel, a correct kernel can miss the tolerance for recorded cases. Our own
-        // kernels show which cases those are.
-        const Cell fair =
-            RunRecorded(*recorded, plan.reference, CallOf(*recorded, *plan.op->def), kernels);
-        if (fair.status != CellStatus::kFail) texts[op] += FormatCase(*recorded);
-      }
-    }
-  });
-  return Join(texts, "");
+  for (auto& [key, cell] : cells) verification.cells.push_back(std::move(cell));
+  return verification;
 }
 
 }  // namespace opcompat

@@ -1,26 +1,24 @@
 #pragma once
 
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "kernels/case_file.h"
+#include "verify/compare/fault.h"
 #include "verify/verify.h"
 
-// Case files: running those that were recorded elsewhere, and writing our own.
+// Runs the cases of a case file.
 namespace opcompat {
 
-struct Replay {
-  CaseTally tally{};
-  // A cell for each op and dtype that the cases use, and a finding for each op that fails.
-  Verification verification{};
-};
+// Compares by the rule for recorded cases, and adds each case to `tally`. The selection and the
+// seed do not count. Returns a cell for each op and dtype that the cases use, and a finding for
+// each way in which an op fails.
+Verification ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
+                         Backend& backend, const VerifyOptions& options, CaseTally& tally);
 
-// Compares by the rule for recorded cases. The selection and the seed do not count.
-Replay ReplayCases(const std::vector<RecordedCase>& cases, const Registry& registry,
-                   Backend& backend, const VerifyOptions& options);
-
-// The text of a case file with the selected cases and the judge's results. It has only what the
-// rule for recorded cases can fairly ask of any backend, and no sweeps.
-std::string EmitCases(const Registry& registry, const VerifyOptions& options);
+// Compares the outcome of `call` with the case that it came from. `reference` is the op whose
+// tolerance applies.
+OutcomeCheck CompareWithRecord(const RecordedCase& recorded, std::string_view reference,
+                               const OpCall& call, const Outcome& outcome);
 
 }  // namespace opcompat

@@ -6,8 +6,9 @@ namespace opcompat {
 
 RuleList VerifyRules() {
   static constexpr std::array kRules{
-      &kKernelWrong, &kKernelCrashes,  &kKernelRefuses,   &kKernelAcceptsInvalid, &kOutputMismatch,
-      &kClaimFalse,  &kDtypeUndefined, &kOldGraphDiffers, &kSuccessorDiffers,     &kResultChanged};
+      &kKernelWrong,        &kKernelCrashes,    &kKernelRefuses, &kKernelAcceptsInvalid,
+      &kShapeFunctionWrong, &kOutputMismatch,   &kClaimFalse,    &kDtypeUndefined,
+      &kOldGraphDiffers,    &kSuccessorDiffers, &kResultChanged};
   return kRules;
 }
 

@@ -9,7 +9,8 @@ inline constexpr Rule kKernelWrong{
     .severity = Severity::kError,
     .why =
         "A kernel computes a wrong result. In a runtime, it is only a warning if the result is "
-        "merely inaccurate, or if it is within its bound but depends on the tensor's length.",
+        "merely inaccurate, or if it is within its bound but depends on the tensor's length. "
+        "In the graph mode, the graph optimizer changes a result.",
     .example = "Round on int32 gives 0 for 7.",
     .fix = "Fix the kernel, or do not register it for that dtype.",
 };
@@ -17,7 +18,9 @@ inline constexpr Rule kKernelWrong{
 inline constexpr Rule kKernelCrashes{
     .id = "kernel-crashes",
     .severity = Severity::kError,
-    .why = "A kernel ends its process, or does not return.",
+    .why =
+        "A kernel ends its process, or does not return. An abort on inputs that were only guessed "
+        "is a warning.",
     .example = "An integer division by zero raises SIGFPE.",
     .fix = "Check the inputs in the kernel, and return an error for those that it cannot take.",
 };
@@ -27,8 +30,9 @@ inline constexpr Rule kKernelRefuses{
     .severity = Severity::kWarning,
     .why =
         "A kernel is registered for a dtype, and fails on all or most valid inputs. Where it fails "
-        "only "
-        "on some, such as one layout, this is an info.",
+        "only on some, such as one layout, this is an info. Where it fails on a recorded case, it "
+        "is "
+        "an error.",
     .example = "Tile is registered for every dtype, and returns an error for uint16.",
     .fix = "Implement the dtype, or narrow the registration.",
 };
@@ -39,6 +43,19 @@ inline constexpr Rule kKernelAcceptsInvalid{
     .why = "A kernel returns a result for inputs that have none, so a graph's mistake goes unseen.",
     .example = "Gather returns zeros for an index that is out of range.",
     .fix = "Check the inputs in the kernel.",
+};
+
+inline constexpr Rule kShapeFunctionWrong{
+    .id = "shape-function-wrong",
+    .severity = Severity::kError,
+    .why =
+        "An op's shape function promises a shape that its kernel does not give. Optimizers and "
+        "compilers build on that promise. It is a warning if the shape function only refuses "
+        "inputs "
+        "that are valid, since the op then runs eagerly but cannot be put in a graph.",
+    .example = "A pooling op declares UnchangedShape, and halves the size of its input.",
+    .fix =
+        "Make the shape function agree with the kernel. Leave a size unknown if it cannot know it.",
 };
 
 inline constexpr Rule kOutputMismatch{

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "verify/generated/fault_findings.h"
 #include "verify/generated/job.h"
 #include "verify/generated/plan.h"
+#include "verify/rules.h"
 
 namespace opcompat {
 
@@ -46,10 +48,19 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
               [&](std::size_t n) { ReportResults(plans[n], results[n], backend, options); });
 
   Verification all;
+  std::map<std::string, double> sizes_of_change;
   for (Plan& plan : plans) {
+    sizes_of_change[plan.op->name()] = plan.verification.size_of_change;
     std::ranges::move(plan.verification.cells, std::back_inserter(all.cells));
     Append(all.findings, std::move(plan.verification.findings));
   }
+  const auto changes =
+      std::stable_partition(all.findings.begin(), all.findings.end(),
+                            [](const Finding& finding) { return finding.rule != &kResultChanged; });
+  std::ranges::stable_sort(changes, all.findings.end(), std::greater(),
+                           [&](const Finding& finding) {
+                             return std::pair(!finding.is_minor, sizes_of_change[finding.op]);
+                           });
   // Put the `kernel-missing` findings last: there are many of them, and they matter least.
   std::stable_partition(all.findings.begin(), all.findings.end(),
                         [](const Finding& finding) { return finding.rule != &kKernelMissing; });

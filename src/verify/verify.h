@@ -11,7 +11,9 @@
 #include "registry/registry.h"
 #include "verify/backend.h"
 #include "verify/cell.h"
+#include "verify/mode.h"
 #include "verify/selection.h"
+#include "verify/stated_inputs.h"
 
 namespace opcompat {
 
@@ -20,9 +22,13 @@ struct VerifyOptions {
   // Everything, if it is empty.
   Selection selection{};
   std::uint32_t seed = 0;
+  // How the backend runs its ops, and the type of device that it runs them on.
+  Mode mode = Mode::kPlain;
+  std::string device = "CPU";
   // For kernels that must be flawless, as ours: every fault is an error, however slight.
   bool is_strict = false;
-  // Adds the checks that take minutes: sums that are long enough for float, and more lone values.
+  // Adds the checks that take minutes: sums that are long enough for float, more lone values, and
+  // all cases in the modes that otherwise take a sample.
   bool is_thorough = false;
   // Earlier signatures, whose nodes must still compute the same.
   const History* history = nullptr;
@@ -32,6 +38,8 @@ struct VerifyOptions {
   Backend* baseline = nullptr;
   // For an op of the user's, the op whose meaning it shares.
   std::map<std::string, std::string> references{};
+  // What the config says about the inputs of ops that the judge does not know.
+  std::map<std::string, StatedInputs> stated_inputs{};
   // For an op that the judge does not know. It gets the op's cells, each `no-kernel` or `untested`,
   // may settle them and add findings, and is called from several threads.
   std::function<void(const OpEntry&, Verification&)> cross_dtype_check{};

@@ -1,5 +1,5 @@
 # Libraries for the worker to load. Like the worker, they have no sanitizer.
-foreach(name IN ITEMS custom_ops fake_tensorflow)
+foreach(name IN ITEMS custom_ops fake_tensorflow host_device)
   add_library(${name} MODULE "${CMAKE_CURRENT_LIST_DIR}/fixtures/${name}.cc")
   set_target_properties(${name} PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

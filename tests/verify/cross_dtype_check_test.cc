@@ -25,6 +25,18 @@ Registry CustomOps(const std::string& more = "") {
   return ParseRegistry("op { " + (kCustomOp + more) + " }");
 }
 
+Registry CustomOpsIn(const std::string& dtypes) {
+  std::string op = kCustomOp;
+  const std::size_t start = op.find('[') + 1;
+  return ParseRegistry("op { " + op.replace(start, op.find(']') - start, dtypes) + " }");
+}
+
+long double Wrapped(pb::DataType dtype, long double value) {
+  const auto [lowest, highest] = judge::IntegerRangeOf(dtype);
+  const long double period = highest - lowest + 1, whole = std::trunc(value);
+  return whole - period * std::floor((whole - lowest) / period);
+}
+
 Outcome Apply(const Formula& formula, const Tensor& input) {
   Reals values;
   for (std::int64_t n = 0; n < input.size(); ++n) values.push_back(judge::Load(input, n).real());
@@ -58,18 +70,19 @@ Reals RunningSum(pb::DataType /*dtype*/, Reals values) {
 }
 
 Verification CheckAcrossDtypes(PlantedBackend backend, Backend* baseline = nullptr,
-                               const Registry& hosted = CustomOps()) {
+                               const Registry& hosted = CustomOps(),
+                               const Registry& tested = CustomOps()) {
   VerifyOptions options{.baseline = baseline};
   CoverUnknownOps(backend, hosted, {}, options);
-  return Verify(CustomOps(), backend, options);
+  return Verify(tested, backend, options);
 }
 
 TEST_CASE("cross-dtype check: dtypes that agree pass, and say which check that was") {
   const Verification result = CheckAcrossDtypes(Computing(SineButIn(pb::DT_INVALID)));
   CHECK(result.findings.empty());
   CHECK(CellOf(result, "Custom", pb::DT_HALF).status == CellStatus::kPass);
-  CHECK(CellOf(result, "Custom", pb::DT_HALF).reason ==
-        "cross-dtype check: agrees with its elements one at a time and double");
+  CHECK(CellOf(result, "Custom", pb::DT_HALF).basis == CellBasis::kCrossDtype);
+  CHECK(CellOf(result, "Custom", pb::DT_HALF).reason == "cross-dtype check: agrees with double");
 }
 
 TEST_CASE("cross-dtype check: the odd dtype is blamed, even if it is the widest") {
@@ -112,7 +125,7 @@ TEST_CASE("cross-dtype check: an op that is not elementwise is compared as a who
   const Verification right = CheckAcrossDtypes(Computing(RunningSum));
   CHECK(right.findings.empty());
   CHECK(CellOf(right, "Custom", pb::DT_FLOAT).reason == "cross-dtype check: agrees with double");
-  CHECK(CellOf(right, "Custom", pb::DT_DOUBLE).status == CellStatus::kUntested);
+  CHECK_CONTAINS(CellOf(right, "Custom", pb::DT_DOUBLE).reason, "agrees with float");
 
   const Verification wrong =
       CheckAcrossDtypes(Computing([](pb::DataType dtype, const Reals& values) {
@@ -163,6 +176,63 @@ TEST_CASE("cross-dtype check: invalid inputs that one dtype lets through accuse 
     return Outcome{Outcome::Kind::kRefused, {}, "bad shape " + DescribeShape(input.shape)};
   }));
   CHECK(result.findings.empty());
+}
+
+TEST_CASE("cross-dtype check: what one dtype accepts and the others refuse accuses none of them") {
+  const Verification result = CheckAcrossDtypes(PlantedBackend([](const OpCall& call, const auto&) {
+    if (call.inputs[0].dtype == pb::DT_FLOAT) return Outcome{.outputs = call.inputs};
+    return Outcome{Outcome::Kind::kRefused, {}, "the input must be an image"};
+  }));
+  CHECK(result.findings.empty());
+  for (const Cell& cell : result.cells) CHECK(cell.status == CellStatus::kUntested);
+}
+
+TEST_CASE("cross-dtype check: integers are compared with floats where the results are whole") {
+  const Registry ops = CustomOpsIn("DT_FLOAT, DT_DOUBLE, DT_INT8, DT_UINT8, DT_INT64");
+  const auto check = [&](const std::function<long double(pb::DataType, long double)>& function) {
+    return CheckAcrossDtypes(Computing(Each([=](pb::DataType dtype, long double x) {
+                               const long double result = function(dtype, x);
+                               return IsPlainInteger(dtype) ? Wrapped(dtype, result) : result;
+                             })),
+                             nullptr, ops, ops);
+  };
+  const Verification wrong =
+      check([](pb::DataType dtype, long double x) { return dtype == pb::DT_INT64 ? 3 * x : 2 * x; });
+  REQUIRE(KeysOf(wrong) == Keys{"error kernel-wrong Custom"});
+  CHECK(wrong.findings[0].values == Keys{"DT_INT64"});
+  CHECK(CellOf(wrong, "Custom", pb::DT_INT8).status == CellStatus::kPass);
+
+  // Integers truncate a half, and wrap a result that does not fit.
+  CHECK(check([](pb::DataType, long double x) { return x / 2; }).findings.empty());
+  CHECK(check([](pb::DataType, long double x) { return x * x * x * x - 9; }).findings.empty());
+}
+
+TEST_CASE("cross-dtype check: a dtype that was compared with no other is untested") {
+  const Registry ops = CustomOpsIn("DT_INT64");
+  const Verification result = CheckAcrossDtypes(
+      Computing(Each([](pb::DataType, long double x) { return 3 * x; })), nullptr, ops, ops);
+  CHECK(CellOf(result, "Custom", pb::DT_INT64).status == CellStatus::kUntested);
+}
+
+TEST_CASE("cross-dtype check: two dtypes that disagree both fail") {
+  const Registry ops = CustomOpsIn("DT_FLOAT, DT_DOUBLE");
+  const Verification result =
+      CheckAcrossDtypes(Computing(SineButIn(pb::DT_DOUBLE)), nullptr, ops, ops);
+  REQUIRE(KeysOf(result) == Keys{"error kernel-wrong Custom"});
+  CHECK_CONTAINS(result.findings[0].message, "results disagree between float and double");
+  for (const Cell& cell : result.cells) CHECK(cell.status == CellStatus::kFail);
+}
+
+TEST_CASE("cross-dtype check: a scratch output is not compared") {
+  const Registry ops = CustomOps("output_arg { name: 'reserve_space_1' type_attr: 'T' }");
+  const PlantedBackend backend([](const OpCall& call, const auto&) {
+    Outcome outcome = Apply(SineButIn(pb::DT_INVALID), call.inputs[0]);
+    outcome.outputs.push_back(Apply(SineButIn(pb::DT_FLOAT), call.inputs[0]).outputs[0]);
+    return outcome;
+  });
+  const Verification result = CheckAcrossDtypes(backend, nullptr, ops, ops);
+  CHECK(result.findings.empty());
+  CHECK(CellOf(result, "Custom", pb::DT_FLOAT).status == CellStatus::kPass);
 }
 
 TEST_CASE("cross-dtype check: a fault that the baseline has too is pre-existing") {

@@ -56,6 +56,13 @@ PlantedBackend WithUnaryFault(const std::function<long double(long double, long 
   });
 }
 
+Replay ReplayOn(Backend& backend, const std::vector<RecordedCase>& cases, const Registry& registry,
+                const VerifyOptions& options) {
+  Replay replay;
+  replay.verification = ReplayCases(cases, registry, backend, options, replay.tally);
+  return replay;
+}
+
 Selection OnlyDtypes(std::set<pb::DataType> dtypes) {
   return [dtypes = std::move(dtypes)](const OpEntry&, const pb::AttrDef*, pb::DataType dtype) {
     return dtypes.contains(dtype);

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "verify/recorded.h"
 #include "verify/verify.h"
 
 namespace opcompat {
@@ -42,6 +43,14 @@ class PlantedBackend : public ReferenceBackend {
 
 // Replaces each element of a unary op's output by `result(input, right output)`.
 PlantedBackend WithUnaryFault(const std::function<long double(long double, long double)>& result);
+
+struct Replay {
+  Verification verification;
+  CaseTally tally;
+};
+
+Replay ReplayOn(Backend& backend, const std::vector<RecordedCase>& cases, const Registry& registry,
+                const VerifyOptions& options = {});
 
 Selection OnlyDtypes(std::set<pb::DataType> dtypes);
 

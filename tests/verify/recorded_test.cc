@@ -41,7 +41,7 @@ std::string Replayed(const OpCall& call, const std::vector<Tensor>& got,
   recorded.outputs = want;
   PlantedBackend backend([&](const OpCall&, const auto&) { return Outcome{.outputs = got}; });
   const Cell cell =
-      ReplayCases({recorded}, RegistryWith(recorded.op), backend, options).verification.cells.at(0);
+      ReplayOn(backend, {recorded}, RegistryWith(recorded.op), options).verification.cells.at(0);
   REQUIRE((cell.status == CellStatus::kPass || cell.status == CellStatus::kFail));
   return cell.status == CellStatus::kPass ? "pass" : cell.reason;
 }

@@ -14,7 +14,7 @@
 #include "verify/compare/case_run.h"
 #include "verify/cross_dtype/eligibility.h"
 #include "verify/fixtures.h"
-#include "verify/recorded.h"
+#include "verify/emit_cases.h"
 
 namespace opcompat {
 namespace {
@@ -97,14 +97,14 @@ TEST_CASE("variables: emitted cases replay, and catch an update that does nothin
   const Registry ops = SomeOps({"ResourceScatterUpdate", "ResourceSparseApplyAdagrad"});
   const std::vector<RecordedCase> cases = ParseCases(EmitCases(ops, StrictInFloat()), "cases");
   ReferenceBackend kernels;
-  CHECK(std::cmp_equal(ReplayCases(cases, ops, kernels, {}).tally.passed, cases.size()));
+  CHECK(std::cmp_equal(ReplayOn(kernels, cases, ops).tally.passed, cases.size()));
 
   PlantedBackend idle([](const OpCall& call, const auto& run) {
     Outcome outcome = run(call);
     if (!outcome.outputs.empty()) outcome.outputs[0] = call.inputs[0];
     return outcome;
   });
-  CHECK(ReplayCases(cases, ops, idle, {}).verification.findings.size() == 2);
+  CHECK(ReplayOn(idle, cases, ops).verification.findings.size() == 2);
 }
 
 TEST_CASE("variables: a repeated index may keep any of its updates, so no case file records one") {
@@ -119,7 +119,7 @@ TEST_CASE("variables: a repeated index may keep any of its updates, so no case f
   });
   CHECK(Verify(ops, first_wins, StrictInFloat()).findings.empty());
   const std::vector<RecordedCase> cases = ParseCases(EmitCases(ops, StrictInFloat()), "cases");
-  CHECK(ReplayCases(cases, ops, first_wins, {}).tally.failed == 0);
+  CHECK(ReplayOn(first_wins, cases, ops).tally.failed == 0);
 }
 
 TEST_CASE("variables: an op on a resource that has no record is never run") {

@@ -18,7 +18,7 @@ std::vector<RecordedCase> TensorFlowVectors() {
 }
 
 void CheckPasses(const RecordedCase& recorded, Backend& backend) {
-  const Cell cell = ReplayCases({recorded}, BundledOps(), backend, {}).verification.cells.at(0);
+  const Cell cell = ReplayOn(backend, {recorded}, BundledOps()).verification.cells.at(0);
   CAPTURE(ToString(recorded.location), recorded.op, cell.reason);
   CHECK(cell.status == CellStatus::kPass);
 }

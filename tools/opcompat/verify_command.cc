@@ -16,6 +16,7 @@ class VerifyCommand : public WorkspaceCommand {
     return {"verify", "Run each op in each dtype that it allows, and judge the results",
             "opcompat verify --op Sqrt\n"
             "opcompat verify --runtime libtensorflow_cc.so.2 --load my_ops.so\n"
+            "opcompat verify --runtime libtensorflow_cc.so.2 --mode plain --mode xla --op Mean\n"
             "opcompat verify --cases recorded.jsonl"};
   }
 
@@ -30,10 +31,19 @@ class VerifyCommand : public WorkspaceCommand {
                    "Add slow checks, such as sums of 2^24 floats");
     arguments.Option("--runtime", "LIB", request_.runtime,
                      "Run this TensorFlow library's kernels, not ours");
+    arguments.Repeated("--mode", "MODE", request_.modes,
+                       "Run them plain (default), or with onednn, xla or graph");
+    arguments.Option("--device", "NAME", request_.device, "Run them on this device, such as GPU");
+    arguments.Repeated("--plugin", "LIB", request_.plugins,
+                       "Load this device plug-in, and use its device");
+    arguments.Repeated("--allow-op", "GLOB", request_.allowed_ops,
+                       "Run these ops despite strings, resources or state");
     arguments.Option("--baseline", "LIB", request_.baseline,
                      "Do not fail on faults that this library has too");
     arguments.Repeated("--baseline-load", "LIB", request_.baseline_loads,
                        "Load these custom ops into the baseline");
+    arguments.Repeated("--baseline-plugin", "LIB", request_.baseline_plugins,
+                       "Give the baseline this plug-in instead");
     arguments.List("--cases", "FILE", request_.case_files, "Run these recorded cases instead");
     arguments.Option("--emit-cases", "FILE", emitted_, "Write the cases to this file; run nothing");
     DeclareSources(arguments);

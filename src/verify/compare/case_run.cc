@@ -4,6 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "verify/compare/baseline_change.h"
+#include "verify/compare/scratch_outputs.h"
+
 namespace opcompat {
 namespace {
 
@@ -52,26 +55,6 @@ void CheckAgainstBaseline(CaseRun& run, const Outcome& outcome, const OutcomeChe
   }
 }
 
-std::optional<Fault> FindChange(const OpCall& call, const Outcome& now, const Outcome& before,
-                                const judge::Expectation& expectation) {
-  if (now.kind != Outcome::Kind::kOutputs || before.kind != Outcome::Kind::kOutputs ||
-      now.outputs == before.outputs || expectation.outputs.size() != before.outputs.size()) {
-    return std::nullopt;
-  }
-  judge::Expectation earlier;
-  for (const Tensor& tensor : before.outputs) {
-    const judge::Array& specified = expectation.outputs[earlier.outputs.size()];
-    judge::Array& output = earlier.outputs.emplace_back(judge::ArrayOf(tensor));
-    if (output.shape != specified.shape) continue;
-    for (std::size_t offset = 0; offset < output.elements.size(); ++offset) {
-      if (!specified.elements[offset].IsSpecified()) output.elements[offset] = judge::Unspecified();
-    }
-  }
-  std::optional<Fault> change = CheckOutcome(call, now, earlier, "baseline").fault;
-  if (change) change->kind = Fault::Kind::kChangedResult;
-  return change;
-}
-
 }  // namespace
 
 CaseRun RunCase(std::string_view reference, const OpCall& call, Backend& backend,
@@ -87,12 +70,18 @@ CaseRun RunCase(const judge::Expectation& expectation, std::string_view origin, 
     run.fault = FindOutputMismatch(call, DtypesOfOutputs(expectation.outputs));
     if (run.fault) return run;
   }
-  const Outcome outcome = backend.Run(call);
+  const auto run_on = [&](Backend& kernels) {
+    Outcome outcome = kernels.Run(call);
+    IgnoreScratchShapes(call.node, expectation, outcome);
+    return outcome;
+  };
+  const Outcome outcome = run_on(backend);
   if (outcome.kind == Outcome::Kind::kNoKernel) run.no_kernel = outcome.message;
   static_cast<OutcomeCheck&>(run) = CheckOutcome(call, outcome, expectation, origin);
+  if (!run.fault || !run.comparison.wrong_elements.empty()) run.outputs = outcome.outputs;
   if (baseline == nullptr) return run;
 
-  const Outcome before = baseline->Run(call);
+  const Outcome before = run_on(*baseline);
   if (run.fault) {
     CheckAgainstBaseline(run, outcome, CheckOutcome(call, before, expectation), expectation,
                          origin);

@@ -10,6 +10,8 @@ namespace opcompat {
 
 // One call, run and judged.
 struct CaseRun : OutcomeCheck {
+  // What the kernel gave, if that has the right shapes.
+  std::vector<Tensor> outputs{};
   // Set if the backend had no kernel for it.
   std::optional<std::string> no_kernel{};
   // How the result differs from the baseline's, if it does and is no new fault.

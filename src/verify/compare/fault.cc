@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "kernels/variables.h"
 #include "registry/dtype.h"
+#include "verify/compare/baseline_change.h"
 #include "verify/compare/describe.h"
+#include "verify/compare/extreme_values.h"
 
 namespace opcompat {
 namespace {
@@ -52,20 +54,6 @@ std::optional<Fault> FindShapeMismatch(const OpCall& call, const std::vector<Ten
   return std::nullopt;
 }
 
-bool IsExtreme(const Tensor& tensor, std::int64_t offset) {
-  constexpr judge::Real kLargestOrdinary = 0x1p40L;
-  if (judge::FloatFormatOf(tensor.dtype) == nullptr) return false;
-  const judge::Real size = judge::Magnitude(judge::Load(tensor, offset));
-  return size != 0 && !(size <= kLargestOrdinary && size >= 1 / kLargestOrdinary);
-}
-
-bool HasExtremeElement(const Tensor& tensor) {
-  for (std::int64_t offset = 0, size = tensor.size(); offset < size; ++offset) {
-    if (IsExtreme(tensor, offset)) return true;
-  }
-  return false;
-}
-
 // An input of the output's shape is taken to affect only the element in the same place.
 void MarkExtremeInputs(const OpCall& call, const std::vector<Tensor>& outputs,
                        std::vector<WrongElement>& wrong_elements) {
@@ -100,6 +88,7 @@ Fault FaultOfElement(const OpCall& call, const WrongElement& wrong, const std::v
 }  // namespace
 
 bool Fault::IsWorseThan(const Fault& other) const {
+  if (kind == Kind::kChangedResult) return IsLargerChange(worst, other.worst);
   if (worst.IsWorseThan(other.worst) || other.worst.IsWorseThan(worst)) {
     return worst.IsWorseThan(other.worst);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,6 +15,9 @@ namespace opcompat {
 struct Fault {
   enum class Kind {
     kWrongResult,
+    kDtypesDisagree,
+    kOptimizerChangesResult,
+    kOptimizerBreaksGraph,
     kCrash,
     kHang,
     kOutputMismatch,
@@ -40,6 +44,8 @@ struct Fault {
   std::vector<Detail> details{};
   // If the inputs were too large to keep, `call` lacks them and this describes them.
   std::string described_call{};
+  // Looks for the same fault in another call. Without this, the call is compared with the judge.
+  std::function<std::optional<Fault>(const OpCall&)> retry{};
 
   bool StoppedTheBackend() const { return kind == Kind::kCrash || kind == Kind::kHang; }
   // Whether it makes the better example of the two.

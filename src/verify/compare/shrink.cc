@@ -85,6 +85,7 @@ class Shrinker {
       : original_(fault.worst), best_(std::move(fault)), retry_(retry), budget_(budget) {}
 
   Fault Run() && {
+    KeepOnlyWrongElement();
     while (CropEqualAxes() || CropOneAxis()) continue;
     RepeatWrongElement();
     for (std::size_t input = 0; input < best_.call.inputs.size(); ++input) FillWithOnes(input);
@@ -101,12 +102,23 @@ class Shrinker {
       return false;
     }
     if (fault->kind == Fault::Kind::kRefusal && fault->what != best_.what) return false;
+    if (fault->kind == Fault::Kind::kChangedResult && best_.IsWorseThan(*fault)) return false;
     WrongElement least = original_;
     // A result with no right digit is as bad as any.
     least.weight = (least.is_gross ? std::min(least.weight, 1.0) : least.weight) / 2;
     if (least.IsWorseThan(fault->worst)) return false;
     best_ = *std::move(fault);
     return true;
+  }
+
+  // For an elementwise op this saves all the cropping, in which XLA would compile each new length.
+  void KeepOnlyWrongElement() {
+    OpCall call = best_.call;
+    const auto position = static_cast<std::int64_t>(best_.worst.offset);
+    for (Tensor& input : call.inputs) {
+      if (input.rank() == 1 && position < input.shape[0]) input = PickAlong(input, 0, {position});
+    }
+    if (call.inputs != best_.call.inputs) Accepts(call);
   }
 
   // Axes of one size usually have to stay so.

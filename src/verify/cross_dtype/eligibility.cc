@@ -3,28 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <initializer_list>
 #include <string_view>
 
 #include "base/text.h"
+#include "kernels/variables.h"
 #include "registry/dtype_traits.h"
 #include "registry/op_def.h"
 
 namespace opcompat::cross_dtype {
 namespace {
 
-// Nothing in the signature of such an op need show that it waits for another device or compiles.
-bool IsForOtherDevices(std::string_view name) {
-  static constexpr auto kWords =
-      std::to_array<std::string_view>({"AllToAll", "Collective", "CrossReplica", "Infeed", "Nccl",
-                                       "Outfeed", "Recv", "Send", "TPU", "Xla"});
+bool HasAnyWord(std::string_view name, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(
-      kWords, [&](std::string_view word) { return name.find(word) != std::string_view::npos; });
+      words, [&](std::string_view word) { return name.find(word) != std::string_view::npos; });
+}
+
+// Nothing in the signature of such an op need show that it waits for another device or compiles.
+bool IsForOtherDevices(const pb::OpDef& op) {
+  return op.is_distributed_communication() ||
+         HasAnyWord(op.name(), {"AllToAll", "Collective", "CrossReplica", "DTensor", "Infeed",
+                                "Nccl", "Outfeed", "Recv", "Send", "TPU", "Xla"});
 }
 
 bool CanBeNumbers(const pb::OpDef& op, const pb::ArgDef& arg) {
-  if (arg.is_ref()) return false;
-  const pb::AttrDef* attr = FindAttr(op, TypeAttrOf(arg));
+  if (arg.is_ref() || arg.type() == pb::DT_RESOURCE) return false;
+  const pb::AttrDef* attr = FindAttr(op, TypeAttrOf(op, arg));
   if (attr == nullptr) return IsPlainNumber(arg.type());
   return std::ranges::any_of(AllowedDtypes(*attr), IsPlainNumber);
 }
@@ -52,17 +56,43 @@ bool IsPlainNumber(pb::DataType dtype) {
          IsPlainInteger(dtype);
 }
 
-const std::string& TypeAttrOf(const pb::ArgDef& arg) {
-  return arg.type_attr().empty() ? arg.type_list_attr() : arg.type_attr();
+std::string TypeAttrOf(const pb::OpDef& op, const pb::ArgDef& arg) {
+  return arg.type_list_attr().empty() ? CallTypeAttr(op, arg) : arg.type_list_attr();
+}
+
+bool DrawsRandomNumbers(const pb::OpDef& op) {
+  const auto is_seed = [](const auto& part) { return NamesASeed(part.name()); };
+  return std::ranges::any_of(op.input_arg(), is_seed) || std::ranges::any_of(op.attr(), is_seed);
+}
+
+bool MayReachOutside(const pb::OpDef& op) {
+  if (op.output_arg().empty() || IsForOtherDevices(op) ||
+      HasAnyWord(op.name(), {"File", "Mlir", "PyFunc", "Session", "TfLite"})) {
+    return true;
+  }
+  // Text is harmless only in a stateless op, and only if its name does not say what it points to.
+  const auto is_risky_text = [&](const std::string& name) {
+    return op.is_stateful() ||
+           HasAnyWord(Lowercase(name), {"debug", "dir", "file", "path", "region", "source", "url"});
+  };
+  const auto is_risky_arg = [&](const pb::ArgDef& arg) {
+    return arg.is_ref() || arg.type() == pb::DT_RESOURCE || arg.type() == pb::DT_VARIANT ||
+           (arg.type() == pb::DT_STRING && is_risky_text(arg.name()));
+  };
+  const auto is_risky_attr = [&](const pb::AttrDef& attr) {
+    return FindReasonInAttr(attr) &&
+           (HasAnyWord(attr.type(), {"func"}) || is_risky_text(attr.name()));
+  };
+  return std::ranges::any_of(op.input_arg(), is_risky_arg) ||
+         std::ranges::any_of(op.output_arg(), is_risky_arg) ||
+         std::ranges::any_of(op.attr(), is_risky_attr);
 }
 
 std::optional<std::string> FindReasonNotToRun(const pb::OpDef& op) {
   if (op.is_stateful()) return "it is stateful";
   if (op.input_arg().empty()) return "it has no input";
   if (op.output_arg().empty()) return "it has no output";
-  if (op.is_distributed_communication() || IsForOtherDevices(op.name())) {
-    return "it is for a compiler, or talks to other devices";
-  }
+  if (IsForOtherDevices(op)) return "it is for a compiler, or talks to other devices";
   for (const ArgList* args : {&op.input_arg(), &op.output_arg()}) {
     for (const pb::ArgDef& arg : *args) {
       if (!CanBeNumbers(op, arg))
@@ -72,10 +102,7 @@ std::optional<std::string> FindReasonNotToRun(const pb::OpDef& op) {
   for (const pb::AttrDef& attr : op.attr()) {
     if (auto reason = FindReasonInAttr(attr)) return reason;
   }
-  const auto is_seed = [](const auto& part) { return NamesASeed(part.name()); };
-  if (std::ranges::any_of(op.input_arg(), is_seed) || std::ranges::any_of(op.attr(), is_seed)) {
-    return "it draws random numbers, which differ by dtype";
-  }
+  if (DrawsRandomNumbers(op)) return "it draws random numbers, which differ by dtype";
   return std::nullopt;
 }
 

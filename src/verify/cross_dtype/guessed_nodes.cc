@@ -7,6 +7,7 @@
 
 #include "registry/attr_value.h"
 #include "registry/op_def.h"
+#include "verify/compare/other_result.h"
 #include "verify/cross_dtype/eligibility.h"
 
 namespace opcompat::cross_dtype {
@@ -17,8 +18,9 @@ enum class Followers { kOutputs, kAll, kNone };
 
 constexpr std::int64_t kLargestMinimum = 16;
 
-bool Types(const ArgList& args, const pb::AttrDef& attr) {
-  return std::ranges::any_of(args, [&](const auto& arg) { return TypeAttrOf(arg) == attr.name(); });
+bool TypesAnInput(const pb::OpDef& op, const pb::AttrDef& attr) {
+  return std::ranges::any_of(op.input_arg(),
+                             [&](const auto& arg) { return TypeAttrOf(op, arg) == attr.name(); });
 }
 
 bool Counts(const ArgList& args, const pb::AttrDef& attr) {
@@ -65,7 +67,8 @@ pb::AttrValue GuessValue(const pb::OpDef& op, const pb::AttrDef& attr) {
     return IntAttr(std::max<std::int64_t>(least, Counts(op.input_arg(), attr) ? 2 : 1));
   if (type == "float") return FloatAttr(0.5F);
   if (type == "bool") return BoolAttr(false);
-  if (type == "string") return StringAttr(attr.allowed_values().list().s(0));
+  if (const auto& allowed = attr.allowed_values().list().s(); type == "string")
+    return StringAttr(allowed.empty() ? "a" : allowed[0]);
   // Mostly the strides or the window for each axis of an image.
   if (type == "list(int)") return IntListAttr(Shape(least > 0 ? least : 4, 1));
   pb::AttrValue value;
@@ -79,16 +82,21 @@ pb::AttrValue GuessValue(const pb::OpDef& op, const pb::AttrDef& attr) {
 }
 
 std::optional<OpNode> GuessNode(const pb::OpDef& op, const std::string& tested, pb::DataType dtype,
-                                Followers followers) {
+                                Followers followers, const AttrMap& stated) {
   OpNode node{.op = &op};
   for (const pb::AttrDef& attr : op.attr()) {
+    if (const auto given = stated.find(attr.name());
+        given != stated.end() && attr.name() != tested) {
+      node.attrs.insert(*given);
+      continue;
+    }
     if (attr.minimum() > kLargestMinimum) return std::nullopt;
     pb::AttrValue value;
     if (attr.name() == tested) {
       value = TypeValue(attr, dtype);
     } else if (IsTypeAttr(attr)) {
       const bool follows = followers == Followers::kAll ||
-                           (followers == Followers::kOutputs && !Types(op.input_arg(), attr));
+                           (followers == Followers::kOutputs && !TypesAnInput(op, attr));
       value = TypeValue(attr, ChooseDtype(attr, follows ? std::optional(dtype) : std::nullopt));
     } else if (attr.has_default_value()) {
       continue;
@@ -105,14 +113,11 @@ std::optional<OpNode> GuessNode(const pb::OpDef& op, const std::string& tested, 
 
 }  // namespace
 
-bool IsInexact(pb::DataType dtype) {
-  return KindOf(dtype) == DtypeKind::kFloat || KindOf(dtype) == DtypeKind::kComplex;
-}
-
-std::vector<OpNode> GuessNodes(const pb::OpDef& op, const std::string& attr, pb::DataType dtype) {
+std::vector<OpNode> GuessNodes(const pb::OpDef& op, const std::string& attr, pb::DataType dtype,
+                               const AttrMap& stated) {
   std::vector<OpNode> nodes;
   for (const Followers followers : {Followers::kOutputs, Followers::kAll, Followers::kNone}) {
-    std::optional<OpNode> node = GuessNode(op, attr, dtype, followers);
+    std::optional<OpNode> node = GuessNode(op, attr, dtype, followers, stated);
     const auto is_alike = [&](const OpNode& other) {
       return other.InputDtypes() == node->InputDtypes() &&
              other.OutputDtypes() == node->OutputDtypes();

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/text.h"
-
 #include "kernels/op_table.h"
 
 namespace opcompat {
@@ -16,11 +15,12 @@ namespace {
 
 // What all the jobs of one cell came to.
 struct CellResults {
-  bool has_cases = false, works = false;
+  bool has_cases = false, works = false, has_shape_check = false, is_sampled = false;
   std::optional<double> max_ulp{};
   std::set<judge::ToleratedDeviation> deviations{};
   std::optional<std::string> no_kernel{};
-  std::string untested_value{};
+  std::string untested_reason{};
+  std::set<std::string> remarks{};
   const Fault *failure = nullptr, *refusal = nullptr;
 
   void Add(const JobResult& result, bool is_strict) {
@@ -29,7 +29,10 @@ struct CellResults {
     if (result.compared_cases > 0) max_ulp = std::max(max_ulp.value_or(0), result.max_ulp);
     deviations.insert(result.deviations.begin(), result.deviations.end());
     if (!no_kernel) no_kernel = result.no_kernel;
-    if (untested_value.empty()) untested_value = result.untested_value;
+    if (untested_reason.empty()) untested_reason = result.untested_reason;
+    remarks.insert(result.remarks.begin(), result.remarks.end());
+    is_sampled = is_sampled || result.is_sampled;
+    has_shape_check = has_shape_check || result.has_shape_check;
     for (const Fault& fault : result.faults) {
       if (fault.kind == Fault::Kind::kChangedResult) continue;
       const Fault*& worst = fault.kind == Fault::Kind::kRefusal && !is_strict ? refusal : failure;
@@ -52,13 +55,15 @@ std::string RemarksOn(const CellResults& cell_results) {
     remarks.push_back("some valid input " + cell_results.refusal->what);
   if (cell_results.no_kernel)
     remarks.push_back("some cases were not run: " + *cell_results.no_kernel);
+  if (cell_results.is_sampled) remarks.emplace_back("only a sample of the cases was run");
+  remarks.insert(remarks.end(), cell_results.remarks.begin(), cell_results.remarks.end());
   return Join(remarks, "; ");
 }
 
 std::pair<CellStatus, std::string> StatusOf(const CellResults& cell_results, bool may_refuse) {
   if (cell_results.failure != nullptr) return {CellStatus::kFail, cell_results.failure->what};
-  if (!cell_results.untested_value.empty())
-    return {CellStatus::kUntested, "no case has the new " + cell_results.untested_value};
+  if (!cell_results.untested_reason.empty())
+    return {CellStatus::kUntested, cell_results.untested_reason};
   if (cell_results.works) return {CellStatus::kPass, RemarksOn(cell_results)};
   if (cell_results.refusal != nullptr) {
     if (!may_refuse) return {CellStatus::kFail, cell_results.refusal->what};
@@ -70,7 +75,8 @@ std::pair<CellStatus, std::string> StatusOf(const CellResults& cell_results, boo
                                      : "its inputs and attrs are not those of the reference"};
 }
 
-CellBasis BasisOf(const Plan& plan) {
+CellBasis BasisOf(const Plan& plan, Mode mode) {
+  if (mode == Mode::kGraph) return CellBasis::kUnoptimized;
   if (plan.reference.empty()) return CellBasis::kCrossDtype;
   return kernels::GetOp(plan.reference).check.basis == kernels::Basis::kLaw ? CellBasis::kLaw
                                                                             : CellBasis::kJudge;
@@ -89,8 +95,10 @@ void SetCellStatuses(Plan& plan, std::span<const JobResult> results, const Verif
     std::tie(cell.status, cell.reason) =
         StatusOf(cell_results, MayRefuseAsDeprecated(plan, options));
     cell.max_ulp = cell_results.max_ulp;
-    if (cell.status == CellStatus::kPass || cell.status == CellStatus::kFail)
-      cell.basis = BasisOf(plan);
+    cell.has_run = cell.status == CellStatus::kPass || cell.status == CellStatus::kFail;
+    cell.is_sampled = cell_results.is_sampled;
+    cell.has_shape_check = cell_results.has_shape_check;
+    if (cell.has_run) cell.basis = BasisOf(plan, options.mode);
   }
 }
 

@@ -68,11 +68,8 @@ Outcome EndsOf(const Outcome& outcome, bool is_last) {
   return ends;
 }
 
-std::optional<Fault> FindFaultInEnds(const OpCall& call, Backend& backend,
+std::optional<Fault> FindFaultInEnds(const OpCall& call, const Outcome& outcome,
                                      std::span<const judge::Expectation> small) {
-  const Outcome outcome = backend.Run(call);
-  // A kernel may have a limit on its sizes.
-  if (outcome.kind == Outcome::Kind::kRefused) return std::nullopt;
   for (const bool is_last : {true, false}) {
     judge::Expectation ends;
     for (std::size_t output = 0; output < small[0].outputs.size(); ++output) {
@@ -99,7 +96,11 @@ bool SpecifiesAnEnd(std::span<const judge::Expectation> small) {
 }
 
 std::optional<Fault> FindFaultInSum(const OpUnderTest& tested, const inputs::LongSum& sum,
-                                    Backend* baseline) {
+                                    Backend* baseline, std::set<std::string>& remarks) {
+  const auto skip = [&](const std::string& reason) {
+    remarks.insert("a sum of 2^24 terms was not checked, since " + reason);
+    return std::nullopt;
+  };
   std::vector<judge::Expectation> small;
   small.reserve(kSmallCounts.size());
   for (const std::int64_t count : kSmallCounts) {
@@ -108,7 +109,9 @@ std::optional<Fault> FindFaultInSum(const OpUnderTest& tested, const inputs::Lon
     small.push_back(judge::Judge(tested.reference, *call));
     if (small.back().outputs.empty()) return std::nullopt;
   }
-  if (!SpecifiesAnEnd(small)) return std::nullopt;
+  if (std::ranges::count(small[0].outputs, pb::DT_FLOAT, &judge::Array::dtype) == 0)
+    return std::nullopt;
+  if (!SpecifiesAnEnd(small)) return skip("its result cannot be extrapolated");
 
   // Each of these takes up to a few GiB.
   static std::mutex one_at_a_time;
@@ -117,20 +120,27 @@ std::optional<Fault> FindFaultInSum(const OpUnderTest& tested, const inputs::Lon
   // Some records, such as the LSTMs, make fewer terms than they are asked for. The extrapolated
   // result would then be wrong, so such a sum is skipped.
   const auto is_huge = [](const Tensor& input) { return input.size() >= kHugeCount; };
-  if (!call || std::ranges::none_of(call->inputs, is_huge)) return std::nullopt;
-  std::optional<Fault> fault = FindFaultInEnds(*call, tested.backend, small);
-  if (fault && baseline != nullptr)
-    fault->is_preexisting = FindFaultInEnds(*call, *baseline, small).has_value();
+  if (!call || std::ranges::none_of(call->inputs, is_huge)) return skip("no input can be so large");
+  const Outcome outcome = tested.backend.Run(*call);
+  // A kernel may have a limit on its sizes.
+  if (outcome.kind == Outcome::Kind::kRefused || outcome.kind == Outcome::Kind::kNoKernel)
+    return skip("it could not be run");
+  std::optional<Fault> fault = FindFaultInEnds(*call, outcome, small);
+  if (fault && baseline != nullptr) {
+    const std::optional<Fault> before = FindFaultInEnds(*call, baseline->Run(*call), small);
+    fault->is_preexisting = before && before->kind == fault->kind;
+  }
   return fault;
 }
 
 }  // namespace
 
-std::optional<Fault> FindHugeSumFault(const OpUnderTest& tested, Backend* baseline) {
+std::optional<Fault> FindHugeSumFault(const OpUnderTest& tested, Backend* baseline,
+                                      std::set<std::string>& remarks) {
   std::optional<Fault> worst;
   inputs::ForEachLongSum(tested.reference, tested.node, [&](const inputs::LongSum& sum) {
     if (!worst || worst->is_preexisting) {
-      if (std::optional<Fault> fault = FindFaultInSum(tested, sum, baseline))
+      if (std::optional<Fault> fault = FindFaultInSum(tested, sum, baseline, remarks))
         worst = std::move(fault);
     }
   });

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <string>
 
 #include "verify/generated/consistency.h"
 
@@ -10,7 +12,9 @@ namespace opcompat {
 // outputs of dtype float are checked.
 //
 // The judge cannot hold so many elements. It judges the same sum at a few small lengths instead,
-// and the first and last element of each output are extrapolated from those.
-std::optional<Fault> FindHugeSumFault(const OpUnderTest& tested, Backend* baseline);
+// and the first and last element of each output are extrapolated from those. A float sum that
+// cannot be checked in this way adds to `remarks`.
+std::optional<Fault> FindHugeSumFault(const OpUnderTest& tested, Backend* baseline,
+                                      std::set<std::string>& remarks);
 
 }  // namespace opcompat

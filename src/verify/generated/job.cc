@@ -7,10 +7,12 @@
 
 #include "kernels/inputs/cases.h"
 #include "registry/op_def.h"
-#include "verify/compare/case_run.h"
+#include "verify/compare/shape_function.h"
 #include "verify/generated/consistency.h"
 #include "verify/generated/huge_sums.h"
 #include "verify/generated/lone_values.h"
+#include "verify/modes/compiled_cases.h"
+#include "verify/modes/optimizer_check.h"
 
 namespace opcompat {
 namespace {
@@ -31,7 +33,7 @@ std::string FindUntestedValue(const pb::OpDef& op, const Registry* before,
       };
       if (std::ranges::count(earlier->allowed_values().list().s(), value) == 0 &&
           std::ranges::none_of(cases, has_it)) {
-        return fmt::format("{} = '{}'", attr.name(), value);
+        return fmt::format("no case has the new {} = '{}'", attr.name(), value);
       }
     }
   }
@@ -58,7 +60,53 @@ void KeepFaultsOfLoneValues(JobResult& result, const OpUnderTest& tested,
   }
 }
 
+// Drops the invalid cases, which XLA need not refuse, and joins what can share a compilation. Every
+// other case runs in the op's usual dtype. The other dtypes take a sample, unless the run is
+// thorough.
+void ArrangeForXla(std::string_view reference, const Job& job, const VerifyOptions& options,
+                   std::vector<inputs::Case>& cases, JobResult& result) {
+  constexpr std::size_t kCompilationsOfDtype = 5, kCompilationsOfLesserAttr = 2;
+  cases = JoinElementwiseCases(std::move(cases));
+  std::erase_if(cases, [&](const inputs::Case& given) {
+    return !given.is_elementwise && !given.is_sweep &&
+           judge::Judge(reference, given.call).kind != judge::Expectation::Kind::kOutputs;
+  });
+  if (options.is_thorough || job.is_base || job.node.attrs.empty()) return;
+  const std::size_t limit = job.is_secondary ? kCompilationsOfLesserAttr : kCompilationsOfDtype;
+  result.is_sampled = LimitCompilations(cases, limit, options.seed) > 0;
+}
+
+// One dtype of each kind is tried behind other ops, since the optimizer's rewrites depend on no
+// more.
+bool TriesFeeders(const Job& job, const VerifyOptions& options) {
+  if (job.is_secondary) return false;
+  const bool is_sampled = job.dtype == pb::DT_INT32 || job.dtype == pb::DT_COMPLEX64;
+  return options.is_thorough || job.is_base || job.node.attrs.empty() || is_sampled ||
+         job.dtype == pb::DT_FLOAT;
+}
+
+// These checks are about the op's signature, which is the same in every mode.
+void KeepFaultsOfSignature(JobResult& result, const OpUnderTest& tested,
+                           std::span<const inputs::Case> cases, const Registry& registry,
+                           const VerifyOptions& options) {
+  KeepWorst(result, FindFalseClaim(tested, cases));
+  KeepWorst(result, FindSuccessorFault(tested, registry));
+  if (options.history != nullptr)
+    KeepWorst(result, FindChangedOldGraph(tested, options.history->Find(tested.node.op->name())));
+}
+
 }  // namespace
+
+void JobResult::Add(CaseRun run) {
+  ++case_count;
+  if (run.comparison.compared > 0) ++compared_cases;
+  if (run.fault && run.fault->kind == Fault::Kind::kRefusal) ++refused;
+  max_ulp = std::max(max_ulp, run.comparison.max_ulp);
+  deviations.merge(run.comparison.deviations);
+  if (!no_kernel) no_kernel = std::move(run.no_kernel);
+  KeepWorst(*this, std::move(run.fault));
+  KeepWorst(*this, std::move(run.change));
+}
 
 void KeepWorst(JobResult& result, std::optional<Fault> fault) {
   if (!fault) return;
@@ -74,32 +122,33 @@ void KeepWorst(JobResult& result, std::optional<Fault> fault) {
 
 JobResult RunJob(const Plan& plan, const Job& job, const Registry& registry, Backend& backend,
                  const VerifyOptions& options) {
-  const std::vector<inputs::Case> cases = inputs::MakeCases(plan.reference, job.node, options.seed);
-  JobResult result{.case_count = cases.size(),
-                   .untested_value = FindUntestedValue(*plan.op->def, options.before, cases)};
+  std::vector<inputs::Case> cases = inputs::MakeCases(plan.reference, job.node, options.seed);
+  if (options.mode == Mode::kGraph)
+    return CheckOptimizer(plan.reference, cases, TriesFeeders(job, options), backend, options);
+  JobResult result{.untested_reason = FindUntestedValue(*plan.op->def, options.before, cases)};
+  if (options.mode == Mode::kXla) ArrangeForXla(plan.reference, job, options, cases, result);
+
+  // A shape function is the same for all dtypes, so only the first job asks it.
+  const bool asks_shapes = &job == plan.jobs.data() && options.mode != Mode::kXla;
+  ShapeFunctionCheck shapes(backend, options.baseline);
   for (const inputs::Case& given : cases) {
     CaseRun run = RunCase(plan.reference, given.call, backend, options.baseline);
-    if (run.comparison.compared > 0) ++result.compared_cases;
-    if (run.fault && run.fault->kind == Fault::Kind::kRefusal) ++result.refused;
-    result.max_ulp = std::max(result.max_ulp, run.comparison.max_ulp);
-    result.deviations.merge(run.comparison.deviations);
-    if (!result.no_kernel) result.no_kernel = std::move(run.no_kernel);
+    if (asks_shapes && !run.outputs.empty()) shapes.Add(given.call, run.outputs);
     // Each further crash would cost a restart, and say no more.
     const bool gives_up = run.fault && run.fault->StoppedTheBackend();
-    KeepWorst(result, std::move(run.fault));
-    KeepWorst(result, std::move(run.change));
-    if (gives_up) return result;
+    result.Add(std::move(run));
+    result.has_shape_check = shapes.has_compared();
+    if (gives_up) break;
   }
-  if (!result.Works()) return result;
+  result.shape_fault = shapes.worst_fault();
+  if (!result.Works() || std::ranges::any_of(result.faults, &Fault::StoppedTheBackend))
+    return result;
+
   const OpUnderTest tested{plan.reference, job.node, backend, options.seed};
   KeepFaultsOfLoneValues(result, tested, cases, options);
   if (options.is_thorough && !job.is_secondary)
-    KeepWorst(result, FindHugeSumFault(tested, options.baseline));
-  KeepWorst(result, FindFalseClaim(tested, cases));
-  KeepWorst(result, FindSuccessorFault(tested, registry));
-  if (options.history != nullptr) {
-    KeepWorst(result, FindChangedOldGraph(tested, options.history->Find(plan.op->name())));
-  }
+    KeepWorst(result, FindHugeSumFault(tested, options.baseline, result.remarks));
+  if (options.mode != Mode::kXla) KeepFaultsOfSignature(result, tested, cases, registry, options);
   return result;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "verify/compare/fault.h"
+#include "verify/compare/case_run.h"
 #include "verify/generated/plan.h"
 
 namespace opcompat {
@@ -20,8 +20,20 @@ struct JobResult {
   // The worst of each kind, and apart from it the worst that is pre-existing.
   std::vector<Fault> faults{};
   std::optional<std::string> no_kernel{};
-  // A value that an attr newly allows and that no case has, as "mode = 'WRAP'"; or empty.
-  std::string untested_value{};
+  // Why the cell cannot pass, such as "no case has the new mode = 'WRAP'"; or empty.
+  std::string untested_reason{};
+  // Only some of the cases were run.
+  bool is_sampled = false;
+  // What was left out of a check that may pass all the same.
+  std::set<std::string> remarks{};
+  // For the finding, besides those of the fault that it shows.
+  std::vector<Detail> details{};
+  // The op's shape function is no part of a cell, so its fault is kept apart.
+  bool has_shape_check = false;
+  std::optional<Fault> shape_fault{};
+
+  // Counts one more case.
+  void Add(CaseRun run);
 
   bool Works() const { return compared_cases > 0 && compared_cases >= refused; }
 };

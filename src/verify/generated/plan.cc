@@ -38,11 +38,6 @@ struct TypeChoice {
   }
 };
 
-pb::DataType FirstFixedDtype(const pb::OpDef& op) {
-  if (!op.input_arg().empty()) return op.input_arg(0).type();
-  return op.output_arg().empty() ? pb::DT_INVALID : op.output_arg(0).type();
-}
-
 class Planner {
  public:
   Planner(const OpEntry& op, const Backend& backend, const VerifyOptions& options)
@@ -71,14 +66,21 @@ class Planner {
       AddVariations();
     }
     std::erase_if(plan_.jobs, [](const Job& job) { return job.cells.empty(); });
-    if (!backend_.MayHaveKernel(op_.name(), "", pb::DT_INVALID)) {
-      ReportMissing("", {}, "has no CPU kernel at all").severity = Severity::kInfo;
+    if (ReportsMissingKernels() && !backend_.MayHaveKernel(op_.name(), "", pb::DT_INVALID)) {
+      ReportMissing("", {}, fmt::format("has no {} kernel at all", options_.device)).severity =
+          Severity::kInfo;
     }
     return std::move(plan_);
   }
 
  private:
   std::vector<Cell>& Cells() { return plan_.verification.cells; }
+
+  // No op is expected to compile in every dtype, and the graph mode would only repeat the plain
+  // one.
+  bool ReportsMissingKernels() const {
+    return options_.mode != Mode::kXla && options_.mode != Mode::kGraph;
+  }
 
   bool IsSelected(const pb::AttrDef* attr, pb::DataType dtype) const {
     return !options_.selection || options_.selection(op_, attr, dtype);
@@ -101,7 +103,8 @@ class Planner {
     Cell cell{.op = op_.name(), .attr = attr, .dtype = dtype, .reason = support.reason};
     if (!backend_.MayHaveKernel(op_.name(), attr, dtype)) {
       cell.status = CellStatus::kNoKernel;
-      cell.reason = "no CPU kernel is registered";
+      cell.reason = fmt::format("no {} kernel is registered",
+                                options_.mode == Mode::kXla ? "XLA" : options_.device);
     } else if (support.status == DtypeSupport::Status::kRuns) {
       cell.reason = "no dtype of another type attr can be run";
     }
@@ -143,7 +146,7 @@ class Planner {
     for (const auto& [key, dtypes] : undefined) {
       ReportUndefined(attr.name(), dtypes, key.first, key.second);
     }
-    ReportMissingDtypes(attr.name(), missing);
+    if (ReportsMissingKernels()) ReportMissingDtypes(attr.name(), missing);
     return choice;
   }
 
@@ -160,10 +163,19 @@ class Planner {
     Finding& finding = Report(kDtypeUndefined, attr, dtypes,
                               fmt::format("{} {}allows {}, but {}", attr, is_new ? "now " : "",
                                           DescribeDtypes(dtypes), reason));
+    finding.preexisting = std::ranges::all_of(
+        dtypes, [&](pb::DataType dtype) { return BaselineAllows(attr, dtype); });
     if (is_new) return;
     finding.severity = Severity::kWarning;
     finding.cause = "the op allows dtypes in which it is not defined";
     finding.fix = "Remove the dtype if no release has it yet; otherwise register no kernel for it.";
+  }
+
+  bool BaselineAllows(const std::string& attr, pb::DataType dtype) const {
+    const pb::OpDef* op =
+        options_.baseline != nullptr ? options_.baseline->FindOp(op_.name()) : nullptr;
+    const pb::AttrDef* earlier = op != nullptr ? FindAttr(*op, attr) : nullptr;
+    return earlier != nullptr && std::ranges::count(AllowedDtypes(*earlier), dtype) > 0;
   }
 
   bool BaselineLacks(const std::string& attr, pb::DataType dtype) const {
@@ -185,7 +197,8 @@ class Planner {
                     [&](auto dtype) { return BaselineLacks(attr, dtype) != is_preexisting; });
       if (dtypes.empty()) continue;
       ReportMissing(attr, dtypes,
-                    fmt::format("{} allows {}, with no CPU kernel", attr, DescribeDtypes(dtypes)));
+                    fmt::format("{} allows {}, with no {} kernel", attr, DescribeDtypes(dtypes),
+                                options_.device));
     }
   }
 
@@ -270,6 +283,11 @@ class Planner {
 };
 
 }  // namespace
+
+pb::DataType FirstFixedDtype(const pb::OpDef& op) {
+  if (!op.input_arg().empty()) return op.input_arg(0).type();
+  return op.output_arg().empty() ? pb::DT_INVALID : op.output_arg(0).type();
+}
 
 Plan PlanFor(const OpEntry& op, const Backend& backend, const VerifyOptions& options) {
   return Planner(op, backend, options).Run();

@@ -32,6 +32,9 @@ struct Plan {
   std::vector<Job> jobs{};
 };
 
+// Returns the dtype of the cell of an op that has no type attr: that of its first arg.
+pb::DataType FirstFixedDtype(const pb::OpDef& op);
+
 // Each dtype of each type attr is tried with usual dtypes for the other attrs. Where two attrs
 // are alike, as those of a cast are, each pair is.
 Plan PlanFor(const OpEntry& op, const Backend& backend, const VerifyOptions& options);

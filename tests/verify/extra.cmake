@@ -1,0 +1,1 @@
+add_dependencies(${suite} opcompat-worker)
