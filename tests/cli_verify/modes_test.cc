@@ -39,8 +39,7 @@ std::string ReplayOf(const json& finding) {
 
 TEST_CASE("mode xla finds the faults of XLA's own kernels") {
   SKIP_WITHOUT_RUNTIME();
-  const auto statuses =
-      StatusesOf(RunSample("xla", {"Mean", "Pow", "Acos", "Less", "AsString"}));
+  const auto statuses = StatusesOf(RunSample("xla", {"Mean", "Pow", "Acos", "Less", "AsString"}));
   for (const char* cell : {"Mean T DT_INT32", "Pow T DT_INT32", "Acos T DT_COMPLEX64"}) {
     INFO(cell);
     CHECK(statuses.at(cell) == "fail");

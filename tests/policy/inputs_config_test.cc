@@ -6,11 +6,12 @@ namespace opcompat {
 
 TEST_CASE("a config states an op's shapes, ranges, values and attrs, however it was saved") {
   const std::string end = GENERATE("\n", "\r\n");
-  const Config config = ParseConfig(
-      Join({"[inputs.Sample]", "shapes = { xyz = ['b', 'n', 3] }  # points", "\tranges.xyz = [-1, 0.5]",
-            "values = { count = 4, sizes = [2, 3] }", "attrs = { radius = 0.5, axes = [0, 1] }"},
-           end),
-      "c.toml", ".");
+  const Config config =
+      ParseConfig(Join({"[inputs.Sample]", "shapes = { xyz = ['b', 'n', 3] }  # points",
+                        "\tranges.xyz = [-1, 0.5]", "values = { count = 4, sizes = [2, 3] }",
+                        "attrs = { radius = 0.5, axes = [0, 1] }"},
+                       end),
+                  "c.toml", ".");
   const StatedInputs& stated = config.stated_inputs.at("Sample");
   using Sizes = std::vector<StatedInputs::Size>;
   CHECK((stated.shapes.at("xyz") == Sizes{"b", "n", 3}));

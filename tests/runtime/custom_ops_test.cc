@@ -54,10 +54,11 @@ TEST_CASE("the planted faults of custom ops are caught, and placed at their libr
   const nlohmann::json report = RunForJson(VerifyCustomOps("Demo*"), folder.path());
   CHECK(FaultsIn(report) ==
         std::vector<std::string>{
-            "warning DemoAborts: aborts on a guessed input in bfloat16", "error DemoCube: wrong in bfloat16",
-            "error DemoTwice: wrong in int64", "error DemoTwoDtypes: results disagree between float and double",
+            "error DemoCube: wrong in bfloat16", "error DemoTwice: wrong in int64",
+            "error DemoTwoDtypes: results disagree between float and double",
             "error DemoWrongOnUnknownRank: the shape function gives a wrong shape for 'y'",
-            "error DemoWrongShape: the shape function gives a wrong shape for 'y'"});
+            "error DemoWrongShape: the shape function gives a wrong shape for 'y'",
+            "warning DemoAborts: aborts on a guessed input in bfloat16"});
   CHECK(FindingKeys(report).contains("warning kernel-missing DemoGoodCube T"));
   CHECK(FindingKeys(report).contains("error shape-function-wrong DemoWrongShape"));
   for (const nlohmann::json& finding : report["findings"])
@@ -93,7 +94,8 @@ TEST_CASE("a case file runs a custom op on strings, and tells a wrong result fro
         RunForJson(With(VerifyCustomOps("Demo*"), {"--cases", "cases.jsonl"}), folder.path()));
   };
   CHECK(keys_for("").empty());
-  CHECK(keys_for(TextCase("xyz", "XYZ")) == std::set<std::string>{"error kernel-wrong DemoUppercase"});
+  CHECK(keys_for(TextCase("xyz", "XYZ")) ==
+        std::set<std::string>{"error kernel-wrong DemoUppercase"});
   CHECK(keys_for(TextCase("", "")) == std::set<std::string>{"error kernel-refuses DemoUppercase"});
 }
 

@@ -196,8 +196,8 @@ TEST_CASE("cross-dtype check: integers are compared with floats where the result
                              })),
                              nullptr, ops, ops);
   };
-  const Verification wrong =
-      check([](pb::DataType dtype, long double x) { return dtype == pb::DT_INT64 ? 3 * x : 2 * x; });
+  const Verification wrong = check(
+      [](pb::DataType dtype, long double x) { return dtype == pb::DT_INT64 ? 3 * x : 2 * x; });
   REQUIRE(KeysOf(wrong) == Keys{"error kernel-wrong Custom"});
   CHECK(wrong.findings[0].values == Keys{"DT_INT64"});
   CHECK(CellOf(wrong, "Custom", pb::DT_INT8).status == CellStatus::kPass);

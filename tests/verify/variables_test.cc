@@ -13,8 +13,8 @@
 #include "support/catch.h"
 #include "verify/compare/case_run.h"
 #include "verify/cross_dtype/eligibility.h"
-#include "verify/fixtures.h"
 #include "verify/emit_cases.h"
+#include "verify/fixtures.h"
 
 namespace opcompat {
 namespace {

@@ -70,18 +70,14 @@ CaseRun RunCase(const judge::Expectation& expectation, std::string_view origin, 
     run.fault = FindOutputMismatch(call, DtypesOfOutputs(expectation.outputs));
     if (run.fault) return run;
   }
-  const auto run_on = [&](Backend& kernels) {
-    Outcome outcome = kernels.Run(call);
-    IgnoreScratchShapes(call.node, expectation, outcome);
-    return outcome;
-  };
-  const Outcome outcome = run_on(backend);
+  Outcome given = backend.Run(call);
+  const Outcome outcome = IgnoringScratchShapes(given, call.node, expectation);
   if (outcome.kind == Outcome::Kind::kNoKernel) run.no_kernel = outcome.message;
   static_cast<OutcomeCheck&>(run) = CheckOutcome(call, outcome, expectation, origin);
-  if (!run.fault || !run.comparison.wrong_elements.empty()) run.outputs = outcome.outputs;
+  if (!run.fault || !run.comparison.wrong_elements.empty()) run.outputs = std::move(given.outputs);
   if (baseline == nullptr) return run;
 
-  const Outcome before = run_on(*baseline);
+  const Outcome before = IgnoringScratchShapes(baseline->Run(call), call.node, expectation);
   if (run.fault) {
     CheckAgainstBaseline(run, outcome, CheckOutcome(call, before, expectation), expectation,
                          origin);

@@ -13,9 +13,9 @@ bool IsScratchOutput(const pb::ArgDef& output) {
                              [&](const char* word) { return name.find(word) != name.npos; });
 }
 
-void IgnoreScratchShapes(const OpNode& node, const judge::Expectation& expectation,
-                         Outcome& outcome) {
-  if (outcome.outputs.size() != expectation.outputs.size()) return;
+Outcome IgnoringScratchShapes(Outcome outcome, const OpNode& node,
+                              const judge::Expectation& expectation) {
+  if (outcome.outputs.size() != expectation.outputs.size()) return outcome;
   const std::vector<const pb::ArgDef*> args = FlatOutputArgs(node);
   const auto is_unspecified = [](const judge::Element& element) {
     return element.bound == judge::Bound::kUnspecified;
@@ -23,11 +23,13 @@ void IgnoreScratchShapes(const OpNode& node, const judge::Expectation& expectati
   for (std::size_t n = 0; n < std::min(args.size(), outcome.outputs.size()); ++n) {
     const judge::Array& expected = expectation.outputs[n];
     Tensor& output = outcome.outputs[n];
-    if (output.shape != expected.shape && IsScratchOutput(*args[n]) &&
+    if (output.shape != expected.shape &&
+        (!expected.elements.empty() || IsScratchOutput(*args[n])) &&
         std::ranges::all_of(expected.elements, is_unspecified)) {
       output = Tensor::Zeros(output.dtype, expected.shape);
     }
   }
+  return outcome;
 }
 
 }  // namespace opcompat

@@ -12,9 +12,10 @@ namespace opcompat {
 // Only the name tells: it contains "reserve_space", "scratch" or "workspace".
 bool IsScratchOutput(const pb::ArgDef& output);
 
-// Gives each scratch output for which `expectation` specifies no value the shape that it expects,
-// so that any shape passes.
-void IgnoreScratchShapes(const OpNode& node, const judge::Expectation& expectation,
-                         Outcome& outcome);
+// Gives each output that holds no result the shape that `expectation` has for it, so that any shape
+// passes. Those are scratch outputs, and others with elements of which none is specified, such as
+// the eigenvectors that were not asked for.
+Outcome IgnoringScratchShapes(Outcome outcome, const OpNode& node,
+                              const judge::Expectation& expectation);
 
 }  // namespace opcompat

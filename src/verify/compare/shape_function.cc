@@ -84,7 +84,9 @@ std::optional<Fault> FindShapeFault(const OpCall& call, const std::vector<Tensor
   const std::vector<const pb::ArgDef*> args = FlatOutputArgs(call.node);
   for (std::size_t output = 0; output < std::min(inferred.shapes.size(), outputs.size());
        ++output) {
-    if (IsScratchOutput(*args.at(output)) || !Contradicts(inferred.shapes[output], outputs[output].shape)) continue;
+    if (IsScratchOutput(*args.at(output)) ||
+        !Contradicts(inferred.shapes[output], outputs[output].shape))
+      continue;
     return fault(true, fmt::format("gives a wrong shape for '{}'", args.at(output)->name()),
                  {{"inferred", DescribePartialShape(inferred.shapes[output])},
                   {"kernel", DescribeShape(outputs[output].shape)}});

@@ -99,6 +99,9 @@ void CompareFamily(DtypeProbe& probe, const Dtypes& family) {
     if (Agrees(entry) && !disagrees)
       Record(probe.dtypes[oracle], {.compared_cases = result->compared_cases}, dtype);
     if (result) {
+      if (result->case_count > 0)
+        probe.dtypes[dtype].skip_reason =
+            "none of its results could be compared with " + DtypeShortName(oracle);
       Record(probe.dtypes[dtype], *std::move(result), oracle);
     } else {
       probe.dtypes[dtype].skip_reason =

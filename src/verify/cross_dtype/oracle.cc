@@ -23,6 +23,19 @@ Outputs OutputsOf(Outcome outcome) {
   return std::move(outcome.outputs);
 }
 
+void ClampToRangeOf(const Tensor& original, Tensor& moved) {
+  if (KindOf(original.dtype) != DtypeKind::kFloat) return;
+  Real lowest = judge::kInfinity, highest = -judge::kInfinity;
+  for (std::int64_t offset = 0; offset < original.size(); ++offset) {
+    lowest = std::min(lowest, judge::Load(original, offset).real());
+    highest = std::max(highest, judge::Load(original, offset).real());
+  }
+  for (std::int64_t offset = 0; offset < moved.size(); ++offset) {
+    const Real value = judge::Load(moved, offset).real();
+    judge::Store(moved, offset, std::min(std::max(value, lowest), highest));
+  }
+}
+
 judge::Expectation Expect(const OpCall& call, const Oracle& oracle, int perturbations) {
   judge::Expectation open{.kind = judge::Expectation::Kind::kUnspecified};
   const OpCall oracle_call = oracle.node ? Converted(call, *oracle.node) : call;
@@ -40,7 +53,13 @@ judge::Expectation Expect(const OpCall& call, const Oracle& oracle, int perturba
   for (int perturb = 0; perturb < perturbations; ++perturb) {
     OpCall moved = oracle_call;
     Perturb(moved.inputs, epsilon, random);
-    const Outputs moved_results = oracle.run(moved);
+    Outputs moved_results = oracle.run(moved);
+    if (!moved_results) {
+      // A value at the edge of what the op takes may have been moved beyond it.
+      for (std::size_t n = 0; n < moved.inputs.size(); ++n)
+        ClampToRangeOf(oracle_call.inputs[n], moved.inputs[n]);
+      moved_results = oracle.run(moved);
+    }
     if (!moved_results || !AllowFor(*moved_results, expectation)) return open;
   }
   return expectation;

@@ -73,7 +73,8 @@ Wording WordingOf(FaultKind kind) {
 int ShrinkingBudget(FaultKind kind, Mode mode) {
   if (kind == FaultKind::kWrongResult || kind == FaultKind::kChangedResult)
     return mode == Mode::kXla ? 40 : 400;
-  if (kind == FaultKind::kOptimizerChangesResult || kind == FaultKind::kOptimizerBreaksGraph) return 40;
+  if (kind == FaultKind::kOptimizerChangesResult || kind == FaultKind::kOptimizerBreaksGraph)
+    return 40;
   return kind == FaultKind::kRefusal ? 100 : kind == FaultKind::kCrash ? 8 : 0;
 }
 

@@ -68,9 +68,10 @@ class GraphComparison {
     Outcome optimized = backend_.RunGraphs({&graph_, 1}, true);
     // The graph has its kernels, so one that is missing now was asked for by the optimizer.
     if (optimized.kind == Outcome::Kind::kNoKernel) optimized.kind = Outcome::Kind::kRefused;
-    if (IsNear(optimized, plain.outputs) || IsExplainedByFeeder(optimized)) return std::nullopt;
+    if (IsNear(optimized, plain.outputs)) return std::nullopt;
 
     fed_call_ = FedCall(false).value_or(graph_.call);
+    if (IsExplainedByFeeder(optimized)) return std::nullopt;
     std::optional<Fault> fault = FindDifference(optimized, plain.outputs);
     if (!fault) return std::nullopt;
     if (fault->kind == Fault::Kind::kRefusal) fault->kind = Fault::Kind::kOptimizerBreaksGraph;
@@ -118,9 +119,11 @@ class GraphComparison {
     if (!graph_.feeder) return false;
     std::optional<OpCall> call = FedCall(true);
     if (!call) return true;
-    const CallGraph rest{*std::move(call), graph_.fed_input};
-    const Outcome plain = backend_.RunGraphs({&rest, 1}, false);
-    return plain.kind == Outcome::Kind::kOutputs && IsNear(optimized, plain.outputs);
+    if (call->inputs == fed_call_.inputs) return false;
+    GraphComparison rest(reference_, {*call, graph_.fed_input}, is_elementwise_, backend_);
+    rest.fed_call_ = *std::move(call);
+    const Outcome plain = backend_.RunGraphs({&rest.graph_, 1}, false);
+    return plain.kind == Outcome::Kind::kOutputs && !rest.FindDifference(optimized, plain.outputs);
   }
 
   // Leaves out the elements that the op leaves undefined, such as those of a scratch output.

@@ -66,7 +66,7 @@ SelectionInProgress AfterSelecting(const SelectionRules& rules, const SelectionI
 
 bool IsAllowed(const Array& got, const Array& want) {
   return std::ranges::equal(got.elements, want.elements, [&](const Element& a, const Element& b) {
-    return a.value == b.value ||
+    return b.bound == Bound::kUnspecified || a.value == b.value ||
            (b.roundings > 0 && std::abs(a.real() - b.real()) <= ErrorOf(b, want.dtype));
   });
 }
@@ -141,7 +141,8 @@ Definition CommonToAll(const RightOutputs& right_outputs) {
         for (std::size_t i = 0; i < common[output].elements.size(); ++i) {
           Element& element = common[output].elements[i];
           const Element& other = outputs[output].elements[i];
-          if (element.value != other.value) element = {.bound = Bound::kByLaw};
+          if (element.value != other.value || element.bound != other.bound)
+            element = {.bound = Bound::kByLaw};
         }
       }
     }

@@ -195,17 +195,21 @@ std::vector<Arrays> SelectedBoxes(const Call& call, SelectionRules rules, int ou
   Require(rules.sigma >= 0, "sigma must not be negative");
   const pb::DataType dtype = rules.scores.dtype;
   std::vector<Arrays> all;
-  for (BoxSelection& selection : AllBoxSelections(rules)) {
+  for (const BoxSelection& selection : AllBoxSelections(rules)) {
     const Array count{pb::DT_INT32, {}, {Position(std::ssize(selection))}};
-    if (call.node.Bool("pad_to_max_output_size", false)) {
-      selection.resize(NumElements({rules.limit}), {0, 0.0L});
-    }
     Array indices{pb::DT_INT32, {std::ssize(selection)}}, scores{dtype, indices.shape};
     for (const auto& [box, score] : selection) {
       indices.elements.push_back(Position(box));
       scores.elements.push_back(score.error == 0
                                     ? Exactly(score.value)
                                     : WithinError(score.value, score.error, score.value, dtype));
+    }
+    if (call.node.Bool("pad_to_max_output_size", false)) {
+      // The CPU kernel pads with zeros, and XLA with other boxes.
+      for (Array* output : {&indices, &scores}) {
+        output->shape = {rules.limit};
+        output->elements.resize(NumElements(output->shape), Unspecified());
+      }
     }
     Arrays& outputs = all.emplace_back(1, indices);
     if (output_count == 3) outputs.push_back(scores);
