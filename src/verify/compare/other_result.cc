@@ -12,6 +12,8 @@ using judge::Real;
 
 constexpr Real kElementwiseRoundings = 8, kOtherRoundings = 32;
 constexpr Real kSensitivityFactor = 4;
+// In bfloat16, that many roundings would let a result be off by a quarter.
+constexpr Real kLargestRelativeError = 1.0L / 16;
 
 void WidenBounds(const Tensor& moved, judge::Array& expected) {
   if (moved.dtype == pb::DT_STRING) return;
@@ -63,8 +65,9 @@ judge::Array ExpectedFrom(const Tensor& result, pb::DataType dtype, Real epsilon
     // Near a zero of the function, steps of an ordinary size have cancelled.
     const Real own = std::max(judge::Magnitude(element.value), std::min<Real>(largest, 1));
     element.size = std::max(is_elementwise ? own : largest, format.min_normal());
+    const Real error = (is_elementwise ? kElementwiseRoundings : kOtherRoundings) * epsilon;
     element.roundings =
-        (is_elementwise ? kElementwiseRoundings : kOtherRoundings) * epsilon / format.epsilon();
+        std::min(error, std::max(kLargestRelativeError, kElementwiseRoundings * epsilon)) / format.epsilon();
   }
   return array;
 }
