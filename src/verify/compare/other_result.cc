@@ -67,7 +67,8 @@ judge::Array ExpectedFrom(const Tensor& result, pb::DataType dtype, Real epsilon
     element.size = std::max(is_elementwise ? own : largest, format.min_normal());
     const Real error = (is_elementwise ? kElementwiseRoundings : kOtherRoundings) * epsilon;
     element.roundings =
-        std::min(error, std::max(kLargestRelativeError, kElementwiseRoundings * epsilon)) / format.epsilon();
+        std::min(error, std::max(kLargestRelativeError, kElementwiseRoundings * epsilon)) /
+        format.epsilon();
   }
   return array;
 }
