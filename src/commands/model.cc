@@ -100,12 +100,17 @@ void NoteDatedAdvice(const std::vector<Advice>& advice, Targets& loader, Report&
 void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader,
                  const std::vector<Target>& targets, Report& report) {
   const Model& model = judge.model();
-  const Assessment assessment = Assess(judge, targets, request.against.empty());
+  Assessment assessment = Assess(judge, targets, request.against.empty());
   // A survey fails only if no release at all can use the model.
   const bool passes_anyway = assessment.is_survey && !assessment.Passing().empty();
   const std::set<const Target*> deciding =
       assessment.is_survey ? DecidingTargets(assessment) : std::set<const Target*>();
   Survey survey(judge, loader, assessment);
+  for (TargetVerdict& judged : assessment.verdicts) {
+    if (assessment.is_survey || !judged.verdict.usable()) continue;
+    const TargetVerdict* surveyed = survey.SecondOpinionOn(judged);
+    judged.is_doubtful = surveyed != nullptr && surveyed->is_doubtful;
+  }
   std::vector<Advice> advice;
   std::size_t blocking = 0;
   for (const AssessedFault& assessed : assessment.faults) {

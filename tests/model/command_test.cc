@@ -184,8 +184,11 @@ TEST_CASE("a release whose kernels are unknown is not shown as free of its neigh
   const ProcessResult on_cpu = RunOpcompat({"model", model, "--device", "cpu"});
   CHECK(on_cpu.status == 1);
   CHECK_CONTAINS(on_cpu.output, "2.20-2.21 not checked\n");
-  CHECK_CONTAINS(RunOpcompat({"model", model, "--device", "cpu", "--against", "tf:2.21"}).output,
-                 "It may fail on tf:2.21.0 as it does on tf:2.19.1");
+  const std::string named =
+      RunOpcompat({"model", model, "--device", "cpu", "--against", "tf:2.21"}).output;
+  CHECK(named.starts_with(
+      "Could not be checked on tf:2.21.0. It may fail on tf:2.21.0 as it does on tf:2.19.1"));
+  CHECK(named.find("Usable") == std::string::npos);
 }
 
 TEST_CASE("an unknown op gets its package or its twin") {

@@ -164,11 +164,10 @@ std::string DescribeSurvey(Verdicts all) {
 // For a release that passes although it was not fully checked, says what its neighbours suggest.
 std::string DescribeDoubt(const TargetVerdict& judged, Survey& survey) {
   const Target& target = *judged.target;
-  if (!target.is_bundled || (target.ListsCpuKernels() && judged.verdict.unchecked.empty()))
-    return "";
+  const TargetVerdict* surveyed = survey.SecondOpinionOn(judged);
+  if (surveyed == nullptr) return "";
   const Verdicts all = survey.Get().verdicts;
-  const TargetVerdict& same = *std::ranges::find(
-      all, target.release, [](const TargetVerdict& other) { return other.target->release; });
+  const TargetVerdict& same = *surveyed;
   if (same.verdict.need > judged.verdict.need) {
     return fmt::format(" On the releases next to {}, it {}.", target.label,
                        DescribeNeed(same.verdict.need));
@@ -206,16 +205,19 @@ std::string_view DescribeNeed(Need need) {
 
 std::string DescribeAnswer(const Assessment& assessment, Survey& survey) {
   if (assessment.is_survey) return DescribeSurvey(assessment.verdicts);
-  std::vector<const Target*> failing;
+  std::vector<const Target*> failing, doubtful;
   const TargetVerdict* last_failing = nullptr;
   for (const TargetVerdict& judged : assessment.verdicts) {
-    if (judged.Passes()) continue;
+    if (judged.is_doubtful) doubtful.push_back(judged.target);
+    if (judged.verdict.usable()) continue;
     failing.push_back(judged.target);
     last_failing = &judged;
   }
   if (last_failing == nullptr) {
-    std::string answer = fmt::format("Should run on {}{}.", DescribeTargets(assessment.Passing()),
-                                     ConditionsOf(assessment.verdicts));
+    std::string answer =
+        doubtful.empty() ? fmt::format("Should run on {}{}.", DescribeTargets(assessment.Passing()),
+                                       ConditionsOf(assessment.verdicts))
+                         : fmt::format("Could not be checked on {}.", DescribeTargets(doubtful));
     for (const TargetVerdict& judged : assessment.verdicts) answer += DescribeDoubt(judged, survey);
     return answer;
   }

@@ -74,6 +74,14 @@ const Assessment& Survey::Get() {
   return assessment_.emplace(Assess(judge_, releases_, true));
 }
 
+const TargetVerdict* Survey::SecondOpinionOn(const TargetVerdict& judged) {
+  const Target& target = *judged.target;
+  if (!target.is_bundled || (target.ListsCpuKernels() && judged.verdict.unchecked.empty()))
+    return nullptr;
+  return &*std::ranges::find(Get().verdicts, target.release,
+                             [](const TargetVerdict& other) { return other.target->release; });
+}
+
 std::string DescribeProducer(ModelJudge& judge, Targets& targets) {
   std::set<std::string> producers;
   std::set<int> guessed;

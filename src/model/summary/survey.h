@@ -15,6 +15,9 @@ class Survey {
       : judge_(judge), targets_(targets), asked_(asked) {}
 
   const Assessment& Get();
+  // Returns the survey's verdict for the same release, if `judged` is about a bundled one that was
+  // not fully checked, and otherwise null. Only a survey knows what the neighbours suggest.
+  const TargetVerdict* SecondOpinionOn(const TargetVerdict& judged);
 
  private:
   ModelJudge& judge_;
