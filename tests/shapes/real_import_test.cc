@@ -121,7 +121,9 @@ TEST_CASE("the real import refuses all that we say it does, and infers at least 
   }
   Tally& tally = comparison.tally();
   tally.Print({"false-alarm", "knows-more", "missed", "knows-less"});
-  CHECK(tally.List("false-alarm") + tally.List("knows-more") == "");
+  const std::string overclaims = tally.List("false-alarm") + tally.List("knows-more");
+  INFO(overclaims);
+  CHECK(overclaims.empty());
   if (comparison.IsNewest()) CHECK(tally.Total("caught") >= 9 * tally.Total("missed"));
 }
 
@@ -138,7 +140,9 @@ TEST_CASE("the real models get no shape that the real import does not infer") {
   }
   Tally& tally = comparison.tally();
   tally.Print({"false-alarm", "knows-more", "knows-less"});
-  CHECK(tally.List("false-alarm") + tally.List("knows-more") == "");
+  const std::string overclaims = tally.List("false-alarm") + tally.List("knows-more");
+  INFO(overclaims);
+  CHECK(overclaims.empty());
   CHECK(tally.Total("same-shape") > 9 * tally.Total("knows-less"));
 }
 

@@ -116,7 +116,9 @@ TEST_CASE("the real kernels refuse all that we say they do, and give the shapes 
     return real.kind == RunResult::Kind::kOutputs;
   });
   tally.Print({"false-alarm", "false-shape", "not-run"});
-  CHECK(tally.List("false-alarm") + tally.List("false-shape") == "");
+  const std::string overclaims = tally.List("false-alarm") + tally.List("false-shape");
+  INFO(overclaims);
+  CHECK(overclaims.empty());
   CHECK(tally.Total("caught") > tally.Total("not-seen"));
 }
 

@@ -39,7 +39,7 @@ struct Inferred {
     };
     add("import", ImportShapes(wiring).ImportGraph());
     add("run", run.Faults());
-    return Join(parts, "; ");
+    return parts.empty() ? "none" : Join(parts, "; ");
   }
 
   Model model;
@@ -107,8 +107,8 @@ TEST_CASE("an unknown shape is never a fault") {
     return Inferred(graph).Faults();
   };
   CHECK(faults(Shape{-1, 4}) == "import: MatMul; run: MatMul");
-  CHECK(faults(Shape{4, -1}) == "");
-  CHECK(faults(std::nullopt) == "");
+  CHECK(faults(Shape{4, -1}) == "none");
+  CHECK(faults(std::nullopt) == "none");
 }
 
 TEST_CASE("nothing is known after an unknown op, or after a fault") {
@@ -187,7 +187,7 @@ TEST_CASE("each call has its own shapes, and the function has what they share") 
   CallOf(graph, layer, Floats(graph, Shape{5, 4}));
   CHECK(Inferred(graph).LastShape() == "[5,3]");
   CHECK(Inferred(graph).LastShape(1) == "[?,3]");
-  CHECK(Inferred(graph).Faults() == "");
+  CHECK(Inferred(graph).Faults() == "none");
   CallOf(graph, layer, Floats(graph, Shape{5, 6}));
   CHECK(Inferred(graph).Faults() == "import: MatMul; run: MatMul");
 }
@@ -213,7 +213,7 @@ TEST_CASE("a fault in a branch is certain only if the branch is") {
   const Shape wrong{5, 3};
   CHECK(Inferred(Branching(right, {4, 6}, std::nullopt)).LastShape() == "[2,?]");
   CHECK(Inferred(Branching(right, wrong, std::nullopt)).Faults() == "run: MatMul?");
-  CHECK(Inferred(Branching(right, wrong, true)).Faults() == "");
+  CHECK(Inferred(Branching(right, wrong, true)).Faults() == "none");
   CHECK(Inferred(Branching(right, wrong, false)).Faults() == "run: MatMul");
   CHECK(Inferred(Branching(wrong, wrong, std::nullopt)).Faults() == "run: MatMul; run: MatMul");
 }

@@ -9,6 +9,7 @@
 #include "graph/file/wire.h"
 #include "graph/node_values.h"
 #include "registry/attr_value.h"
+#include "registry/op_def.h"
 #include "registry/tensor_value.h"
 
 namespace opcompat {

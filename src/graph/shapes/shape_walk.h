@@ -73,7 +73,7 @@ class ShapeWalk {
   // Returns the outputs of one node. Those that it leaves out are unknown.
   virtual NodeShapes Step(Visit& visit, int node, const KnownTensors& inputs) = 0;
   // Is given all the tensors of a body, numbered as in its wiring, when a visit ends.
-  virtual void Finish(Visit& /*visit*/, KnownTensors /*tensors*/) {}
+  virtual void Finish(Visit& visit, KnownTensors tensors) = 0;
 
  private:
   // What is assumed of each tensor that comes round a loop to a Merge node, by its number.

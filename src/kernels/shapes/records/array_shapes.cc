@@ -76,7 +76,7 @@ Shapes FillAtImport(const RuleContext& context) {
 // Before 2.19, the import's count can overflow if the range is very wide.
 Shapes RangeAtImport(const RuleContext& context) {
   constexpr std::int64_t kWide = 1 << 30;
-  const Shapes outputs = LikeKernel(context);
+  Shapes outputs = LikeKernel(context);
   for (const int input : {0, 1}) {
     if (context.value(input) == nullptr || !IsPlainInteger(context.value(input)->dtype)) continue;
     const std::int64_t end = context.ScalarConstant(input).value();

@@ -50,7 +50,7 @@ ShapeRecords ImageShapes() {
 
       {"NonMaxSuppression NonMaxSuppressionV2 NonMaxSuppressionV3", {"[n,4] [n] [] [] [] -> [?]"}},
       {"NonMaxSuppressionV4 NonMaxSuppressionV5", {"[n,4] [n] [] [] [] []", SuppressionAtImport}},
-      {"NonMaxSuppressionWithOverlaps", {"[n,n] [n] [] [] [] -> [?]"}},
+      {"NonMaxSuppressionWithOverlaps", {"[n,?] [n] [] [] [] -> [?]"}},
       {"CombinedNonMaxSuppression", {"[b,n,?,4] [b,n,?] [] [] [] []", CombinedSuppressionAtImport}},
 
       InBothStages("DecodeBmp DecodeImage DecodeJpeg DecodePng", {"[]", DecodedImage}),

@@ -69,8 +69,9 @@ Shapes WholeWindowAtImport(const RuleContext& context) {
 
 // A pool along the depth ignores the other strides.
 Shapes MaxPoolAtRun(const RuleContext& context) {
-  const Shapes outputs = context.AsKernel();
-  return IsPlainWindow(context) ? outputs : Shapes{};
+  Shapes outputs = context.AsKernel();
+  if (!IsPlainWindow(context)) outputs.clear();
+  return outputs;
 }
 
 Shapes CheckPooledRank(const RuleContext& context) {
