@@ -81,8 +81,10 @@ void RunCrossDtypeCheck(const OpEntry& op, Verification& verification, Backend& 
     const Cell& cell = plan.verification.cells[index];
     if (!is_untested(cell)) continue;
     const std::string prefix = results_by_attr.size() > 1 ? cell.attr + " = " : "";
-    plan.jobs.push_back(
-        {.cells = {index}, .label = prefix + DtypeShortName(cell.dtype), .dtype = cell.dtype});
+    Job& job = plan.jobs.emplace_back();
+    job.cells = {index};
+    job.label = prefix + DtypeShortName(cell.dtype);
+    job.dtype = cell.dtype;
     results.push_back(ResultOfCell(cell, results_by_attr).result);
   }
   ReportResults(plan, results, backend, options);
