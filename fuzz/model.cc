@@ -17,7 +17,8 @@ void FuzzModel(std::string_view bytes) {
     const std::string before = model.file->bytes;
     Require(ApplyEdits(std::move(model), {}).bytes == before, "an unedited model stays equal");
   });
-  Accepts([&] { ReadCheckpointIndex(bytes, [](std::string_view) {}); });
+  Accepts(
+      [&] { ReadCheckpointIndex(bytes, [](std::string_view, const pb::BundleEntryProto&) {}); });
 }
 
 }  // namespace opcompat

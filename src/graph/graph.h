@@ -167,6 +167,8 @@ struct Graph {
   NamedNode restore_path{};
   // The positions in the main graph of the variables that TensorFlow 1 lists as local.
   std::set<int> local_variables{};
+  // For each collection that names nodes which the graph lacks, the first such name.
+  std::map<std::string, std::string> lost_members{};
   // What a loader runs after the restore op, such as the initializers of tables.
   std::vector<NamedNode> initializers{};
   std::vector<Asset> assets{};

@@ -57,6 +57,8 @@ struct ModelFault {
   std::string missing_op{};
   // True for an unknown attr whose value is the producer's default.
   bool is_at_default = false;
+  // True for an unknown attr without which the node fails, so that ignoring it is no help.
+  bool is_needed_to_run = false;
   // If no device or loader was named, what the model needs in order not to have the fault.
   Need need = Need::kNothing;
   // True if `cause` says more than `problem`, so that the finding shows it too.

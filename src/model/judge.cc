@@ -5,8 +5,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/effects.h"
+#include "model/model_rules.h"
 #include "model/passes/call_module_pass.h"
+#include "model/passes/collection_pass.h"
 #include "model/passes/compile_pass.h"
+#include "model/passes/constant_pass.h"
 #include "model/passes/edge_pass.h"
 #include "model/passes/files_pass.h"
 #include "model/passes/graph_pass.h"
@@ -20,12 +23,25 @@
 #include "model/passes/state_pass.h"
 
 namespace opcompat {
+
+const Rule kTagsMissing{
+    .id = "tags-missing",
+    .severity = Severity::kError,
+    .why =
+        "TensorFlow Serving loads the meta graph whose only tag is serve, unless it is told other "
+        "tags. The SavedModel has no such meta graph.",
+    .example = "A model was saved with the tag train alone.",
+    .fix =
+        "Export the model with the tag serve. If the server is started with other tags, name them "
+        "with --tags.",
+};
+
 namespace {
 
 constexpr std::array kPasses{
-    MakeGraphPass,  MakeNodePass,       MakeEdgePass,    MakePinPass,       MakeRefusalPass,
-    MakePythonPass, MakeCallModulePass, MakeCompilePass, MakeSignaturePass, MakeStatePass,
-    MakeFilesPass,  MakeObjectPass,     MakeShapePass,
+    MakeGraphPass,  MakeNodePass,       MakeEdgePass,    MakePinPass,        MakeRefusalPass,
+    MakePythonPass, MakeCallModulePass, MakeCompilePass, MakeSignaturePass,  MakeStatePass,
+    MakeFilesPass,  MakeObjectPass,     MakeShapePass,   MakeCollectionPass, MakeConstantPass,
 };
 
 // Adds the faults of one graph to a verdict.
@@ -70,6 +86,19 @@ class VerdictSink : public FaultSink {
   Usability& own_;
 };
 
+bool IsServedByDefault(const Graph& graph) {
+  return std::set(graph.tags.begin(), graph.tags.end()) == std::set<std::string>{"serve"};
+}
+
+ModelFault NoDefaultTags() {
+  return {.rule = &kTagsMissing,
+          .problem = "no meta graph has exactly the tag 'serve', so none is loaded",
+          .stage = Stage::kLoading,
+          .cause = "its tags, which are not exactly 'serve'",
+          .depends_on_ops = false,
+          .is_broken_model = true};
+}
+
 Error NoSuchTags(const Model& model, const std::set<std::string>& tags) {
   std::set<std::string> known;
   for (const Graph& graph : model.graphs) {
@@ -94,7 +123,9 @@ ModelJudge::JudgedGraph::JudgedGraph(const Model& model, std::size_t position, c
 
 ModelJudge::ModelJudge(const Model& model, const Target* producer, Targets& targets,
                        const std::set<std::string>& tags)
-    : model_(model) {
+    : model_(model),
+      lacks_default_tags_(tags.empty() && model.IsSavedModel() &&
+                          std::ranges::none_of(model.graphs, IsServedByDefault)) {
   for (std::size_t position = 0; position < model.graphs.size(); ++position) {
     const std::vector<std::string>& own = model.graphs[position].tags;
     if (tags.empty() || tags == std::set(own.begin(), own.end())) {
@@ -109,6 +140,7 @@ ModelVerdict ModelJudge::Against(const Target& target) {
   for (const JudgedGraph& graph : graphs_) {
     VerdictSink sink(graph, target, verdict);
     for (const std::unique_ptr<Pass>& pass : graph.passes) pass->Run(target, sink);
+    if (lacks_default_tags_ && target.loader == Loader::kServing) sink.Add(NoDefaultTags(), {}, {});
   }
   return verdict;
 }

@@ -44,6 +44,8 @@ class ModelJudge {
  private:
   const Model& model_;
   std::deque<JudgedGraph> graphs_;
+  // True if no tags were named, and the SavedModel lacks those that a server asks for by default.
+  bool lacks_default_tags_;
 };
 
 // Returns the tags as --tags takes them: "serve,gpu".

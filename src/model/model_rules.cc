@@ -13,7 +13,8 @@ RuleList ModelRules() {
       &kCpuKernelLimit,    &kPythonCallback,  &kCallModuleVersion, &kCallModulePlatform,
       &kXlaMissing,        &kXlaUnsupported,  &kSignatureInvalid,  &kStateUninitialized,
       &kFileMissing,       &kObjectUnknown,   &kKernelUnchecked,   &kOpUnchecked,
-      &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp,       &kShapeMismatch};
+      &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp,       &kShapeMismatch,
+      &kTagsMissing};
   return kRules;
 }
 

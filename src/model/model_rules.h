@@ -15,7 +15,8 @@ extern const Rule kEdgeMismatch, kShapeMismatch, kGraphMalformed, kListLacksOp;
 extern const Rule kDeviceMissing, kCpuKernelLimit, kKernelUnchecked, kPythonCallback,
     kCallModuleVersion, kCallModulePlatform, kXlaMissing, kXlaUnsupported;
 // Rules about the parts of a SavedModel.
-extern const Rule kSignatureInvalid, kStateUninitialized, kFileMissing, kObjectUnknown;
+extern const Rule kSignatureInvalid, kStateUninitialized, kFileMissing, kObjectUnknown,
+    kTagsMissing;
 
 RuleList ModelRules();
 

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "models.h"
 #include "support/catch.h"
+#include "support/program.h"
 
 namespace opcompat {
 namespace {
@@ -92,6 +95,99 @@ TEST_CASE("a variable that a signature reads must be filled by loading") {
   const std::string local = RestoredBy("nothing") + Collection("local_variables", "w:0");
   CHECK(stopped(local) == "session and serving");
   CHECK(stopped(local + Collection("legacy_init_op", "nothing")) == kAllLoaders);
+}
+
+TEST_CASE("a graph without signatures must have a node that fills the state it reads") {
+  const std::string type = Attr("dtype", "type: DT_FLOAT");
+  const std::string declared = type + Attr("shape", "shape {}");
+  CHECK(Effects(WithVariable()).empty());
+  CHECK(Effects(Named("w", "VariableV2", declared)).empty());
+  CHECK(Effects(Named("w", "VariableV2", declared) + Negating("w")) ==
+        "unusable state-uninitialized");
+  const std::string read = Named("w", "VarHandleOp", declared) +
+                           Named("same", "Identity", "input: 'w' " + TypeAttr("DT_RESOURCE")) +
+                           Named("y", "ReadVariableOp", "input: 'same' " + type);
+  CHECK(Effects(read) == "unusable state-uninitialized");
+  CHECK(Effects(read + Fed("x") + Named("fill", "AssignVariableOp", "input: ['same', 'x'] " + type))
+            .empty());
+  const std::string types = Attr("Tin", "type: DT_INT64") + Attr("Tout", "type: DT_INT64");
+  const std::string lookup =
+      Fed("x", "DT_INT64") +
+      Named("t", "HashTableV2",
+            Attr("key_dtype", "type: DT_INT64") + Attr("value_dtype", "type: DT_INT64")) +
+      Named("y", "LookupTableFindV2", "input: ['t', 'x', 'x'] " + types);
+  CHECK(Effects(lookup) == "unusable state-uninitialized");
+  CHECK(Effects(lookup + Named("fill", "LookupTableImportV2", "input: ['t', 'x', 'x'] " + types))
+            .empty());
+}
+
+TEST_CASE("a server needs a meta graph whose only tag is serve") {
+  CHECK(Effects(Serving(Plain()), {"serving:2.15"}).empty());
+  for (const char* tags : {"tags: 'train'", "tags: ['serve', 'gpu']", ""}) {
+    const std::string model = boost::replace_first_copy(Serving(Plain()), "tags: 'serve'", tags);
+    CHECK(Effects(model, {"serving:2.15"}) == "refused tags-missing");
+    CHECK(Effects(model).empty());
+  }
+}
+
+TEST_CASE("a collection that names a missing node stops the loaders written in Python") {
+  CHECK(StoppedLoaders(Serving(Plain(), Collection("train_op", "y"))).empty());
+  CHECK(StoppedLoaders(Serving(Plain(), Collection("train_op", "gone"))) == "python and session");
+  CHECK(StoppedLoaders(Serving(Plain(), Collection("train_op", "gone") + kObjects)) == "session");
+  const std::string variables =
+      R"(collection_def { key: 'variables' value { bytes_list { value: '\n\006gone:0' } } })";
+  CHECK(StoppedLoaders(Serving(Plain(), variables)) == "python and session");
+}
+
+TEST_CASE("a constant must hold the dtype that it declares") {
+  CHECK(Effects(Named("k", "Const",
+                      Attr("dtype", "type: DT_FLOAT") +
+                          Attr("value", "tensor { dtype: DT_INT32 }"))) == "unusable attr-value");
+}
+
+TEST_CASE("reading a file that is not an asset is a warning") {
+  const std::string graph =
+      Fed("x") +
+      Named("path", "Const",
+            Attr("dtype", "type: DT_STRING") +
+                Attr("value", "tensor { dtype: DT_STRING string_val: '/data/words' }")) +
+      Named("y", "ReadFile", "input: 'path'");
+  CHECK(Effects(Serving(graph)) == "risky file-missing");
+  CHECK(
+      Effects(Serving(graph, "asset_file_def { tensor_info { name: 'path:0' } filename: 'words' }"))
+          .empty());
+}
+
+TEST_CASE("a release that ignores the resizing of a list cannot run the model") {
+  const auto setting = [](const char* resizes) {
+    return Fed("list", "DT_VARIANT") + Fed("at", "DT_INT32") + Fed("x") +
+           Named("y", "TensorListSetItem",
+                 "input: ['list', 'at', 'x'] " + Attr("element_dtype", "type: DT_FLOAT") +
+                     Attr("resize_if_index_out_of_bounds", resizes));
+  };
+  CHECK(Effects(setting("b: true"), {"tf:2.12"}) == "unusable unknown-attr");
+  CHECK(Effects(setting("b: true")).empty());
+  CHECK(StoppedLoaders(setting("b: false"), {"tf:2.12"}).empty());
+}
+
+TEST_CASE("a release that ignores an attr is not recommended") {
+  const TempFolder folder;
+  folder.Write("m.pbtxt", Fed("x", "DT_STRING") +
+                              Named("y", "DecodeBase64", "input: 'x' " + Attr("mine", "b: true")));
+  const ProcessResult everywhere = RunOpcompat({"model", "m.pbtxt"}, folder.path());
+  CHECK(everywhere.status == 0);
+  CHECK_CONTAINS(everywhere.output, "It may compute something else");
+  folder.Write("m.pbtxt", Fed("x") + Fed("at", "DT_INT32") +
+                              Named("y", "GatherNd",
+                                    "input: ['x', 'at'] " + Attr("Tparams", "type: DT_FLOAT") +
+                                        Attr("Tindices", "type: DT_INT32") +
+                                        Attr("bad_indices_policy", "s: 'IGNORE'")));
+  const ProcessResult older = RunOpcompat({"model", "m.pbtxt"}, folder.path());
+  CHECK(older.status == 0);
+  CHECK_CONTAINS(older.output,
+                 "Needs TensorFlow 2.17 or later, because of GatherNd's attr 'bad_indices_policy', "
+                 "which 2.16 ignores");
+  CHECK_CONTAINS(older.output, "2.5-2.16 ignores an attr | 2.17-");
 }
 
 }  // namespace opcompat

@@ -100,18 +100,50 @@ TEST_CASE("a damaged folder is reported with the file and what is wrong with it"
   CHECK_CONTAINS(answer("object-dense"), "variables.index is a Git LFS pointer");
 }
 
+TEST_CASE("a table cannot be filled from an empty asset") {
+  const RecordedModels folder;
+  for (const std::string model : {"2.19.1-graph-asset-text", "2.19.1-object-asset"}) {
+    folder.Write(model + "/assets/vocabulary.txt", "");
+    const ProcessResult result =
+        RunOpcompat({"model", model, "--against", "tf:2.19"}, folder.path());
+    CHECK(result.status == 1);
+    CHECK_CONTAINS(result.output, "assets/vocabulary.txt is empty");
+  }
+}
+
+TEST_CASE("a saved variable must have the dtype and the shape that the graph restores") {
+  const RecordedModels folder;
+  for (const std::string model : {"2.19.1-graph-dense", "2.19.1-object-dense"}) {
+    const std::string file = model + "/variables/variables.index";
+    const std::string bytes = ReadFile(folder.path() + "/" + file);
+    // The start of the entry of a float32 matrix, up to the size of its first dimension.
+    const std::size_t entry = bytes.find("\x08\x01\x12\x08\x12\x02\x08");
+    REQUIRE(entry != std::string::npos);
+    const auto answer_with = [&](std::size_t offset, char value) {
+      std::string changed = bytes;
+      changed[entry + offset] = value;
+      folder.Write(file, changed);
+      return RunOpcompat({"model", model, "--against", "serving:2.19"}, folder.path()).output;
+    };
+    CHECK_CONTAINS(answer_with(1, pb::DT_DOUBLE), "as double instead of float");
+    CHECK_CONTAINS(answer_with(7, 99), "as [99,");
+  }
+}
+
 TEST_CASE("a checkpoint's index with any one byte changed is read or refused") {
   const RecordedModels folder;
   const std::string bytes =
       ReadFile(folder.path() + "/2.19.1-graph-dense/variables/variables.index");
   std::vector<std::string> names;
-  const auto index = ReadCheckpointIndex(bytes, [&](auto name) { names.emplace_back(name); });
+  const auto index =
+      ReadCheckpointIndex(bytes, [&](auto name, const auto&) { names.emplace_back(name); });
   CHECK(names == std::vector<std::string>{"w"});
   CHECK(index->shard_sizes == std::map<int, std::uint64_t>{{0, 64}});
   for (std::size_t position = 0; position < bytes.size(); ++position) {
     std::string changed = bytes;
     changed[position] = '\xff';
-    const std::string error = ErrorOf([&] { ReadCheckpointIndex(changed, [](auto) {}); });
+    const std::string error =
+        ErrorOf([&] { ReadCheckpointIndex(changed, [](auto, const auto&) {}); });
     CHECK((error == "(no error)" || error == "cut off or damaged"));
   }
 }

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "graph/file/wire.h"
-#include "proto/graph.pb.h"
 
 // The file is a sorted table in LevelDB's format: blocks of keys and values, a block that lists
 // those blocks, and a footer that points to that list.
@@ -65,7 +64,8 @@ void ForEachTableEntry(std::string_view block, const OnEntry& on_entry) {
   }
 }
 
-void AddToIndex(std::string_view key, std::string_view value, CheckpointIndex& index) {
+void AddToIndex(std::string_view key, std::string_view value, const OnSavedTensor& on_tensor,
+                CheckpointIndex& index) {
   if (key.empty()) {
     pb::BundleHeaderProto header;
     MergeWire(value, header);
@@ -75,6 +75,7 @@ void AddToIndex(std::string_view key, std::string_view value, CheckpointIndex& i
   pb::BundleEntryProto entry;
   MergeWire(value, entry);
   if (entry.offset() < 0 || entry.size() < 0) throw MalformedWire();
+  on_tensor(key, entry);
   if (entry.size() == 0) return;
   std::uint64_t& size = index.shard_sizes[entry.shard_id()];
   size = std::max(size, static_cast<std::uint64_t>(entry.offset()) + entry.size());
@@ -82,8 +83,8 @@ void AddToIndex(std::string_view key, std::string_view value, CheckpointIndex& i
 
 }  // namespace
 
-std::optional<CheckpointIndex> ReadCheckpointIndex(
-    std::string_view bytes, const std::function<void(std::string_view)>& on_tensor) {
+std::optional<CheckpointIndex> ReadCheckpointIndex(std::string_view bytes,
+                                                   const OnSavedTensor& on_tensor) {
   if (bytes.size() < kTableFooterBytes || !bytes.ends_with(kTableMagic)) throw MalformedWire();
   std::string_view footer = bytes.substr(bytes.size() - kTableFooterBytes);
   TakeBlockHandle(footer, bytes);
@@ -100,8 +101,7 @@ std::optional<CheckpointIndex> ReadCheckpointIndex(
     is_compressed = is_compressed || block.is_compressed;
     if (is_compressed) return;
     ForEachTableEntry(block.bytes, [&](std::string_view key, std::string_view value) {
-      AddToIndex(key, value, index);
-      if (!key.empty()) on_tensor(key);
+      AddToIndex(key, value, on_tensor, index);
     });
   });
   return is_compressed ? std::nullopt : std::optional(index);

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "proto/graph.pb.h"
+
 namespace opcompat {
 
 // What the .index file of a checkpoint says about the .data files beside it.
@@ -15,10 +17,12 @@ struct CheckpointIndex {
   std::map<int, std::uint64_t> shard_sizes{};
 };
 
-// Reads the bytes of such a file, and calls `on_tensor` with the name of each tensor. Returns
+using OnSavedTensor = std::function<void(std::string_view name, const pb::BundleEntryProto& entry)>;
+
+// Reads the bytes of such a file, and calls `on_tensor` for each tensor. Returns
 // nullopt if the file is compressed, which TensorFlow does not do. Throws MalformedWire. Checksums
 // are not verified.
-std::optional<CheckpointIndex> ReadCheckpointIndex(
-    std::string_view bytes, const std::function<void(std::string_view)>& on_tensor);
+std::optional<CheckpointIndex> ReadCheckpointIndex(std::string_view bytes,
+                                                   const OnSavedTensor& on_tensor);
 
 }  // namespace opcompat

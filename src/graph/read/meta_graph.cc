@@ -1,5 +1,7 @@
 #include "graph/read/meta_graph.h"
 
+#include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
@@ -86,6 +88,28 @@ void AddLocalVariables(const pb::CollectionDef& collection, const BodyLinker& ma
   }
 }
 
+void AddLostMember(const pb::MetaGraphDef::CollectionEntry& collection, const BodyLinker& main,
+                   Graph& graph) {
+  constexpr auto kOfVariables = std::to_array<std::string_view>(
+      {"global_step", "local_variables", "metric_variables", "model_variables",
+       "moving_average_variables", "trainable_variables", "variables"});
+  const auto check = [&](const std::string& name) {
+    if (!name.empty() && Locate(name, main).node == kNowhere) {
+      graph.lost_members.try_emplace(collection.key(), name);
+    }
+  };
+  for (const std::string& name : collection.value().node_list().value()) check(name);
+  if (std::ranges::count(kOfVariables, std::string_view(collection.key())) == 0) return;
+  for (const std::string& bytes : collection.value().bytes_list().value()) {
+    pb::VariableDef variable;
+    if (!variable.ParseFromString(bytes)) continue;
+    check(variable.variable_name());
+    check(variable.initializer_name());
+    check(variable.snapshot_name());
+    check(variable.initial_value_name());
+  }
+}
+
 }  // namespace
 
 void ReadMetaGraph(const BodyLinker& main, Graph& graph) {
@@ -109,6 +133,7 @@ void ReadMetaGraph(const BodyLinker& main, Graph& graph) {
   const bool has_initializer = !graph.initializers.empty();
   for (const auto& collection : meta.collection_def()) {
     const std::string& key = collection.key();
+    AddLostMember(collection, main, graph);
     if (key == "saved_model_assets" && meta.asset_file_def().empty()) {
       AddCollectedAssets(collection.value(), main, graph);
     } else if (key == "local_variables") {

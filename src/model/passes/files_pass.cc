@@ -6,16 +6,16 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
-#include <set>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/file/checkpoint_index.h"
 #include "graph/file/model_writer.h"
 #include "graph/file/wire.h"
-#include "graph/node_values.h"
 #include "graph/walk.h"
+#include "model/index/file_reads.h"
 #include "model/model_rules.h"
+#include "registry/dtype.h"
 
 namespace opcompat {
 
@@ -23,9 +23,10 @@ const Rule kFileMissing{
     .id = "file-missing",
     .severity = Severity::kError,
     .why =
-        "A SavedModel's folder lacks a file of its variables or one of its assets, the file is "
-        "cut off or is only a Git LFS pointer, or a variable is not in it. An asset that nothing "
-        "reads is a warning.",
+        "A SavedModel's folder lacks a file of its variables or one of its assets, or has only a "
+        "Git LFS pointer. Or the variables are cut off, one is absent or has another dtype or "
+        "shape, or a table's asset is empty. It is a warning if nothing reads the asset, or if a "
+        "node reads a file outside the model.",
     .example = "Only saved_model.pb was copied to the server.",
     .fix = "Copy the whole folder, with its variables and assets.",
 };
@@ -69,37 +70,62 @@ bool RestoresVariables(const Graph& graph) {
       });
 }
 
-// Returns the names of the tensors that the restore op asks the checkpoint for.
-std::set<std::string, std::less<>> RestoredNames(const GraphIndex& index) {
-  std::set<std::string, std::less<>> names;
-  const std::vector<Body>& bodies = index.graph().bodies;
-  for (int body = 0; std::cmp_less(body, bodies.size()); ++body) {
-    const std::vector<Node>& nodes = bodies[body].nodes;
-    std::set<int> lists;
-    for (int node = 0; std::cmp_less(node, nodes.size()); ++node) {
-      if (nodes[node].op() == "RestoreV2" && nodes[node].inputs.size() > 1 &&
-          index.SiteOf(body, node).purpose == Purpose::kRestore) {
-        lists.insert(nodes[node].inputs[1].node);
-      }
-    }
-    for (const int list : lists) {
-      if (list == kNowhere || nodes[list].op() != "Const") continue;
-      if (const auto constant = ReadConstant(nodes[list], kMaxModelBytes)) {
-        names.insert(constant->tensor.string_val().begin(), constant->tensor.string_val().end());
-      }
-    }
+std::string DimsText(const pb::TensorShapeProto& shape) {
+  std::vector<std::string> dims;
+  for (const auto& dim : shape.dim())
+    dims.push_back(dim.size() < 0 ? "?" : std::to_string(dim.size()));
+  return Abbreviate("[" + Join(dims, ",") + "]", kLongestName);
+}
+
+bool FitsDeclaredShape(const pb::TensorShapeProto& saved, const pb::TensorShapeProto& declared) {
+  return declared.unknown_rank() ||
+         std::equal(saved.dim().begin(), saved.dim().end(), declared.dim().begin(),
+                    declared.dim().end(), [](const auto& has, const auto& wants) {
+                      return wants.size() < 0 || has.size() == wants.size();
+                    });
+}
+
+ModelFault OtherCheckpoint(const std::string& problem, LoaderSet loaders) {
+  ModelFault fault = FileFault(kIndexFile, problem, loaders);
+  fault.workaround = "use the variables that were saved together with this graph";
+  return fault;
+}
+
+// Python checks the shape of every variable that it rebuilds from an object.
+std::optional<ModelFault> CompareSavedTensor(std::string_view name,
+                                             const pb::BundleEntryProto& saved,
+                                             const RestoredTensor& wanted, const Graph& graph,
+                                             LoaderSet readers) {
+  const auto differs = [&](std::string_view has, std::string_view wants) {
+    return fmt::format("has '{}' as {} instead of {}", Abbreviate(name, kLongestName), has, wants);
+  };
+  if (wanted.dtype != pb::DT_INVALID && saved.dtype() != wanted.dtype) {
+    return OtherCheckpoint(differs(DtypeShortName(saved.dtype()), DtypeShortName(wanted.dtype)),
+                           readers);
   }
-  return names;
+  if (wanted.shape == nullptr || FitsDeclaredShape(saved.shape(), *wanted.shape))
+    return std::nullopt;
+  if (!wanted.needs_shape && graph.objects.nodes().empty()) return std::nullopt;
+  return OtherCheckpoint(differs(DimsText(saved.shape()), DimsText(*wanted.shape)),
+                         wanted.needs_shape ? readers : LoaderSet{Loader::kPython});
 }
 
 // Compares the index of the checkpoint with the files that it lists, and with the restore op.
 std::optional<ModelFault> FindCheckpointFault(const path& folder, const GraphIndex& graph,
                                               LoaderSet readers) try {
-  std::set<std::string, std::less<>> lacking = RestoredNames(graph);
+  RestoredTensors lacking = FindRestoredTensors(graph);
+  std::optional<ModelFault> mismatch;
+  const auto compare = [&](std::string_view name, const pb::BundleEntryProto& saved) {
+    const auto wanted = lacking.find(name);
+    if (wanted == lacking.end()) return;
+    if (!mismatch || mismatch->loaders != readers) {
+      if (auto fault = CompareSavedTensor(name, saved, wanted->second, graph.graph(), readers))
+        mismatch = std::move(fault);
+    }
+    lacking.erase(wanted);
+  };
   const std::optional<CheckpointIndex> index =
-      ReadCheckpointIndex(ReadFileUntracked(folder / kIndexFile), [&](std::string_view name) {
-        if (const auto found = lacking.find(name); found != lacking.end()) lacking.erase(found);
-      });
+      ReadCheckpointIndex(ReadFileUntracked(folder / kIndexFile), compare);
   if (!index) {
     ModelFault fault = FileFault(kIndexFile, "", LoaderSet::All());
     fault.problem = fmt::format("{} is compressed, so the variables are unchecked", kIndexFile);
@@ -113,11 +139,9 @@ std::optional<ModelFault> FindCheckpointFault(const path& folder, const GraphInd
       return FileFault(file, *problem, readers);
     }
   }
-  if (lacking.empty()) return std::nullopt;
-  ModelFault fault = FileFault(
-      kIndexFile, fmt::format("lacks '{}'", Abbreviate(*lacking.begin(), kLongestName)), readers);
-  fault.workaround = "use the variables that were saved together with this graph";
-  return fault;
+  if (lacking.empty()) return mismatch;
+  return OtherCheckpoint(
+      fmt::format("lacks '{}'", Abbreviate(lacking.begin()->first, kLongestName)), readers);
 } catch (const MalformedWire& error) {
   return FileFault(kIndexFile, fmt::format("is {}", error.what()), readers);
 }
@@ -189,11 +213,38 @@ void AddAssetFaults(const path& folder, const GraphIndex& index, FaultsBySite& f
   }
 }
 
+// A table cannot be filled from an empty file. Other readers may get by with one.
+void AddReadFaults(const std::optional<std::string>& folder, const GraphIndex& index,
+                   FaultsBySite& faults) {
+  for (const FileRead& read : FindFileReads(index)) {
+    if (read.asset == nullptr) {
+      ModelFault fault = FileFault(read.constant_path, "is outside the model", LoaderSet::All());
+      fault.problem = fmt::format(
+          "'{}' is read but is not an asset, so it must exist on the machine", fault.subject);
+      fault.stage = Stage::kRisk;
+      fault.workaround = "export the model with the file as an asset";
+      faults[fault][{}].Add(read.reader);
+      continue;
+    }
+    const std::string file = "assets/" + read.asset->file;
+    std::error_code absent;
+    if (!folder || file_size(path(*folder) / file, absent) != 0) continue;
+    ModelFault fault = FileFault(file, "is empty", LoaderSet::All());
+    if (!read.fills_table) {
+      fault.problem = fmt::format("{} is empty, and is read", fault.subject);
+      fault.stage = Stage::kRisk;
+    }
+    faults[fault][{}].Add(read.reader);
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Pass> MakeFilesPass(const PassContext& context) {
   FaultsBySite faults;
-  if (const std::optional<std::string> folder = SavedModelFolderOf(*context.model.file)) {
+  const std::optional<std::string> folder = SavedModelFolderOf(*context.model.file);
+  if (context.model.IsSavedModel()) AddReadFaults(folder, context.index, faults);
+  if (folder) {
     if (const auto fault = FindVariablesFault(*folder, context.index)) faults[*fault][{}];
     AddAssetFaults(*folder, context.index, faults);
   }

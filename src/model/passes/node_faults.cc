@@ -156,17 +156,21 @@ class NodeJudge {
     if (is_function_ && use_->site.depth != Depth::kGraph) return;
     const bool is_default = producer_.IsDefault(op_.name(), attr);
     const bool has_default = producer_.DefaultOf(op_.name(), attr.key()) != nullptr;
+    // A TensorArray of dynamic size sets this, and then writes past the end of its list.
+    const bool is_needed = op_.name() == "TensorListSetItem" &&
+                           attr.key() == "resize_if_index_out_of_bounds" && attr.value().b();
     Add({.rule = &kUnknownAttr,
          .subject = attr.key(),
          .problem = fmt::format("attr '{}'{} is unknown", attr.key(),
-                                is_default    ? ", at its default,"
-                                : has_default ? ", not at its default,"
-                                              : ""),
+                                is_default                 ? ", at its default,"
+                                : has_default || is_needed ? ", not at its default,"
+                                                           : ""),
          .workaround = is_default ? "remove it with --strip-defaults -o OUT"
                        : IsInertAttr(op_.name(), attr.key())
                            ? "remove the attr, which does not affect results"
                            : "export the model without the feature that sets the attr",
-         .is_at_default = is_default});
+         .is_at_default = is_default,
+         .is_needed_to_run = is_needed});
   }
 
   void CheckValue(const pb::AttrValue& value, const pb::AttrDef& attr) {

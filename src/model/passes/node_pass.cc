@@ -111,7 +111,7 @@ class NodePass : public Pass {
                       FaultSink& faults) const {
     if (target.release != nullptr && target.release->ignores_unknown_attrs) {
       if (fault.is_at_default || IsInertAttr(fault.op, fault.subject)) return;
-      fault.stage = Stage::kRisk;
+      fault.stage = fault.is_needed_to_run ? Stage::kRun : Stage::kRisk;
     }
     // Python removes such an attr from the main graph if the model's own op list gives its default.
     const bool is_removed = fault.is_at_default && context_.graph().own_ops.Find(fault.op);

@@ -20,11 +20,13 @@ const Rule kStateUninitialized{
         "A signature reads a variable, a table or an iterator that neither the restore op nor an "
         "initializer fills. The model loads, and then fails with \"Could not find variable\" or "
         "\"Table not "
-        "initialized\". Python's loader often runs such a model, since it does not use those ops.",
+        "initialized\". Python's loader often runs such a model, since it does not use those ops. "
+        "In a graph without signatures, no node at all fills a variable or a table that is read.",
     .example = "A Keras 3 model was saved with tf.saved_model.save instead of model.export().",
     .fix =
         "Export the model again so that it tracks its variables and tables: with model.export() in "
-        "Keras 3, and with main_op=tf.tables_initializer() in TensorFlow 1.",
+        "Keras 3, and with main_op=tf.tables_initializer() in TensorFlow 1. "
+        "Freeze a graph that has no signatures.",
 };
 
 namespace {
@@ -39,18 +41,35 @@ State StateOf(const Node& node) {
   return op == "IteratorV2" || op == "Iterator" ? State::kIterator : State::kNone;
 }
 
+bool OnlyAsksAboutState(std::string_view op) {
+  return op == "VarIsInitializedOp" || op == "IsVariableInitialized" ||
+         op.starts_with("LookupTableSize");
+}
+
 // Returns true if that input of a node with this op can be the first use of the state.
 bool TakesEmptyState(std::string_view op, int input) {
   if (op == "MakeIterator") return true;
-  return input == 0 && (op == "Assign" || op == "AssignVariableOp" || op == "VarIsInitializedOp" ||
-                        op == "IsVariableInitialized" || op.starts_with("InitializeTable") ||
-                        op.starts_with("LookupTableImport") || op.starts_with("LookupTableSize"));
+  return input == 0 && (op == "Assign" || op == "AssignVariableOp" || OnlyAsksAboutState(op) ||
+                        op.starts_with("InitializeTable") || op.starts_with("LookupTableImport"));
 }
 
 // Nodes with the same shared name stand for the same state.
 std::string_view ResourceOf(const Node& node) {
   const pb::AttrValue* shared = FindNodeAttr(node.form->node, "shared_name");
   return shared == nullptr || shared->s().empty() ? node.name : shared->s();
+}
+
+// Returns true for an op whose outputs are the handle or the ref that it was given.
+bool PassesStateOn(std::string_view op, bool is_ref) {
+  if (is_ref) return op.starts_with("Ref");
+  return op == "Identity" || op == "Enter" || op == "Switch";
+}
+
+// Any op can read a ref. Of the ops that take a handle, one that we do not know may fill it.
+bool NeedsFilledState(std::string_view op, bool is_ref_variable) {
+  if (is_ref_variable) return op.find("Initializ") == std::string_view::npos;
+  return op == "ReadVariableOp" || op == "AssignAddVariableOp" || op == "AssignSubVariableOp" ||
+         op.starts_with("Resource") || op.starts_with("LookupTableFind");
 }
 
 class StateFinder {
@@ -81,6 +100,41 @@ class StateFinder {
           filled.insert(ResourceOf(state));
         } else {
           read.insert(source);
+        }
+      }
+    }
+    std::erase_if(read, [&](int node) { return filled.contains(ResourceOf(nodes[node])); });
+    return read;
+  }
+
+  // Returns the variables and tables of the main graph that are read, and that no node can fill.
+  std::set<int> FindNeverFilled(const GraphIndex& index) {
+    const std::vector<Node>& nodes = graph_.main().nodes;
+    std::set<std::string_view> filled;
+    AddStateOfFunctions(index, filled);
+    // For each node that gives a handle or a ref, the node that holds the state.
+    std::map<int, int> holders;
+    std::set<int> read;
+    for (int reader = 0; std::cmp_less(reader, nodes.size()); ++reader) {
+      const Node& node = nodes[reader];
+      const State own = StateOf(node);
+      if (own == State::kVariable || own == State::kTable) holders[reader] = reader;
+      for (int input = 0; std::cmp_less(input, node.inputs.size()); ++input) {
+        const auto holder = holders.find(node.inputs[input].node);
+        if (holder == holders.end()) continue;
+        const Node& state = nodes[holder->second];
+        const bool is_ref_variable = state.op().starts_with("Variable");
+        if (input == 0 && PassesStateOn(node.op(), is_ref_variable || state.op() == "HashTable")) {
+          holders[reader] = holder->second;
+          continue;
+        }
+        const Reader first = FirstReader({&node, input});
+        if (first.node == nullptr || OnlyAsksAboutState(first.node->op())) continue;
+        if (TakesEmptyState(first.node->op(), first.input) ||
+            !NeedsFilledState(first.node->op(), is_ref_variable)) {
+          filled.insert(ResourceOf(state));
+        } else if (index.SiteOf(0, reader).Runs()) {
+          read.insert(holder->second);
         }
       }
     }
@@ -165,13 +219,26 @@ ModelFault EmptyState(State state) {
           .is_broken_model = true};
 }
 
+ModelFault NeverFilled(State state) {
+  const bool is_variable = state == State::kVariable;
+  ModelFault fault = EmptyState(state);
+  fault.cause = is_variable ? "variables that no node assigns" : "tables that no node initializes";
+  fault.problem = fmt::format("the graph reads {}, and fails", fault.cause);
+  fault.loaders = LoaderSet::All();
+  fault.workaround = is_variable
+                         ? "freeze the graph, which turns its variables into constants"
+                         : "freeze the graph with the table's initializer among its outputs";
+  return fault;
+}
+
 }  // namespace
 
 std::unique_ptr<Pass> MakeStatePass(const PassContext& context) {
   const Graph& graph = context.graph();
   FaultsBySite faults;
   const bool lost_restore_op = !graph.restore_op.name.empty() && graph.restore_op.node == kNowhere;
-  // The user of any other model, or of one without signatures, decides what to run first.
+  // The user of any other model, or of one without signatures, decides what to run first. There
+  // it is a fault only if nothing could fill the state.
   if (context.model.IsSavedModel() && !graph.signatures.empty() && !lost_restore_op) {
     std::map<State, NodeTally> empty;
     std::set<State> empty_in_python;
@@ -184,6 +251,11 @@ std::unique_ptr<Pass> MakeStatePass(const PassContext& context) {
       ModelFault fault = EmptyState(state);
       if (empty_in_python.contains(state)) fault.loaders = LoaderSet::All();
       faults[fault][{}] = nodes;
+    }
+  } else if (graph.signatures.empty() && graph.objects.nodes().empty()) {
+    for (const int node : StateFinder(graph).FindNeverFilled(context.index)) {
+      faults[NeverFilled(StateOf(graph.main().nodes[node]))][{}].Add(
+          context.index.TallyOf(0, node));
     }
   }
   return std::make_unique<FixedFaults>(std::move(faults));

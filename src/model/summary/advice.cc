@@ -119,7 +119,7 @@ Advice Advise(const AssessedFault& assessed, Survey& survey) {
   for (const TargetVerdict& release : survey.Get().verdicts) {
     if (!Accepts(release, fault)) continue;
     accepting.push_back(release.target);
-    if (release.Passes()) usable.push_back(release.target);
+    if (release.Passes() && release.CountIgnoredAttrs() == 0) usable.push_back(release.target);
   }
   Remedies remedies = WorkaroundsFor(assessed, !accepting.empty());
   const Release* newest_failing = NewestRelease(assessed.targets);
@@ -130,7 +130,8 @@ Advice Advise(const AssessedFault& assessed, Survey& survey) {
   if (upgrade != accepting.end()) {
     const Release& release = *(*upgrade)->release;
     advice.first_accepted = release.label;
-    const bool can_be_ignored = fault.rule == &kUnknownAttr && assessed.impact.Blocks();
+    const bool can_be_ignored =
+        fault.rule == &kUnknownAttr && assessed.impact.Blocks() && !fault.is_needed_to_run;
     remedies.insert(remedies.begin(),
                     fmt::format("upgrade to {}, the {} release that accepts it{}", release.label,
                                 upgrade == accepting.begin() ? "first" : "next",

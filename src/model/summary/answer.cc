@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <limits>
 #include <span>
 #include <tuple>
 
@@ -64,6 +64,15 @@ std::string CausesOf(const TargetVerdict& judged) {
          (others == 0 ? "" : " and " + Count(others, "more fault"));
 }
 
+// Returns an attr that `judged` ignores and `better` does not, or null. `better` may be null.
+const FaultEntry* FindIgnoredAttr(const TargetVerdict& judged, const TargetVerdict* better) {
+  for (const FaultEntry& entry : judged.verdict.faults) {
+    if (!IsIgnoredAttr(entry.first, entry.second)) continue;
+    if (better == nullptr || !better->verdict.faults.contains(entry.first)) return &entry;
+  }
+  return nullptr;
+}
+
 // Returns what a pass depends on, such as "needs a GPU, because of CudnnRNN", after `lead`. Returns
 // "" if it depends on nothing.
 std::string ConditionsOf(Verdicts passing, const std::string& lead = ", but ") {
@@ -76,10 +85,18 @@ std::string ConditionsOf(Verdicts passing, const std::string& lead = ", but ") {
         fmt::format("{}, because of {}", DescribeNeed(entry.first.need), CauseOf(entry)));
     break;
   }
+  for (const TargetVerdict& judged : passing) {
+    const FaultEntry* ignored = FindIgnoredAttr(judged, nullptr);
+    if (ignored == nullptr) continue;
+    conditions.push_back(
+        fmt::format("may compute something else, because {} is ignored", CauseOf(*ignored)));
+    break;
+  }
   const auto has_effect = [&](Effect effect) {
     return std::ranges::any_of(passing, [&](const TargetVerdict& judged) {
       return std::ranges::any_of(judged.verdict.faults, [&](const FaultEntry& entry) {
-        return entry.second.effect == effect && entry.first.need == Need::kNothing;
+        return entry.second.effect == effect && entry.first.need == Need::kNothing &&
+               !IsIgnoredAttr(entry.first, entry.second);
       });
     });
   };
@@ -92,10 +109,18 @@ std::string ConditionsOf(Verdicts passing, const std::string& lead = ", but ") {
   return conditions.empty() ? "" : lead + Join(conditions, ", and ");
 }
 
-// Returns the newest run of releases that pass. It is empty if none does.
+// Returns the newest run of releases that pass and ignore the fewest attrs. It is empty if none
+// passes.
 Verdicts NewestPassingRun(Verdicts all) {
-  const auto last = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&TargetVerdict::Passes));
-  const auto first = std::find_if_not(last, all.rend(), std::mem_fn(&TargetVerdict::Passes));
+  std::ptrdiff_t fewest = std::numeric_limits<std::ptrdiff_t>::max();
+  for (const TargetVerdict& judged : all) {
+    if (judged.Passes()) fewest = std::min(fewest, judged.CountIgnoredAttrs());
+  }
+  const auto is_best = [&](const TargetVerdict& judged) {
+    return judged.Passes() && judged.CountIgnoredAttrs() == fewest;
+  };
+  const auto last = std::find_if(all.rbegin(), all.rend(), is_best);
+  const auto first = std::find_if_not(last, all.rend(), is_best);
   return {first.base(), last.base()};
 }
 
@@ -103,6 +128,14 @@ Verdicts NewestPassingRun(Verdicts all) {
 const TargetVerdict* NextFailing(Verdicts all, const TargetVerdict& from, int step) {
   for (std::ptrdiff_t at = &from - all.data(); at >= 0 && at < std::ssize(all); at += step) {
     if (!all[at].verdict.usable()) return &all[at];
+  }
+  return nullptr;
+}
+
+// Like NextFailing, but also stops at a release that ignores an attr which `from` does not.
+const TargetVerdict* NextWorse(Verdicts all, const TargetVerdict& from, int step) {
+  for (std::ptrdiff_t at = &from - all.data(); at >= 0 && at < std::ssize(all); at += step) {
+    if (!all[at].verdict.usable() || FindIgnoredAttr(all[at], &from) != nullptr) return &all[at];
   }
   return nullptr;
 }
@@ -119,8 +152,8 @@ const TargetVerdict& ClosestToPassing(Verdicts all) {
 std::string DescribeRange(Verdicts all, Verdicts run) {
   const std::string first = MinorVersionOf(run.front());
   const std::string last = MinorVersionOf(run.back());
-  const bool is_open_above = NextFailing(all, run.back(), 1) == nullptr;
-  const bool is_open_below = NextFailing(all, run.front(), -1) == nullptr;
+  const bool is_open_above = NextWorse(all, run.back(), 1) == nullptr;
+  const bool is_open_below = NextWorse(all, run.front(), -1) == nullptr;
   if (is_open_above && is_open_below) {
     return fmt::format("Should run on TensorFlow {} to {}", first, last);
   }
@@ -147,9 +180,16 @@ std::string DescribeSurvey(Verdicts all) {
                            has_doubt ? "any release that could be checked" : "any bundled release");
   }
   std::vector<std::string> causes;
-  for (const TargetVerdict* failing :
-       {NextFailing(all, run.front(), -1), NextFailing(all, run.back(), 1)}) {
-    if (failing != nullptr) causes.push_back("of " + CausesOf(*failing));
+  for (const int step : {-1, 1}) {
+    const TargetVerdict& end = step < 0 ? run.front() : run.back();
+    const TargetVerdict* worse = NextWorse(all, end, step);
+    if (worse == nullptr) continue;
+    if (!worse->verdict.usable()) {
+      causes.push_back("of " + CausesOf(*worse));
+    } else if (const FaultEntry* ignored = FindIgnoredAttr(*worse, &end)) {
+      causes.push_back(
+          fmt::format("of {}, which {} ignores", CauseOf(*ignored), MinorVersionOf(*worse)));
+    }
   }
   // What the newest measured release needs is what a new deployment will need.
   const auto measured = std::find_if(run.rbegin(), run.rend(), [](const TargetVerdict& judged) {
@@ -189,7 +229,10 @@ std::string StatusOf(const TargetVerdict& judged) {
   const ModelVerdict& verdict = judged.verdict;
   if (judged.is_doubtful) return "not checked";
   if (verdict.usable()) {
-    return verdict.need == Need::kNothing ? "yes" : std::string(DescribeNeed(verdict.need));
+    std::vector<std::string> conditions;
+    if (verdict.need != Need::kNothing) conditions.emplace_back(DescribeNeed(verdict.need));
+    if (judged.CountIgnoredAttrs() > 0) conditions.emplace_back("ignores an attr");
+    return conditions.empty() ? "yes" : Join(conditions, " and ");
   }
   if (judged.target->loader || verdict.stopped == LoaderSet::All()) return "no";
   return verdict.stopped.Others().Describe() + " only";

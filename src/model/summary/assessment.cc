@@ -17,8 +17,9 @@ namespace {
 std::string_view ConsequenceOf(const AssessedFault& assessed) {
   const Effect effect = assessed.impact.effect;
   if (effect == Effect::kOnlyUnreached) return ", but only in nodes that never run";
-  const bool is_ignored = effect == Effect::kRisky && assessed.fault.rule == &kUnknownAttr;
-  return is_ignored ? "; it is ignored there, so results can change" : "";
+  return IsIgnoredAttr(assessed.fault, assessed.impact)
+             ? "; it is ignored there, so results can change"
+             : "";
 }
 
 // Carries each fault on through the following releases that cannot rule it out.
@@ -66,6 +67,15 @@ std::vector<Detail> DetailsOf(const AssessedFault& assessed, const Model& model)
 
 bool IsAboutKernel(const ModelFault& fault) {
   return fault.rule == &kKernelMissing || fault.rule == &kCpuKernelLimit;
+}
+
+bool IsIgnoredAttr(const ModelFault& fault, const FaultImpact& impact) {
+  return fault.rule == &kUnknownAttr && impact.effect == Effect::kRisky;
+}
+
+std::ptrdiff_t TargetVerdict::CountIgnoredAttrs() const {
+  return std::ranges::count_if(
+      verdict.faults, [](const auto& entry) { return IsIgnoredAttr(entry.first, entry.second); });
 }
 
 bool TargetVerdict::CannotRuleOut(const ModelFault& fault) const {

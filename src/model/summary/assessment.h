@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct TargetVerdict {
   bool is_doubtful = false;
 
   bool Passes() const { return verdict.usable() && !is_doubtful; }
+  std::ptrdiff_t CountIgnoredAttrs() const;
   // Returns true if a fault that another release has was not looked for in this one.
   bool CannotRuleOut(const ModelFault& fault) const;
 };
@@ -40,6 +42,9 @@ struct Assessment {
 };
 
 Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey);
+
+// Returns true for an attr that the runtime ignores, although it can change results.
+bool IsIgnoredAttr(const ModelFault& fault, const FaultImpact& impact);
 
 // Returns true if a kernel is missing, or refuses the node.
 bool IsAboutKernel(const ModelFault& fault);
