@@ -13,6 +13,7 @@
 #include "model/passes/edge_pass.h"
 #include "model/passes/files_pass.h"
 #include "model/passes/graph_pass.h"
+#include "model/passes/limit_pass.h"
 #include "model/passes/node_pass.h"
 #include "model/passes/object_pass.h"
 #include "model/passes/pin_pass.h"
@@ -39,9 +40,10 @@ const Rule kTagsMissing{
 namespace {
 
 constexpr std::array kPasses{
-    MakeGraphPass,  MakeNodePass,       MakeEdgePass,    MakePinPass,        MakeRefusalPass,
-    MakePythonPass, MakeCallModulePass, MakeCompilePass, MakeSignaturePass,  MakeStatePass,
-    MakeFilesPass,  MakeObjectPass,     MakeShapePass,   MakeCollectionPass, MakeConstantPass,
+    MakeGraphPass,     MakeNodePass,       MakeEdgePass,       MakePinPass,
+    MakeRefusalPass,   MakePythonPass,     MakeCallModulePass, MakeCompilePass,
+    MakeSignaturePass, MakeStatePass,      MakeFilesPass,      MakeObjectPass,
+    MakeShapePass,     MakeCollectionPass, MakeConstantPass,   MakeLimitPass,
 };
 
 // Adds the faults of one graph to a verdict.

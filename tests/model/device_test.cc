@@ -55,6 +55,14 @@ TEST_CASE("a layout that the CPU kernel refuses counts only in nodes that run un
   CHECK(Effects(Serving(Pooling("NCHW") + Negating("x")), kOnCpu).empty());
 }
 
+TEST_CASE("a plain kernel's limit does not bind a compiled function") {
+  const std::string fields = NodeFields(
+      "DepthwiseConv2dNative", 2,
+      TypeAttr() + Attr("strides", "list { i: [1, 2, 1, 1] }") + Attr("padding", "s: 'SAME'"));
+  CHECK(Effects(Called(fields), kOnCpu) == "unusable cpu-kernel-limit");
+  CHECK(Effects(Compiled(fields), kOnCpu).empty());
+}
+
 TEST_CASE("old CPU kernels refuse a convolution whose filter takes only some channels") {
   const auto convolving = [](const std::string& depth) {
     const auto shaped = [](const char* name, const std::string& sizes) {

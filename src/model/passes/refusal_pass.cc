@@ -17,8 +17,9 @@ const Rule kCpuKernelLimit{
     .id = "cpu-kernel-limit",
     .severity = Severity::kError,
     .why =
-        "The op has a CPU kernel, but that kernel fails on a layout, a dilation, a grouping or a "
-        "dtype that the node has. This is measured with oneDNN turned off, since it depends on the "
+        "The op has a CPU kernel, but that kernel fails on a layout, a dilation, a grouping, a "
+        "window, a rank or a dtype that the node has. This is measured with oneDNN turned off, "
+        "since it depends on the "
         "processor whether TensorFlow uses that. Without --device this is a warning.",
     .example = "A MaxPool node has data_format = \"NCHW\".",
     .fix = "Export the model in a form that the CPU kernel takes, or run it on a GPU.",
