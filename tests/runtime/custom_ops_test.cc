@@ -85,6 +85,21 @@ TEST_CASE("a stateful op runs only with --allow-op, and a run of nothing is no p
   CHECK_CONTAINS(report["findings"][0].dump(), "--allow-op 'DemoS*'");
 }
 
+TEST_CASE("--allow-op runs an op on strings, whose shape function can then be checked") {
+  SKIP_WITHOUT_RUNTIME();
+  const nlohmann::json report =
+      RunForJson(With(VerifyCustomOps("DemoUppercase"), {"--allow-op", "Demo*"}));
+  CHECK(report["shape_functions"] == 1);
+  CHECK(StatusesOf(report).at("DemoUppercase T DT_STRING") == "untested");
+}
+
+TEST_CASE("a kernel that a new op lacks is not pre-existing") {
+  SKIP_WITHOUT_RUNTIME();
+  const nlohmann::json report =
+      RunForJson(With(VerifyCustomOps("DemoGoodCube"), {"--baseline", RealRuntime()}));
+  CHECK(report["findings"].at(0)["preexisting"] == false);
+}
+
 TEST_CASE("a case file runs a custom op on strings, and tells a wrong result from a refusal") {
   SKIP_WITHOUT_RUNTIME();
   const TempFolder folder;

@@ -7,6 +7,7 @@
 #include "registry/dtype.h"
 #include "support/catch.h"
 #include "verify/compare/case_run.h"
+#include "verify/compare/scratch_outputs.h"
 #include "verify/fixtures.h"
 #include "verify/generated/plan.h"
 
@@ -127,9 +128,12 @@ TEST_CASE("table: one wrong element or a wrong shape in any output is caught") {
     CHECK(output_count > 0);
     for (std::size_t output = 0; output < output_count; ++output) {
       INFO("output " << output);
+      // Some ops have outputs that are only scratch space for their gradients, in any shape.
+      const bool is_unused = output > 0 && !IsEverSpecified(op, cases, output);
+      const std::vector<const pb::ArgDef*> args = FlatOutputArgs(cases.front().call.node);
+      if (is_unused && output < args.size() && IsScratchOutput(*args[output])) continue;
       CHECK(IsCaught(op, cases, output, shape));
-      // Some ops have outputs that are only scratch space for their gradients.
-      if (output > 0 && !IsEverSpecified(op, cases, output)) continue;
+      if (is_unused) continue;
       CHECK(IsCaught(op, cases, output, first_element));
       CHECK(IsCaught(op, cases, output, last_element));
     }

@@ -224,6 +224,9 @@ TEST_CASE("a dtype with no kernel is missing, and never a pass") {
     bool MayHaveKernel(std::string_view, std::string_view, pb::DataType dtype) const override {
       return dtype != pb::DT_HALF;
     }
+    const pb::OpDef* FindOp(std::string_view name) const override {
+      return BundledOps().Get(name).def.get();
+    }
   } backend;
   const Verification verification = Verify(SomeOps({"Mod"}), backend, {});
   CHECK(KeysOf(verification) == Keys{"warning kernel-missing Mod"});

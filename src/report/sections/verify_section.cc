@@ -162,7 +162,7 @@ class VerifySection : public Section {
       const DtypeGrid differences = GridOfModeDifferences(cells_);
       content.tables.push_back({"Where the modes differ", differences});
       if (differences.row_count() == 0)
-        content.answer.push_back({.text = "The modes differ in no cell."});
+        content.answer.push_back({.text = "No cell's result depends on the mode."});
     }
     if (auto line = WeakPassesLine(cells_)) content.answer.push_back(*std::move(line));
     if (const std::size_t count = CountShapeChecks(cells_); count > 0) {

@@ -47,7 +47,8 @@ pb::DataType ChooseDtype(const pb::AttrDef& attr, std::optional<pb::DataType> le
   const auto chosen = std::ranges::find_if(wishes, [&](pb::DataType wish) {
     return IsPlainNumber(wish) && std::ranges::count(allowed, wish) > 0;
   });
-  return chosen != wishes.end() ? *chosen : pb::DT_INVALID;
+  if (chosen != wishes.end()) return *chosen;
+  return std::ranges::count(allowed, pb::DT_STRING) > 0 ? pb::DT_STRING : pb::DT_INVALID;
 }
 
 pb::AttrValue TypeValue(const pb::AttrDef& attr, pb::DataType dtype) {

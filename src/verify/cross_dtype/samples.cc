@@ -68,8 +68,11 @@ class SampleFinder {
   std::vector<pb::DataType> DtypesToTry() const {
     if (attr_.empty()) return {FirstFixedDtype(op_)};
     std::vector<pb::DataType> dtypes = AllowedDtypes(*FindAttr(op_, attr_));
+    // An op that takes no numbers gets this far only if the user allowed it.
+    const bool tries_text = std::ranges::none_of(dtypes, IsPlainNumber);
     std::erase_if(dtypes, [&](pb::DataType dtype) {
-      return !IsPlainNumber(dtype) || !probe_.backend->MayHaveKernel(op_.name(), attr_, dtype);
+      return (tries_text ? dtype != pb::DT_STRING : !IsPlainNumber(dtype)) ||
+             !probe_.backend->MayHaveKernel(op_.name(), attr_, dtype);
     });
     std::ranges::sort(dtypes, {},
                       [](pb::DataType dtype) { return std::pair(!IsInexact(dtype), dtype); });

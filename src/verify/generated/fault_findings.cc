@@ -175,7 +175,10 @@ class FaultReporter {
   void Report(const JobFaults& faults, bool is_partial) {
     const JobFault example = BestExample(faults);
     const Fault fault = Smallest(*example.fault);
-    const Wording wording = WordingOf(fault.kind);
+    Wording wording = WordingOf(fault.kind);
+    // The other dtype was not selected.
+    if (fault.kind == FaultKind::kDtypesDisagree && faults.size() == 1)
+      wording.lead = wording.slight_lead = "disagrees with another dtype in";
 
     std::vector<std::string> parts;
     const std::string gross = ListJobs(faults, true), slight = ListJobs(faults, false);

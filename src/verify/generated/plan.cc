@@ -179,7 +179,7 @@ class Planner {
   }
 
   bool BaselineLacks(const std::string& attr, pb::DataType dtype) const {
-    return options_.baseline != nullptr &&
+    return options_.baseline != nullptr && options_.baseline->FindOp(op_.name()) != nullptr &&
            !options_.baseline->MayHaveKernel(op_.name(), attr, dtype);
   }
 
