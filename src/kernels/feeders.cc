@@ -91,7 +91,7 @@ std::optional<std::size_t> FirstDataInput(std::string_view reference, const OpCa
   using enum kernels::ArgRole;
   const std::vector<kernels::ArgRole>& roles = kernels::GetOp(reference).args.inputs;
   const std::vector<const pb::ArgDef*> args = FlatInputArgs(call.node);
-  for (int arg = 0; arg < std::min<int>(call.node.op->input_arg_size(), std::ssize(roles)); ++arg) {
+  for (int arg = 0; arg < call.node.op->input_arg_size() && arg < std::ssize(roles); ++arg) {
     const auto first = std::ranges::find(args, &call.node.op->input_arg(arg));
     const bool is_data = roles[arg] != kIndices && roles[arg] != kIndexList && roles[arg] != kText;
     if (is_data && first != args.end()) return first - args.begin();

@@ -85,7 +85,7 @@ TEST_CASE("a stateful op runs only with --allow-op, and a run of nothing is no p
   CHECK_CONTAINS(report["findings"][0].dump(), "--allow-op 'DemoS*'");
 }
 
-TEST_CASE("--allow-op runs an op on strings, whose shape function can then be checked") {
+TEST_CASE("an allowed op runs on strings, and its shape function is checked") {
   SKIP_WITHOUT_RUNTIME();
   const nlohmann::json report =
       RunForJson(With(VerifyCustomOps("DemoUppercase"), {"--allow-op", "Demo*"}));
