@@ -1,13 +1,14 @@
-// X-macro lists and plain lists of op names.
+// Converters' lists: X-macros, plain names, Markdown and CSV.
 
-#include "extract/name_list.h"
-
+#include "coverage/list_reader.h"
 #include "fuzz_target.h"
 
 namespace opcompat {
 
 void FuzzNameList(std::string_view bytes) {
-  Accepts([&] { Require(ReadNameList(bytes, "f").size() > 0, "a list that is read has a name"); });
+  for (const char* path : {"f", "f.md", "f.csv"}) {
+    Accepts([&] { Require(ReadSupportList(bytes, path).size() > 0, "a list has a name"); });
+  }
 }
 
 }  // namespace opcompat

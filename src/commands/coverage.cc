@@ -9,11 +9,10 @@
 #include "base/name_list.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "commands/coverage_list.h"
 #include "coverage/coverage_rules.h"
 #include "coverage/kernel_coverage.h"
-#include "coverage/list_check.h"
 #include "extract/extract_rules.h"
-#include "model/list_support.h"
 #include "release/known_kernels.h"
 #include "report/sections/coverage_section.h"
 
@@ -64,8 +63,7 @@ std::vector<KernelEntry> KernelsOfRelease(const Release& release, std::vector<st
   return KernelEntriesOf(std::move(kernels), release.label);
 }
 
-// Returns a description of the kernels for the report's title. CompareWithList does the same for
-// the list.
+// Returns a description of the kernels for the report's title.
 std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& request,
                                const std::string& ops, const Registry& registry, Report& report) {
   CoverageScope scope{.filter = request.filter};
@@ -102,26 +100,6 @@ std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& requ
   return words;
 }
 
-std::string CompareWithList(Workspace& workspace, const CoverageRequest& request,
-                            const Registry& registry, Report& report) {
-  const TreePath place = workspace.sources().Locate(request.list);
-  NameList list =
-      ReadNameList(place.tree->Read({place.path}).front(), place.tree->Label(place.path));
-  NameTable names = workspace.config().names;
-  names.merge(BundledNameTable());
-  Append(report.findings, CheckNameList(list, registry, names, request.filter));
-  for (const std::string& path : request.models) {
-    for (Finding& finding : FindOpsNotListed(ReadModel(ReadModelFile(path)), list, names)) {
-      if (request.filter.SelectsOp(finding.op)) report.findings.push_back(std::move(finding));
-    }
-  }
-  std::string words =
-      fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
-                  Count(list.sections.size(), "section"));
-  report.sections.push_back(MakeNameListSection(std::move(list)));
-  return words;
-}
-
 std::string OpsToCover(Workspace& workspace, const CoverageRequest& request) {
   if (std::optional<std::string> ops = workspace.FindOps()) return *ops;
   const auto release = std::ranges::find_if(request.kernels, [&](const std::string& spelling) {
@@ -138,7 +116,7 @@ WaiverScope ScopeOfCoverage(const CoverageRequest& request) {
     std::ranges::copy(rules, std::back_inserter(scope.rules));
   };
   if (!request.kernels.empty() && request.devices.empty()) add(KernelCoverageRules());
-  if (!request.list.empty()) add(NameListRules());
+  if (!request.list.path.empty() && request.models.empty()) add(NameListRules());
   return scope;
 }
 
@@ -146,13 +124,17 @@ WaiverScope ScopeOfCoverage(const CoverageRequest& request) {
 
 CommandResult RunCoverage(Workspace& workspace, CoverageRequest request) {
   const ReadingFindings& reading = workspace.CollectReadingFindings();
-  if (workspace.options().ops.empty() && request.kernels.empty() && request.list.empty()) {
+  if (workspace.options().ops.empty() && request.kernels.empty() && request.list.path.empty()) {
     request.kernels = workspace.config().kernels;
-    request.list = workspace.config().list;
+    request.list.path = workspace.config().list;
   }
-  if (!request.models.empty() && request.list.empty()) throw Error("--model needs --list");
+  if (!request.models.empty() && request.list.path.empty()) throw Error("--model needs --list");
+  if (!request.list.column.empty() && request.list.path.empty())
+    throw Error("--list-column needs --list");
+  if (!request.list.version.empty() && request.models.empty())
+    throw Error("--list-version needs --list and --model");
   const std::string ops = OpsToCover(workspace, request);
-  if (request.kernels.empty() && request.list.empty()) {
+  if (request.kernels.empty() && request.list.path.empty()) {
     if (!workspace.sources().HasKernelsBesideOps(ops))
       throw Error("{} has no kernels; name them with --kernels, or a list of ops with --list", ops);
     request.kernels = {ops};
@@ -169,10 +151,16 @@ CommandResult RunCoverage(Workspace& workspace, CoverageRequest request) {
   std::vector<std::string> compared;
   if (!request.kernels.empty())
     compared.push_back(CompareWithKernels(workspace, request, ops, registry, report));
-  if (!request.list.empty())
-    compared.push_back(CompareWithList(workspace, request, registry, report));
-  report.title = fmt::format("Compared {} ({}) with {}.", registry.label(),
-                             Count(registry.ops().size(), "op"), JoinWithAnd(compared));
+  if (!request.models.empty()) {
+    CompareModelsWithList(workspace, request, registry, report);
+  } else if (!request.list.path.empty()) {
+    compared.push_back(CompareOpsWithList(workspace, request, registry, report));
+  }
+  if (!compared.empty()) {
+    report.title +=
+        fmt::format("{}Compared {} ({}) with {}.", report.title.empty() ? "" : " ",
+                    registry.label(), Count(registry.ops().size(), "op"), JoinWithAnd(compared));
+  }
   for (Finding& finding : reading.all()) {
     if (finding.op.empty() || filter.SelectsOp(finding.op))
       report.findings.push_back(std::move(finding));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/load_list.h"
 #include "commands/result.h"
 #include "commands/workspace.h"
 #include "registry/op_filter.h"
@@ -14,11 +15,11 @@ namespace opcompat {
 struct CoverageRequest {
   // Source arguments as the user wrote them, such as "src/kernels" or "tf:2.19". See Sources.
   std::vector<std::string> kernels{};
-  std::string list{};
+  ListRequest list{};
   OpFilter filter{};
   // Empty for all.
   std::vector<std::string> devices{};
-  // Paths of models. Any op that they use and that `list` lacks is reported.
+  // Paths of models. If there are any, the question is whether `list` has their ops.
   std::vector<std::string> models{};
 };
 

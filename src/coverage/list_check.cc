@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -94,6 +95,7 @@ class ListChecker {
     for (const auto& [name, ops] : table) known_names_.push_back(name);
     for (const NameList::Section& section : list.sections) {
       for (const NameList::Entry& entry : section.entries) {
+        if (entry.support == NameList::Support::kNone) continue;
         for (std::string& op : OpsNamedBy(entry.name, table)) listed_ops_.insert(std::move(op));
       }
     }
@@ -101,11 +103,14 @@ class ListChecker {
 
   // A duplicate or unknown entry is not also reported as unsorted.
   Findings Run() {
-    std::map<std::string_view, int> first_lines;
+    // A table may list an op again for other versions, or among its extras.
+    std::map<std::array<std::string, 3>, int> first_lines;
     for (const NameList::Section& section : list_.sections) {
       ListEntries sound;
       for (const NameList::Entry& entry : section.entries) {
-        const auto [first, is_new] = first_lines.emplace(entry.name, entry.line);
+        if (entry.support == NameList::Support::kNone) continue;
+        const auto [first, is_new] = first_lines.try_emplace(
+            {entry.name, entry.versions, section.is_extra ? section.title : ""}, entry.line);
         if (!is_new) {
           Add(kListDuplicated, entry, fmt::format("is listed on line {} already", first->second));
         } else if (CheckOps(entry)) {

@@ -12,12 +12,6 @@
 namespace opcompat {
 namespace {
 
-// Custom ops have names like "Addons>Gelu".
-bool IsListedName(std::string name) {
-  std::ranges::replace(name, '>', '_');
-  return IsIdentifier(name);
-}
-
 // Parses `Name`, `"Name"` or `kind::Name`, optionally followed by a comma.
 std::optional<std::string> NameOfItem(Tokens item) {
   if (!item.empty() && item.back().text == ",") item = item.first(item.size() - 1);
@@ -89,6 +83,11 @@ std::optional<std::string> HeadingIn(std::span<const std::string_view> lines) {
 }
 
 }  // namespace
+
+bool IsListedName(std::string name) {
+  std::ranges::replace(name, '>', '_');
+  return IsIdentifier(name);
+}
 
 std::size_t NameList::size() const {
   std::size_t count = 0;

@@ -1,11 +1,9 @@
 #include "model/list_support.h"
 
-#include <fmt/format.h>
-
 #include <map>
-#include <set>
-#include <string>
 
+#include "base/error.h"
+#include "model/frozen_nodes.h"
 #include "model/index/graph_index.h"
 #include "model/model_rules.h"
 
@@ -15,45 +13,68 @@ const Rule kListLacksOp{
     .id = "list-lacks-op",
     .severity = Severity::kError,
     .why =
-        "The model has an op that the converter does not list. For an op that only carries the "
-        "graph's structure, such as Const, which converters seldom list, it is an info.",
+        "The frozen model has an op that the converter's list does not support. It is a warning if "
+        "the list supports the op in part, or if the op writes a variable. For an op that only "
+        "carries the graph's structure, such as Const, which converters seldom list, it is an "
+        "info.",
     .example = "The model has Einsum, and the list does not.",
     .fix = "Support the op in the converter, or export the model without it.",
 };
 
-Findings FindOpsNotListed(const Model& model, const NameList& list, const NameTable& table) {
-  const std::set<std::string> structural{"Const",
-                                         "Identity",
-                                         "IdentityN",
-                                         "NoOp",
-                                         "PartitionedCall",
-                                         "Placeholder",
-                                         "StatefulPartitionedCall"};
-  std::set<std::string> listed;
-  for (const NameList::Section& section : list.sections) {
-    for (const NameList::Entry& entry : section.entries) {
-      for (const std::string& op : OpsNamedBy(entry.name, table)) listed.insert(op);
+namespace {
+
+struct FrozenUse {
+  FrozenNode::Role role = FrozenNode::Role::kComputes;
+  NodeTally nodes{};
+};
+
+std::map<std::string, FrozenUse> FrozenUses(const Model& model) {
+  std::map<std::string, FrozenUse> uses;
+  for (const Graph& graph : model.graphs) {
+    for (const FrozenNode& frozen : FrozenNodes(graph)) {
+      const Body& body = graph.bodies[frozen.body];
+      FrozenUse& use = uses[std::string(frozen.op)];
+      use.role = frozen.role;
+      use.nodes.Add({1, body.nodes[frozen.node].name, body.name(), body.nodes[frozen.node].line});
     }
   }
-  std::map<std::string, NodeTally> lacking;
-  for (const Graph& graph : model.graphs) {
-    const GraphIndex index(graph);
-    for (const auto& [op, uses] : index.uses()) {
-      if (listed.contains(std::string(op)) || graph.functions.contains(op)) continue;
-      for (const Use& use : uses) {
-        const bool is_reached = use.site.depth != Depth::kNotCalled || use.site.Runs();
-        if (is_reached && !use.is_binding) lacking[std::string(op)].Add(use.nodes);
+  return uses;
+}
+
+}  // namespace
+
+ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& supported,
+                                  const OpFilter& filter) {
+  const std::map<std::string, FrozenUse> uses = FrozenUses(model);
+  if (uses.empty()) throw Error("{}: no node is left for a converter after freezing", model.label);
+  ListVerdict verdict;
+  for (const auto& [op, use] : uses) {
+    if (!filter.SelectsOp(op)) continue;
+    const bool computes = use.role == FrozenNode::Role::kComputes;
+    if (computes) verdict.needed.insert(op);
+    const std::string shortfall = supported.Shortfall(op);
+    if (shortfall.empty()) continue;
+    Finding& finding = verdict.findings.emplace_back(
+        MakeFinding(kListLacksOp, op, "", fmt::format("{} ({})", shortfall, use.nodes.Describe()),
+                    {model.label, use.nodes.line}));
+    if (use.role == FrozenNode::Role::kStructure) {
+      finding.severity = Severity::kInfo;
+    } else if (!computes) {
+      finding.severity = Severity::kWarning;
+      finding.fix =
+          "Freezing makes variables constant, so a converter drops this write or stops at it. Pass "
+          "the state in and out of the signature instead.";
+    } else if (supported.ops().contains(op)) {
+      finding.severity = Severity::kWarning;
+      finding.fix = "Check in the converter's docs that it takes these nodes.";
+    } else {
+      verdict.lacking.insert(op);
+      if (op.ends_with("PartitionedCall")) {
+        finding.fix = "Export the model without jit_compile, so that freezing can inline the call.";
       }
     }
   }
-  Findings findings;
-  for (const auto& [op, nodes] : lacking) {
-    findings.push_back(MakeFinding(kListLacksOp, op, "",
-                                   fmt::format("is not in {} ({})", list.path, nodes.Describe()),
-                                   {model.label, nodes.line}));
-    if (structural.contains(op)) findings.back().severity = Severity::kInfo;
-  }
-  return findings;
+  return verdict;
 }
 
 }  // namespace opcompat

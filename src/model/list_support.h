@@ -1,14 +1,24 @@
 #pragma once
 
-#include "coverage/name_table.h"
-#include "extract/name_list.h"
+#include <set>
+#include <string>
+
+#include "coverage/supported_ops.h"
 #include "graph/graph.h"
 #include "registry/finding.h"
+#include "registry/op_filter.h"
 
 namespace opcompat {
 
-// Returns a finding for each op that the model can run and that a converter's list does not
-// support.
-Findings FindOpsNotListed(const Model& model, const NameList& list, const NameTable& table);
+struct ListVerdict {
+  // The ops that a converter must support to take the model, and those of them that it does not.
+  std::set<std::string> needed{}, lacking{};
+  Findings findings{};
+};
+
+// Compares the ops that are left in the model after freezing with a converter's list. Throws if no
+// node is left, since a pass would then rest on nothing.
+ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& supported,
+                                  const OpFilter& filter = {});
 
 }  // namespace opcompat

@@ -88,16 +88,6 @@ TEST_CASE("check names the models that a change breaks") {
   CHECK(report["models"][1]["usable"] == true);
 }
 
-TEST_CASE("coverage names the ops of a model that a list lacks") {
-  const TempFolder folder;
-  folder.Write("list.txt", "Abs\n");
-  folder.Write("g.pbtxt", Called(NodeFields("Neg", 1, TypeAttr())) +
-                              Named("y", "Abs", "input: 'x' " + TypeAttr()));
-  CHECK(FindingKeys(
-            RunForJson({"coverage", "--list", "list.txt", "--model", "g.pbtxt"}, folder.path())) ==
-        Keys{"error list-lacks-op Neg", "info list-lacks-op Placeholder"});
-}
-
 TEST_CASE("real models: a fault in a function, and a custom op") {
   SKIP_WITHOUT_SHARED();
   const auto verdict = [](const std::string& model, const std::string& against) {

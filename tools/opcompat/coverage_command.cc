@@ -14,7 +14,8 @@ class CoverageCommand : public WorkspaceCommand {
             "Compare what ops declare with the kernels, or with a list of supported ops",
             "opcompat coverage --ops src/ops --kernels src/kernels -D GOOGLE_CUDA\n"
             "opcompat coverage --ops tf:2.19 --format html -o coverage.html\n"
-            "opcompat coverage --list OpChef.def"};
+            "opcompat coverage --list OpChef.def\n"
+            "opcompat coverage --list support_status.md --list-version 15 --model saved_model/"};
   }
 
   void Declare(Arguments& arguments) override {
@@ -28,8 +29,12 @@ class CoverageCommand : public WorkspaceCommand {
                        "Only this dtype, such as bfloat16");
     arguments.Repeated("--device", "NAME", request_.devices,
                        "Judge only this device, such as CPU or GPU");
-    arguments.Option("--list", "FILE", request_.list,
-                     "Check an X-macro list, or a list of one op a line");
+    arguments.Option("--list", "FILE", request_.list.path,
+                     "A list of supported ops: Markdown, CSV, X-macros or one op a line");
+    arguments.Option("--list-version", "N", request_.list.version,
+                     "With --model: only the ops that the list has for this version or opset");
+    arguments.Option("--list-column", "NAME", request_.list.column,
+                     "The column that says what is supported (default: all such columns)");
     arguments.List("--model", "FILE", request_.models,
                    "With --list: name the ops of these models that it lacks");
     DeclareSources(arguments);

@@ -1,0 +1,76 @@
+#include "commands/coverage_list.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "coverage/list_check.h"
+#include "model/list_support.h"
+#include "report/sections/coverage_section.h"
+
+namespace opcompat {
+namespace {
+
+Findings FaultsOfList(Workspace& workspace, const NameList& list, const Registry& registry,
+                      const OpFilter& filter) {
+  NameTable names = workspace.config().names;
+  names.merge(BundledNameTable());
+  return CheckNameList(list, registry, names, filter);
+}
+
+std::string AnswerForList(const Model& model, const SupportedOps& supported,
+                          const ListVerdict& verdict) {
+  const std::string ops = fmt::format("the {} that a converter sees in {}",
+                                      Count(verdict.needed.size(), "op"), model.label);
+  if (!verdict.lacking.empty()) {
+    return fmt::format("Of {}, {} lacks {}.", ops, supported.Describe(), verdict.lacking.size());
+  }
+  std::string answer = fmt::format("Of {}, {} lacks none.", ops, supported.Describe());
+  if (!supported.AllowsAnyVersion()) return answer;
+  const std::optional<ListVersion> lowest = supported.LowestVersionFor(verdict.needed);
+  if (!lowest) return answer + " But no one version is known to have them all.";
+  return fmt::format("{} The lowest version that has them all is {}.", answer,
+                     ListVersionText(*lowest));
+}
+
+}  // namespace
+
+std::string CompareOpsWithList(Workspace& workspace, const CoverageRequest& request,
+                               const Registry& registry, Report& report) {
+  const NameList list = LoadSupportedOps(workspace, request.list).list();
+  Append(report.findings, FaultsOfList(workspace, list, registry, request.filter));
+  report.sections.push_back(MakeNameListSection(list));
+  return fmt::format("{} ({} in {})", list.path, Count(list.size(), "entry", "entries"),
+                     Count(list.sections.size(), "section"));
+}
+
+void CompareModelsWithList(Workspace& workspace, const CoverageRequest& request,
+                           const Registry& registry, Report& report) {
+  const SupportedOps supported = LoadSupportedOps(workspace, request.list);
+  std::vector<std::string> answers;
+  for (const std::string& path : request.models) {
+    const Model model = ReadModel(ReadModelFile(path));
+    ListVerdict verdict = CheckModelAgainstList(model, supported, request.filter);
+    answers.push_back(AnswerForList(model, supported, verdict));
+    Append(report.findings, std::move(verdict.findings));
+    if (std::ranges::any_of(model.graphs, [](const Graph& g) { return g.signatures.empty(); })) {
+      report.notes.push_back(fmt::format(
+          "{} has no signature, so all of it was judged but what initializes, saves and restores.",
+          model.label));
+    }
+  }
+  report.title = Join(answers, " ");
+  report.notes.emplace_back(
+      "Only the names of ops were compared. A converter may still refuse a dtype or an attr.");
+  const auto faults = std::ranges::count_if(
+      FaultsOfList(workspace, supported.list(), registry, {}),
+      [](const Finding& finding) { return finding.severity > Severity::kInfo; });
+  if (faults > 0) {
+    report.notes.push_back(fmt::format("The list itself has {}; run without --model to see {}.",
+                                       Count(faults, "fault"), faults == 1 ? "it" : "them"));
+  }
+  report.sections.push_back(MakeNameListSection(supported.list()));
+}
+
+}  // namespace opcompat

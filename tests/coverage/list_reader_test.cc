@@ -1,0 +1,107 @@
+#include "coverage/list_reader.h"
+
+#include "base/text.h"
+#include "coverage/supported_ops.h"
+#include "support/catch.h"
+
+namespace opcompat {
+namespace {
+
+std::string OpsListedIn(std::string_view text, const std::string& path,
+                        const std::string& version = "", const std::string& column = "") {
+  const SupportedOps supported(ReadSupportList(text, path, column), {}, version);
+  return Join({supported.ops().begin(), supported.ops().end()}, " ");
+}
+
+constexpr std::string_view kOpsets = R"(<!-- | Op |
+| - |
+| Hidden | -->
+### Domain: "" (default domain)
+| Tensorflow Op | Convertible to ONNX Op Versions |
+| --- | --- |
+| Abs | 1 ~ 18 |
+| Cos | 8 ~ 18 (Except 9) |
+| Invert | 18 |
+| Sin | N/A |
+### Domain: "vendor"
+| Tensorflow Op | Convertible to ONNX Op Versions |
+| --- | --- |
+| Abs | 1 |
+| MatrixInverse | 1 |
+)";
+
+}  // namespace
+
+TEST_CASE("a column of versions selects the ops of one version") {
+  CHECK(OpsListedIn(kOpsets, "a.md") == "Abs Cos Invert");
+  CHECK(OpsListedIn(kOpsets, "a.md", "1") == "Abs");
+  CHECK(OpsListedIn(kOpsets, "a.md", "8") == "Abs Cos");
+  CHECK(OpsListedIn(kOpsets, "a.md", "9") == "Abs");
+  CHECK(OpsListedIn(kOpsets, "a.md", "18") == "Abs Cos Invert");
+  CHECK(OpsListedIn("op,since\nAbs,2.4\nCos,2.10\n", "a.csv", "2.9") == "Abs");
+  CHECK(OpsListedIn("op,opset\nAbs,7+\nCos,>= 9\nSin,\"1, 8\"\nTan,1-7\nExp,7 if float\n", "a.csv",
+                    "8") == "Abs Sin");
+  CHECK(ErrorOf([] { OpsListedIn(kOpsets, "a.md", "19"); }) == "a.md lists no op for version 19");
+  CHECK_CONTAINS(ErrorOf([] { OpsListedIn("Abs\n", "a.txt", "9"); }), "needs a column of versions");
+  CHECK_CONTAINS(ErrorOf([] { OpsListedIn(kOpsets, "a.md", "new"); }), "takes a number");
+}
+
+TEST_CASE("a list says why it does not support an op") {
+  const SupportedOps supported(ReadSupportList(kOpsets, "a.md"), {}, "9");
+  CHECK(supported.Shortfall("Abs").empty());
+  CHECK(supported.Shortfall("Tan") == "is not in a.md");
+  CHECK(supported.Shortfall("Cos") ==
+        "is not listed for version 9, since a.md:8 says '8 ~ 18 (Except 9)'");
+  CHECK(supported.Shortfall("MatrixInverse") ==
+        "is only among the extras under 'Domain: \"vendor\"' at a.md:15");
+  CHECK(supported.LowestVersionFor({"Abs", "Cos"}) == ListVersion{8});
+  CHECK(!supported.LowestVersionFor({"Abs", "Sin"}));
+}
+
+TEST_CASE("the markup of a Markdown table is not part of a name") {
+  CHECK(OpsListedIn(
+            "\xef\xbb\xbfOperator | Types\r\n--- | ---\r\n`Abs` | `T={a\\|b}`\r\n"
+            "[Cos](http://a/b_(c)) |\r\n**Exp**<sup><mark>NEW</mark></sup> |\r\n~~Gone~~ |\r\n"
+            "<!-- Old | -->\r\nNot mapped |\r\nAddons&gt;Gelu, tf.raw_ops.Tan |\r\n\r\n"
+            "```\r\n| Op |\r\n| - |\r\n| Code |\r\n```",
+            "list") == "Abs Addons>Gelu Cos Exp Tan");
+}
+
+TEST_CASE("the op column is the one with TensorFlow's names") {
+  CHECK(OpsListedIn("| ONNX op | TF op |\n|-|-|\n| Tanh | Abs |\n\n| ONNX op |\n|-|\n| Cos |\n",
+                    "a.md") == "Abs");
+  CHECK_CONTAINS(ErrorOf([] { OpsListedIn("| A | B |\n|-|-|\n| Abs | 1 |\n", "a.md"); }),
+                 "a.md: found no table with op names");
+}
+
+TEST_CASE("a row that denies support does not list its op") {
+  CHECK(OpsListedIn("| Operation Name | Supported | Limitation |\n|-|-|-|\n| Abs | YES | no |\n"
+                    "| Cos | NO | |\n| Exp | | |\n| Sin | soon | |\n| Tan | partial | |\n",
+                    "a.md") == "Abs Tan");
+  CHECK(OpsListedIn("| Op |\n|-|\n| Abs |\n\n## Unsupported ops\n| Op |\n|-|\n| Cos |\n", "a.md") ==
+        "Abs");
+  const std::string backends = "Op;CPU;Web\nAbs;\u2714;x\nCos;\u2714;\nSin;X;x\n";
+  CHECK(OpsListedIn(backends, "a.csv") == "Abs");
+  CHECK(OpsListedIn(backends, "a.csv", "", "cpu") == "Abs Cos");
+  CHECK(OpsListedIn(backends, "a.csv", "", "web") == "Abs Sin");
+  CHECK_CONTAINS(ErrorOf([&] { OpsListedIn(backends, "a.csv", "", "gpu"); }), "under 'gpu'");
+}
+
+TEST_CASE("a CSV list is read as spreadsheets save it") {
+  CHECK(
+      OpsListedIn("\xef\xbb\xbf# ours\r\n\"Notes\",\"op_name\"\r\n\"a, \"\"b\"\"\r\nc\",Abs\r\n\r\n"
+                  ", Cos",
+                  "A.CSV") == "Abs Cos");
+  CHECK(OpsListedIn("op\tinputs\nAbs\t1\nAdd\t2\nConst\t0\n", "<stdin>") == "Abs Add Const");
+  CHECK(OpsListedIn("Op\rAbs\r", "a.csv") == "Abs");
+  CHECK(OpsListedIn("Abs\nCos\n", "a.csv") == "Abs Cos");
+  CHECK(ErrorOf([] { OpsListedIn("op\n\"Abs\nCos\n", "a.csv"); }) ==
+        "a.csv:2: this quote is never closed");
+}
+
+TEST_CASE("TFLite's names apply only to a list that uses them") {
+  CHECK(OpsListedIn("Gather\n", "a.txt") == "Gather");
+  CHECK(OpsListedIn("Gather\nLogistic\n", "a.txt") == "Gather GatherV2 Sigmoid");
+}
+
+}  // namespace opcompat
