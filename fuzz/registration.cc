@@ -1,9 +1,9 @@
 // The builder-chain and spec-string readers, on C++ that needs no preprocessor.
 
-#include "extract/kernel_reader.h"
-#include "extract/op_reader.h"
-#include "extract/op_spec.h"
-#include "extract/safe_copy.h"
+#include "extract/preprocess/safe_copy.h"
+#include "extract/registration/kernel_reader.h"
+#include "extract/registration/op_reader.h"
+#include "extract/registration/op_spec.h"
 #include "fuzz_target.h"
 #include "registry/validity.h"
 

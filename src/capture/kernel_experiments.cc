@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "base/tsv.h"
 #include "capture/probe.h"
-#include "extract/op_spec.h"
+#include "extract/registration/op_spec.h"
 #include "registry/dtype.h"
 #include "registry/kernel_index.h"
 

@@ -10,8 +10,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "extract/extract_rules.h"
-#include "extract/kernel_reader.h"
-#include "extract/op_reader.h"
+#include "extract/registration/kernel_reader.h"
+#include "extract/registration/op_reader.h"
 #include "extract/unit_scan.h"
 #include "pbtxt/text_writer.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "extract/source_tree.h"
-#include "extract/type_classes.h"
+#include "extract/tensorflow/type_classes.h"
 #include "pbtxt/op_entry.h"
 #include "registry/finding.h"
 #include "registry/kernel_index.h"

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "extract/lexer.h"
+#include "extract/text/lexer.h"
 #include "pbtxt/archives.h"
 
 namespace opcompat {

@@ -7,10 +7,10 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "extract/condition_map.h"
 #include "extract/extract_rules.h"
-#include "extract/prelude.h"
-#include "extract/safe_copy.h"
+#include "extract/preprocess/condition_map.h"
+#include "extract/preprocess/prelude.h"
+#include "extract/preprocess/safe_copy.h"
 
 namespace opcompat {
 namespace {

@@ -4,10 +4,10 @@
 #include <functional>
 #include <vector>
 
-#include "extract/constants.h"
+#include "extract/evaluate/constants.h"
 #include "extract/extract.h"
-#include "extract/preprocessor.h"
-#include "extract/registering_names.h"
+#include "extract/preprocess/preprocessor.h"
+#include "extract/preprocess/registering_names.h"
 #include "extract/unreadable.h"
 
 namespace opcompat {

@@ -1,7 +1,7 @@
 #include "policy/config.h"
 
 #include "base/text.h"
-#include "extract/prelude.h"
+#include "extract/preprocess/prelude.h"
 #include "kernels/kernels.h"
 #include "policy/all_rules.h"
 #include "policy/config_table.h"

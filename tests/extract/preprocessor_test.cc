@@ -3,8 +3,8 @@
 #include <random>
 
 #include "cpp_project.h"
-#include "extract/lexer.h"
-#include "extract/safe_copy.h"
+#include "extract/preprocess/safe_copy.h"
+#include "extract/text/lexer.h"
 #include "support/catch.h"
 
 namespace opcompat {
