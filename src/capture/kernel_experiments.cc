@@ -69,7 +69,7 @@ pb::GraphDef KernelProbe(const std::string& op, const TsvRow& row, pb::DataType 
   }
   ProbeAttr(node, "T").set_type(dtype);
   for (const std::string_view spec : ItemsOfCell(row.at("attrs"))) {
-    const pb::AttrDef attr = ParseAttrSpec(spec, {});
+    const pb::AttrDef attr = ParseAttrSpec(spec, {}).def;
     ProbeAttr(node, attr.name()) = attr.default_value();
   }
   *graph.add_node() = node;
@@ -80,7 +80,7 @@ pb::GraphDef KernelProbe(const std::string& op, const TsvRow& row, pb::DataType 
 pb::KernelCheck AddFeature(std::string_view feature, pb::GraphDef& probe) {
   pb::KernelCheck check;
   const auto set_attr = [&](std::string_view spec) {
-    pb::AttrDef attr = ParseAttrSpec(spec, {});
+    pb::AttrDef attr = ParseAttrSpec(spec, {}).def;
     ProbeAttr(*probe.mutable_node()->rbegin(), attr.name()) = attr.default_value();
     return attr;
   };

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "capture/record.h"
+#include "extract/tensorflow/tree_headers.h"
 #include "release/bundle.h"
 
 namespace opcompat {
@@ -42,19 +43,6 @@ std::string PackageFolderOf(const TreePath& place) {
 
 std::string TextIfPresent(const FileTree& tree, const std::string& path) {
   return tree.KindOf(path) == FileTree::Kind::kFile ? tree.Read({path}).front() : "";
-}
-
-// Returns the word after `name` on the first line that defines it as a macro or a Bazel variable,
-// without its quotes. Returns "" if there is no such line.
-std::string DefinedValue(std::string text, std::string_view name) {
-  std::ranges::replace_if(
-      text, [](char c) { return c == '\t' || c == '\r' || c == '"' || c == '='; }, ' ');
-  for (const std::string_view line : Split(text, '\n')) {
-    std::vector<std::string_view> words = Split(line, ' ');
-    std::erase_if(words, [](std::string_view word) { return word.empty() || word == "#define"; });
-    if (words.size() >= 2 && words[0] == name) return std::string(words[1]);
-  }
-  return "";
 }
 
 pb::ReleaseFacts ReadTreeVersions(const FileTree& tree, const std::string& folder) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "commands/guessed_release.h"
 
 namespace opcompat {
 namespace {
@@ -36,6 +37,7 @@ CommandResult ApplyConfig(const Workspace& workspace, const Config& config, Repo
                           const WaiverScope& scope) {
   std::ranges::move(ApplyPolicy(config, scope, TodayInUtc(), report.findings),
                     std::back_inserter(report.notes));
+  NoteGuessedRelease(workspace.sources(), report);
   for (const std::string& note : workspace.sources().NotesOnReleases()) {
     if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
   }

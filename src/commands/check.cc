@@ -10,6 +10,7 @@
 #include "commands/apply_config.h"
 #include "commands/check_kernels.h"
 #include "commands/check_models.h"
+#include "commands/hidden_ops.h"
 #include "commands/python_only_ops.h"
 #include "compat/rules.h"
 #include "gate/git_check.h"
@@ -120,6 +121,8 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
   reading.AddOld(std::move(gate.base.reading.findings));
   Append(report.findings, reading.all());
   ExcusePythonOnlyOps(flags.ops, workspace.sources(), report);
+  if (const auto note = gate.today.ops ? NoteOnHiddenOps(*gate.today.ops) : std::nullopt)
+    report.notes.push_back(*note);
   NoteIfBehind(workspace, config, gate.today, report);
   if (request.verifies) VerifyChange(workspace, gate, report);
   CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),

@@ -7,6 +7,7 @@
 #include "commands/python_only_ops.h"
 #include "compat/compare_registries.h"
 #include "compat/unknown_field_rules.h"
+#include "compat/unread_op_rules.h"
 
 namespace opcompat {
 
@@ -19,6 +20,7 @@ CommandResult RunDiff(Workspace& workspace, const DiffRequest& request) {
                                      Count(before.ops().size(), "op"), after.label(),
                                      Count(after.ops().size(), "op")),
                 .findings = DiffRegistries(before, after)};
+  Append(report.findings, DiffUnreadOps(before, after));
   Append(report.findings, reading.all());
   ExcusePythonOnlyOps(request.after, workspace.sources(), report);
   // An unknown field is not a change in itself, so `diff` reports it as a note and not a finding.

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/inputs.h"
 #include "base/text.h"
+#include "commands/hidden_ops.h"
 #include "policy/path_guard.h"
 #include "policy/starting_config.h"
 #include "source/project_files.h"
@@ -66,6 +67,7 @@ CommandResult RunInit(Workspace& workspace) {
     throw Error("{} exists already; to make or extend the history, run: {}", config_path,
                 workspace.UpdateCommandLine());
   }
+  const ReadingFindings& reading = workspace.CollectReadingFindings();
   Sources& sources = workspace.sources();
   const std::string ops = workspace.Ops();
   const Registry registry = sources.LoadRegistry(ops);
@@ -91,6 +93,7 @@ CommandResult RunInit(Workspace& workspace) {
     report.title = fmt::format("Wrote nothing, since {} has invalid ops.", registry.label());
     return {.report = std::move(report), .has_failed = true};
   }
+  Append(report.findings, WithHiddenOpsSummarized(reading.all(), registry, config_path));
   WriteFileAtomically(config_path, config);
   MarkAsInput(config_path);
   report.notes.push_back("Commit both, then run: " +

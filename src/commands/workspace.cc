@@ -116,6 +116,8 @@ void Workspace::WarnOfUnusedFlags() const {
       Warn(flag + " has no effect, since no C++ was read");
     return;
   }
+  if (!options_.cpp.release.empty() && !reader.dtypes().has_used_named_release())
+    Warn("--tf has no effect, since the tree's own headers define the type classes");
   for (const std::string& folder : options_.cpp.include_folders) {
     if (Disk().KindOf(folder) != FileTree::Kind::kFolder)
       Warn(fmt::format("-I {} names no folder on disk", ShellQuote(folder)));

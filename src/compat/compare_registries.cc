@@ -9,6 +9,7 @@
 #include "compat/rules.h"
 #include "compat/unknown_field_rules.h"
 #include "compat/unknown_parts.h"
+#include "compat/unread_op_rules.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
 
@@ -72,6 +73,7 @@ Findings CheckAgainstHistory(const History& history, const Registry& registry,
   for (const OpEntry& duplicate : registry.duplicates()) {
     findings.push_back(ReportDuplicate(duplicate, registry));
   }
+  DoubtRemovals(findings, nullptr, registry);
   Append(findings, FindUnknownFieldsIn(registry));
   SortByOp(findings);
   return findings;
@@ -85,6 +87,7 @@ Findings DiffRegistries(const Registry& before, const Registry& after) {
     return entries.empty() || !SameSignature(*entries.back().def, *op.def) ||
            !HaveSameUnknownParts(entries.back(), op);
   });
+  DoubtRemovals(findings, &before, after);
   auto old_duplicate = before.duplicates().begin();
   for (const OpEntry& duplicate : after.duplicates()) {
     old_duplicate = std::ranges::lower_bound(old_duplicate, before.duplicates().end(),

@@ -1,6 +1,7 @@
 #include "compat/rules.h"
 
 #include "compat/families/rule_families.h"
+#include "compat/unread_op_rules.h"
 
 namespace opcompat {
 
@@ -9,7 +10,7 @@ std::vector<const Rule*> CompatRules() {
   for (const RuleList family :
        {OpRules(), HistoryRules(), AttrRules(), MoveRules(), DtypeRules(), ConstraintRules(),
         DefaultRules(), ArgListRules(), MatchedArgRules(), DeprecationRules(), FlagRules(),
-        UnknownFieldRules()}) {
+        UnknownFieldRules(), UnreadOpRules()}) {
     rules.insert(rules.end(), family.begin(), family.end());
   }
   return rules;

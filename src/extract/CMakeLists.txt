@@ -1,1 +1,1 @@
-opcompat_library(extract opcompat::registry)
+opcompat_library(extract opcompat::release)

@@ -11,8 +11,7 @@
 #include "base/text.h"
 #include "extract/extract_rules.h"
 #include "extract/registration/kernel_reader.h"
-#include "extract/registration/op_reader.h"
-#include "extract/unit_scan.h"
+#include "extract/unit_ops.h"
 #include "pbtxt/text_writer.h"
 
 namespace opcompat {
@@ -71,45 +70,55 @@ RuleList ExtractRules() {
   return kRules;
 }
 
-ExtractedOps ExtractOps(const CppSources& sources, const TypeClasses& classes) {
+ExtractedOps ExtractOps(const CppSources& sources, const BuildDtypes& dtypes) {
   const UnitScan scan(sources, Registration::kOp);
-  std::vector<std::vector<OpEntry>> ops(scan.unit_count());
-  std::vector<UnitNotes> notes(scan.unit_count());
-  ParallelFor(scan.unit_count(), [&](std::size_t unit) {
-    const auto read = [&](Tokens tokens, const Location& location, Constants& constants) {
-      OpReader reader(constants, classes, location);
-      try {
-        ops[unit].push_back(reader.Read(tokens));
-        Append(notes[unit].findings, reader.findings());
-      } catch (const Error& error) {
-        notes[unit].unreadable.push_back(
-            {{location.path, reader.line()}, reader.name(), error.what()});
-      }
-    };
-    scan.Scan(unit, read, notes[unit]);
+  std::vector<std::vector<OpEntry>> ops(scan.units().size());
+  std::vector<std::vector<HiddenOp>> hidden(ops.size());
+  std::vector<std::vector<DirectRegistration>> direct(ops.size());
+  std::vector<std::vector<TypeClassUse>> class_uses(ops.size());
+  std::vector<UnitNotes> notes(ops.size());
+  ParallelFor(ops.size(), [&](std::size_t index) {
+    UnitOps unit = ReadUnitOps(scan, *scan.units()[index], dtypes);
+    ops[index] = std::move(unit.ops);
+    hidden[index] = std::move(unit.hidden);
+    direct[index] = std::move(unit.notes.direct);
+    class_uses[index] = std::move(unit.class_uses);
+    notes[index] = std::move(unit.notes);
   });
 
   UnitNotes all = MergeNotes(notes);
   if (!all.unreadable.empty()) throw UnreadableOpsError(all.unreadable);
-  return {MergeUnits(std::move(ops), [](const OpEntry& op) { return ComparableBytes(*op.def); }),
-          std::move(all.findings)};
+  ExtractedOps extracted{
+      MergeUnits(std::move(ops), [](const OpEntry& op) { return ComparableBytes(*op.def); }),
+      std::move(all.findings)};
+  extracted.unread.hidden = MergeUnits(std::move(hidden), [](const HiddenOp& op) {
+    return op.entry ? ComparableBytes(*op.entry->def) : op.code;
+  });
+  extracted.unread.direct =
+      MergeUnits(std::move(direct), [](const DirectRegistration& place) { return place.code; });
+  for (const std::vector<TypeClassUse>& uses : class_uses)
+    extracted.class_uses.insert(extracted.class_uses.end(), uses.begin(), uses.end());
+  return extracted;
 }
 
-ExtractedKernels ExtractKernels(const CppSources& sources) {
+ExtractedKernels ExtractKernels(const CppSources& sources, const BuildDtypes& dtypes) {
   const UnitScan scan(sources, Registration::kKernel);
-  std::vector<std::vector<KernelEntry>> kernels(scan.unit_count());
-  std::vector<UnitNotes> notes(scan.unit_count());
-  ParallelFor(scan.unit_count(), [&](std::size_t unit) {
-    const auto read = [&](Tokens tokens, const Location& location, Constants& constants) {
-      KernelReader reader(constants);
+  std::vector<std::vector<KernelEntry>> kernels(scan.units().size());
+  std::vector<UnitNotes> notes(kernels.size());
+  ParallelFor(kernels.size(), [&](std::size_t index) {
+    const auto read = [&](Tokens tokens, const Token& place,
+                          Constants& constants) -> std::optional<Unreadable> {
+      const Location location = scan.sources().LocationOf(place);
+      KernelReader reader(constants, dtypes);
       try {
         for (pb::KernelDef& kernel : reader.Read(tokens))
-          kernels[unit].push_back({std::move(kernel), location});
+          kernels[index].push_back({std::move(kernel), location});
+        return std::nullopt;
       } catch (const Error& error) {
-        notes[unit].unreadable.push_back({location, reader.name(), error.what()});
+        return Unreadable{location, reader.name(), error.what()};
       }
     };
-    scan.Scan(unit, read, notes[unit]);
+    notes[index] = scan.Scan(*scan.units()[index], read);
   });
 
   UnitNotes all = MergeNotes(notes);

@@ -8,6 +8,7 @@
 #include "pbtxt/op_entry.h"
 #include "registry/finding.h"
 #include "registry/kernel_index.h"
+#include "registry/unread_ops.h"
 
 // Extracts op and kernel registrations from C++ source without compiling or running it.
 namespace opcompat {
@@ -25,10 +26,12 @@ struct ExtractedOps {
   // In the order of their files and lines. An op that is registered twice is here twice.
   std::vector<OpEntry> ops{};
   Findings findings{};
+  UnreadOps unread{};
+  std::vector<TypeClassUse> class_uses{};
 };
 
 // Throws if any registration cannot be read. The error lists those registrations with their lines.
-ExtractedOps ExtractOps(const CppSources& sources, const TypeClasses& classes);
+ExtractedOps ExtractOps(const CppSources& sources, const BuildDtypes& dtypes);
 
 struct ExtractedKernels {
   std::vector<KernelEntry> kernels{};
@@ -36,6 +39,6 @@ struct ExtractedKernels {
   Findings findings{};
 };
 
-ExtractedKernels ExtractKernels(const CppSources& sources);
+ExtractedKernels ExtractKernels(const CppSources& sources, const BuildDtypes& dtypes);
 
 }  // namespace opcompat

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "extract/evaluate/constants.h"
@@ -16,33 +17,41 @@ namespace opcompat {
 struct UnitNotes {
   std::vector<Unreadable> unreadable{};
   Findings findings{};
+  std::vector<DirectRegistration> direct{};
+  // Each #if on an undefined macro that affects a registration.
+  std::vector<OpenCondition> undecided{};
+  // The result also depends on the .cc file beside each of these headers, and on all other units
+  // if their calls were looked for.
+  std::set<const SourceFile*> headers_followed{};
+  bool has_searched_other_units = false;
 };
 
 // Finds the registrations of one kind in some sources.
 class UnitScan {
  public:
-  // Receives the preprocessed tokens starting at a registration's macro, and the macro's location.
+  // Reads one registration, which is to be reported at `place`. The tokens start at its macro, or
+  // suit FollowBuilder.
   using Visitor =
-      std::function<void(Tokens tokens, const Location& location, Constants& constants)>;
+      std::function<std::optional<Unreadable>(Tokens tokens, const Token& place, Constants&)>;
 
   UnitScan(const CppSources& sources, Registration kind);
 
-  // Returns the number of translation units that may contain such a registration. A header counts
-  // as part of the file that includes it.
-  std::size_t unit_count() const { return units_.size(); }
+  const SourceSet& sources() const { return sources_; }
+  // See ChooseUnits.
+  const SourceFiles& units() const { return units_; }
+  // The registration macros defined in any header, including headers that a unit does not include.
+  const RegisteringNames& header_names() const { return header_names_; }
 
-  // Preprocesses one unit and visits its registrations. Safe to call from many threads.
-  void Scan(std::size_t unit, const Visitor& visit, UnitNotes& notes) const;
+  // Preprocesses one unit, with the conditions of `inverted` going the other way, and visits its
+  // registrations. Safe to call from many threads.
+  UnitNotes Scan(const SourceFile& unit, const Visitor& visit,
+                 const std::vector<OpenCondition>& inverted = {}) const;
 
  private:
-  SourceFiles ChooseUnits();
-  void NoteOpenConditions(const Expansion& expansion, const SourceFiles& reach,
-                          const RegisteringNames& names, UnitNotes& notes) const;
-  void NoteMissingInclude(const Token& mark, UnitNotes& notes) const;
+  class Pass;
 
   Registration kind_;
   SourceSet sources_;
-  // The registration macros defined in any header, including headers that a unit does not include.
   RegisteringNames header_names_;
   SourceFiles units_;
   Preprocessor preprocessor_;

@@ -10,6 +10,7 @@
 #include "compat/history_rules.h"
 #include "compat/op_rules.h"
 #include "compat/rules.h"
+#include "compat/unread_op_rules.h"
 #include "gate/new_entries.h"
 #include "gate/preexisting.h"
 #include "registry/validity.h"
@@ -79,6 +80,7 @@ class Comparison {
     } else {
       CheckWithoutBase();
     }
+    if (base_.ops) Append(findings_, DiffUnreadOps(*base_.ops, ops_));
     WarnOfUnreadableBase();
     JudgeFormerOps();
     if (today_.history)
@@ -94,6 +96,7 @@ class Comparison {
                                 Describe(*base_.history), change_.base_name);
     findings_ = CheckAgainstHistory(*base_.history, ops_);
     if (!base_.ops) return;
+    ConfirmRemovals(findings_, *base_.ops, ops_);
     MarkFaultsOfBase(sources_, change_, sides_, *base_.history, findings_);
     AddUnrecordedChanges(findings_, *base_.ops, ops_);
   }
@@ -103,6 +106,7 @@ class Comparison {
                                 Describe(ops_), Describe(*base_.ops), change_.base_name);
     const History history(*base_.ops);
     findings_ = CheckAgainstHistory(history, ops_);
+    ConfirmRemovals(findings_, *base_.ops, ops_);
     MarkFaultsOfBase(sources_, change_, sides_, history, findings_);
     const std::string outside = FindFileOutsideGit(change_, sides_);
     if (outside.empty()) return;

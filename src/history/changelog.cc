@@ -12,7 +12,7 @@ namespace opcompat {
 std::vector<Change> ChangesBetween(const Registry& before, const Registry& after) {
   std::vector<Change> changes;
   for (Finding& finding : DiffRegistries(before, after)) {
-    const bool is_removal = finding.rule == &kOpRemoved;
+    const bool is_removal = after.Find(finding.op) == nullptr;
     const OpEntry& op = (is_removal ? before : after).Get(finding.op);
     const OpEntry* successor =
         is_removal || op.def->has_deprecation() ? FindSuccessor(op, after) : nullptr;

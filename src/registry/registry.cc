@@ -8,7 +8,9 @@
 
 namespace opcompat {
 
-Registry::Registry(std::string label, std::vector<OpEntry> entries) : label_(std::move(label)) {
+Registry::Registry(std::string label, std::vector<OpEntry> entries,
+                   std::shared_ptr<const UnreadOps> unread)
+    : label_(std::move(label)), unread_(std::move(unread)) {
   if (!std::ranges::is_sorted(entries, {}, &OpEntry::name)) {
     std::ranges::stable_sort(entries, {}, &OpEntry::name);
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "registry/finding.h"
+#include "registry/unread_ops.h"
 
 namespace opcompat {
 
@@ -30,6 +31,7 @@ CppOptions Combine(const CppOptions& flags, const CppOptions& config);
 // The findings from one reading of C++, and the files that it depends on. Paths are absolute.
 struct CppReading {
   Findings findings{};
+  UnreadOps unread{};
   // Every file and include folder that was looked for, whether or not it was there.
   std::set<std::string> paths_tried{};
   // The files that were found, with no links in their paths.

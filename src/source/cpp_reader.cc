@@ -1,13 +1,13 @@
 #include "source/cpp_reader.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/extract_rules.h"
-#include "release/catalog.h"
 #include "source/cpp_tree.h"
 
 namespace opcompat {
@@ -60,6 +60,7 @@ class CppReader::Selection {
   }
 
   const CppSources& sources() const { return sources_; }
+  const SourceTree::Path& folder() const { return view_.folder(); }
   const Findings& skipped() const { return skipped_; }
   const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
 
@@ -161,7 +162,11 @@ std::vector<OpEntry> CppReader::ReadOpsOfFiles(const FileTree& tree, const std::
   Selection selection(tree, folder, options, reading, "REGISTER_OP(");
   for (const std::string& file : files) selection.TakeAll(file);
   RecordUse(selection);
-  ExtractedOps extracted = ExtractOps(selection.sources(), ClassesFor(options));
+  const DtypeChooser::Choice choice = ChooseDtypes(selection, options, reading);
+  ExtractedOps extracted = ExtractOps(selection.sources(), choice.dtypes);
+  std::ranges::move(extracted.unread.hidden, std::back_inserter(reading.unread.hidden));
+  std::ranges::move(extracted.unread.direct, std::back_inserter(reading.unread.direct));
+  dtypes_.RecordUses(choice, extracted.class_uses);
   Append(reading.findings, std::move(extracted.findings));
   Append(reading.findings, selection.skipped());
   return std::move(extracted.ops);
@@ -172,7 +177,8 @@ std::vector<KernelEntry> CppReader::ReadKernels(const FileTree& tree, const std:
   Selection selection(tree, path, options, reading, "REGISTER_KERNEL_BUILDER(");
   selection.TakeAll(path);
   RecordUse(selection);
-  ExtractedKernels extracted = ExtractKernels(selection.sources());
+  ExtractedKernels extracted =
+      ExtractKernels(selection.sources(), ChooseDtypes(selection, options, reading).dtypes);
   Append(reading.findings, std::move(extracted.findings));
   Append(reading.findings, selection.skipped());
   return std::move(extracted.kernels);
@@ -185,17 +191,11 @@ void CppReader::RecordUse(const Selection& selection) {
                            selection.matched_excludes().end());
 }
 
-TypeClasses CppReader::ClassesFor(const CppOptions& options) {
-  const std::scoped_lock lock(mutex_);
-  if (!classes_by_release_.contains(options.release)) {
-    const Catalog releases;
-    const Release& release = options.release.empty() ? releases.NewestMeasured()
-                                                     : *releases.Find(options.release).release;
-    classes_by_release_.emplace(options.release, TypeClassesOf(release.contents->AllOps()));
-  }
-  TypeClasses classes = classes_by_release_.at(options.release);
-  AddForkDtypes(options.defines, classes);
-  return classes;
+DtypeChooser::Choice CppReader::ChooseDtypes(const Selection& selection, const CppOptions& options,
+                                             CppReading& reading) {
+  TreeHeaders headers = ReadTreeHeaders(selection.sources(), selection.folder());
+  Append(reading.findings, std::exchange(headers.findings, {}));
+  return dtypes_.Choose(std::move(headers), options);
 }
 
 }  // namespace opcompat

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "extract/extract.h"
+#include "source/build_dtypes.h"
 #include "source/cpp_options.h"
 #include "source/file_tree.h"
 
@@ -36,18 +36,20 @@ class CppReader {
   std::vector<KernelEntry> ReadKernels(const FileTree& tree, const std::string& path,
                                        const CppOptions& options, CppReading& reading);
 
-  // These two show whether the C++ options had any effect. Call them after all reading is done.
+  // These show whether the C++ options had any effect. Call them after all reading is done.
   bool has_read() const { return has_read_; }
   const std::set<std::string>& matched_excludes() const { return matched_excludes_; }
+  const DtypeChooser& dtypes() const { return dtypes_; }
 
  private:
   class Selection;
 
   void RecordUse(const Selection& selection);
-  TypeClasses ClassesFor(const CppOptions& options);
+  DtypeChooser::Choice ChooseDtypes(const Selection& selection, const CppOptions& options,
+                                    CppReading& reading);
 
   std::mutex mutex_;
-  std::map<std::string, TypeClasses> classes_by_release_;
+  DtypeChooser dtypes_;
   bool has_read_ = false;
   std::set<std::string> matched_excludes_;
 };

@@ -23,6 +23,8 @@ class CppTree final : public SourceTree {
   CppTree(const FileTree& tree, const std::string& source, const CppOptions& options,
           CppReading& reading);
 
+  // The source, or the folder that holds it if it is a file, with no links in it.
+  const Path& folder() const { return real_folder_; }
   // The options' include folders, with no links in them.
   const std::vector<Path>& include_folders() const { return include_folders_; }
   // Makes `path` relative to the top of the source's repository, or to the folder above the source

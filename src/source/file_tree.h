@@ -34,6 +34,8 @@ class FileTree {
   // Returns the absolute path with all links resolved, using this tree's links.
   virtual std::string Resolve(const std::string& path) const = 0;
 
+  // An id that two files share only if their bytes are equal, or "" if the tree keeps no such ids.
+  virtual std::string ContentId(const std::string& /*path*/) const { return ""; }
   // The top of the repository that the tree belongs to, if that is known.
   virtual std::optional<std::string> Root() const { return std::nullopt; }
   // Whether git ignores this path, or the path is outside the repository. Generated files are the

@@ -28,11 +28,14 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
 }
 
 // The message includes the first finding, which is the likely cause and is not shown elsewhere.
-[[noreturn]] void RefuseEmptyCpp(const std::string& label, const Findings& findings) {
-  const std::string cause =
-      findings.empty()
-          ? ""
-          : fmt::format("\n{}: {}", ToString(findings[0].location), findings[0].message);
+[[noreturn]] void RefuseEmptyCpp(const std::string& label, const CppReading& reading) {
+  const Findings& findings = reading.findings;
+  std::string cause = findings.empty() ? ""
+                                       : fmt::format("\n{}: {}", ToString(findings[0].location),
+                                                     findings[0].message);
+  const std::vector<HiddenOp>& hidden = reading.unread.hidden;
+  if (!hidden.empty() && !hidden[0].defines.empty())
+    cause += "; try -D " + Join(hidden[0].defines, " -D ");
   throw NoOpsError("{}: empty: its C++ registers no ops{}", label, cause);
 }
 
@@ -131,7 +134,7 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
   const std::vector<std::string> files = OpListFilesOf(tree, path);
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
     std::vector<OpEntry> ops = cpp_reader_.ReadOps(tree, path, options, reading);
-    if (ops.empty()) RefuseEmptyCpp(tree.Label(path), reading.findings);
+    if (ops.empty()) RefuseEmptyCpp(tree.Label(path), reading);
     return {.entries = std::move(ops), .is_cpp = true};
   }
   if (const std::string ops = JoinPath(path, "ops.pbtxt");
@@ -160,7 +163,8 @@ Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
   const std::string label = tree.Label(path);
   if (loaded.entries.empty()) throw NoOpsError("{}: empty: it holds no ops", label);
   if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
-  return {label, std::move(loaded.entries)};
+  return {label, std::move(loaded.entries),
+          loaded.is_cpp ? std::make_shared<const UnreadOps>(reading.unread) : nullptr};
 }
 
 History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {

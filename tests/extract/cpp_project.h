@@ -32,11 +32,9 @@ class CppProject : public SourceTree {
   Path root() const { return std::filesystem::canonical(folder_.path()); }
   std::string Display(const Path& path) const override { return path.lexically_relative(root()); }
 
-  ExtractedOps Ops() const {
-    return ExtractOps(sources_, {{"numbertype", {pb::DT_FLOAT, pb::DT_COMPLEX64}},
-                                 {"quantizedtype", {pb::DT_QINT8}}});
-  }
-  ExtractedKernels Kernels() const { return ExtractKernels(sources_); }
+  const CppSources& sources() const { return sources_; }
+  ExtractedOps Ops() const { return ExtractOps(sources_, dtypes_); }
+  ExtractedKernels Kernels() const { return ExtractKernels(sources_, dtypes_); }
 
   // Each op's name and attrs: "A(n: int, T: type) B()".
   std::string Signatures() const {
@@ -52,6 +50,8 @@ class CppProject : public SourceTree {
  private:
   TempFolder folder_;
   CppSources sources_{*this};
+  BuildDtypes dtypes_{
+      {{"NumberTypes", {pb::DT_FLOAT, pb::DT_COMPLEX64}}, {"QuantizedTypes", {pb::DT_QINT8}}}};
 };
 
 // "path:line rule op subject" for each, a line each.

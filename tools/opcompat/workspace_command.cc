@@ -38,7 +38,7 @@ void WorkspaceCommand::DeclareSources(Arguments& arguments) {
                      "For C++: leave these files or folders out");
   arguments.Option("--tf", "VERSION", cpp.release,
                    "For C++: the release that defines type classes such as numbertype (default: "
-                   "the newest)");
+                   "that of the headers, else the newest)");
   arguments.Repeated("--load", "LIB", options_.libraries.loads,
                      "For a TensorFlow library: load these custom ops into it");
   arguments_.emplace(arguments);

@@ -55,18 +55,19 @@ Error UnknownValue(std::string_view name) {
 
 }  // namespace
 
-Constants::Constants(Tokens code, const SourceFile& unit, const SourceSet& sources)
-    : code_(code), unit_(unit), sources_(sources) {}
+void Constants::MoveTo(const NameScope& scope) {
+  place_ = nullptr;
+  scope_ = scope;
+}
 
-Constants::Context Constants::Here() {
-  if (!definitions_) definitions_ = std::make_unique<Definitions>(code_);
-  return {definitions_->ScopeAt(*place_)};
+NameScope Constants::Here() {
+  return place_ == nullptr ? scope_ : names_.definitions().ScopeAt(*place_);
 }
 
 std::string Constants::String(Tokens expression) {
   // Most files have only literals, and then their definitions are never scanned.
   const bool has_names = std::ranges::any_of(expression, &Token::IsName);
-  return Sum(expression, has_names ? Here() : Context{});
+  return Sum(expression, {has_names ? Here() : NameScope()});
 }
 
 std::int32_t Constants::Integer(Tokens expression) {
@@ -76,25 +77,26 @@ std::int32_t Constants::Integer(Tokens expression) {
 }
 
 std::string Constants::Member(Tokens owner, std::string_view member) {
-  return Named(MemberName(owner, member), Here());
+  return Named(MemberName(owner, member), {Here()});
 }
 
 std::vector<std::string> Constants::MemberList(Tokens owner, std::string_view member) {
-  const std::vector<const Definition*> found = Find(MemberName(owner, member), Here().scope);
-  const std::optional<Tokens> list = found.size() == 1 ? Unwrapped(found[0]->value) : std::nullopt;
+  const std::vector<const Definition*> found = names_.Find(MemberName(owner, member), Here());
+  const std::optional<Tokens> list = found.size() == 1 && found[0]->kind == Definition::Kind::kValue
+                                         ? Unwrapped(found[0]->value)
+                                         : std::nullopt;
   if (!list) throw UnknownValue(member);
   std::vector<std::string> strings;
   for (const Tokens item : SplitAt(*list, ",")) {
-    if (!item.empty()) strings.push_back(Sum(item, {found[0]->scope}));
+    if (!item.empty()) strings.push_back(Sum(item, {found[0]->Inside()}));
   }
   return strings;
 }
 
-Tokens Constants::Aliased(Tokens type) {
-  const std::vector<const Definition*> found = Find(TakeName(type), Here().scope);
-  const bool is_alias =
-      type.empty() && found.size() == 1 && found[0]->kind == Definition::Kind::kAlias;
-  return is_alias ? found[0]->value : Tokens();
+Tokens Constants::MeaningOf(Tokens name, Definition::Kind kind) {
+  const std::vector<const Definition*> found = names_.Find(TakeName(name), Here());
+  const bool is_whole = name.empty() || (name.size() == 2 && Enclosed(name, 0));
+  return is_whole && found.size() == 1 && found[0]->kind == kind ? found[0]->value : Tokens();
 }
 
 std::string Constants::Sum(Tokens expression, Context context) {
@@ -134,12 +136,15 @@ std::string Constants::Term(Tokens term, Context context) {
       for (const Tokens part : parts) Append(text, Sum(part, context));
       return text;
     }
+    if (const std::optional<InlinedCall> call = Inline(term, context))
+      return Returned(*call, name.back(), context.depth);
   }
   if (!name.empty() && (rest.empty() || (arguments && arguments->empty())))
     return Named(name, context);
   // A name next to a string literal can only be a macro that was not expanded.
   const auto macro = std::ranges::find_if(term, &Token::IsName);
-  if (macro != term.end() && std::ranges::count(term, "?", &Token::text) == 0 &&
+  if (macro != term.end() && !HasUnknown(term) &&
+      std::ranges::count(term, "?", &Token::text) == 0 &&
       (term.front().IsString() || term.back().IsString())) {
     throw Error(
         "the macro {} is not defined; add its header's folder with -I, or define it with -D",
@@ -149,19 +154,15 @@ std::string Constants::Term(Tokens term, Context context) {
 }
 
 std::string Constants::Named(const QualifiedName& name, Context context) {
-  const std::vector<const Definition*> found = Find(name, context.scope);
+  const std::vector<const Definition*> found = names_.Find(name, context.scope);
   if (found.empty()) {
     if (const auto value = AttrHelperValue(name.back())) return std::string(*value);
     throw UnknownValue(name.back());
   }
   for (const Definition* definition : found) {
-    if (definition->kind == Definition::Kind::kCode) {
-      throw Error("cannot work out {}() without running the code; make its body one return",
-                  name.back());
-    }
     if (definition->kind != Definition::Kind::kValue) throw UnknownValue(name.back());
     if (!values_.contains(definition)) {
-      std::string value = Sum(definition->value, {definition->scope, context.depth});
+      std::string value = Sum(definition->value, {definition->Inside(), context.depth});
       values_[definition] = std::move(value);
     }
     if (values_[definition] != values_[found[0]]) {
@@ -169,26 +170,6 @@ std::string Constants::Named(const QualifiedName& name, Context context) {
     }
   }
   return values_[found[0]];
-}
-
-// A name that the preprocessed code does not define may be in a header whose code was skipped, or
-// be declared in a header and defined in the matching .cc file. Both are searched as a fallback.
-std::vector<const Definition*> Constants::Find(const QualifiedName& name, std::string_view scope) {
-  std::vector<const Definition*> found = definitions_->Find(name, scope);
-  if (!found.empty() || name.empty()) return found;
-  const auto [places, is_new] = unexpanded_by_name_.try_emplace(name.back());
-  for (const SourceFile* header : is_new ? sources_.FilesIncludedBy(unit_) : SourceFiles()) {
-    if (header->lexed.text.find(name.back()) == std::string_view::npos) continue;
-    for (const SourceFile* file :
-         {header->gives_only_macros ? header : nullptr, sources_.ImplementationOf(*header)}) {
-      if (file == nullptr) continue;
-      places->second.push_back(&unexpanded_.try_emplace(file, *file).first->second.definitions);
-    }
-  }
-  for (const Definitions* definitions : places->second) {
-    for (const Definition* definition : definitions->Find(name, scope)) found.push_back(definition);
-  }
-  return found;
 }
 
 void Constants::Append(std::string& text, std::string_view more) {

@@ -44,6 +44,15 @@ Tokens WithoutPreamble(Tokens head) {
   return head;
 }
 
+// The `typename T` of a declaration that starts with `template <typename T>`.
+Tokens TemplateParameters(Tokens head) {
+  const std::size_t keyword = IndexOutside(head, "template");
+  if (!IsAt(head, keyword + 1, "<")) return {};
+  const Tokens angles = head.subspan(keyword + 1);
+  const std::size_t rest = AfterAngles(angles).size();
+  return rest == 0 ? Tokens() : angles.subspan(1, angles.size() - rest - 2);
+}
+
 // The last name that is outside brackets and template arguments.
 QualifiedName LastName(Tokens tokens) {
   QualifiedName last;
@@ -94,13 +103,13 @@ void Definitions::ScanBlock(Tokens code, const Block& block) {
     const std::optional<Tokens> body = Enclosed(code, i, "{");
     const bool is_initialiser = body && i > 0 && code[i - 1].text == "=";
     if (code[i].text != ";" && (!body || is_initialiser)) continue;
-    const Tokens head = WithoutPreamble(code.subspan(start, i - start));
+    const Tokens head = code.subspan(start, i - start);
     start = After(code, i);
     if (body) {
       ScanBraces(head, *body, block);
       scopes_[code.data() + start] = block.scope;
     } else {
-      ScanStatement(head, block);
+      ScanStatement(WithoutPreamble(head), block);
     }
   }
 }
@@ -113,6 +122,9 @@ void Definitions::ScanStatement(Tokens statement, const Block& block) {
   } else if (equals < statement.size()) {
     Add(statement[0].text == "using" ? Kind::kAlias : Kind::kValue, statement.first(equals),
         statement.subspan(equals + 1), block);
+    const Tokens value = statement.subspan(equals + 1);
+    if (std::ranges::find(value, ";", &Token::text) != value.end())
+      functions_[value.data()] = {.kind = Kind::kFunction, .file = this, .value = value};
   } else if (const auto value = Enclosed(statement, call);
              call > 1 && value && !value->empty() && value->front().IsString() &&
              After(statement, call) == statement.size()) {
@@ -120,7 +132,8 @@ void Definitions::ScanStatement(Tokens statement, const Block& block) {
   }
 }
 
-void Definitions::ScanBraces(Tokens head, Tokens body, const Block& block) {
+void Definitions::ScanBraces(Tokens whole_head, Tokens body, const Block& block) {
+  const Tokens head = WithoutPreamble(whole_head);
   const std::size_t keyword = IndexOutside(head, "namespace"), call = IndexOutside(head, "(");
   if (keyword < head.size()) {
     ScanBlock(body, {block.scope + ScopeText(LastName(head.subspan(keyword + 1))), false,
@@ -137,20 +150,30 @@ void Definitions::ScanBraces(Tokens head, Tokens body, const Block& block) {
   } else if (IsAt(head, call + 1, ")") && IsAt(body, 0, "return") &&
              IndexOutside(body, ";") + 1 == body.size()) {
     Add(Kind::kValue, head.first(call), body.subspan(1, body.size() - 2), block);
-  } else if (IsAt(head, call + 1, ")")) {
-    Add(Kind::kCode, head.first(call), {}, block);
+  } else if (Definition* function = Add(Kind::kFunction, head.first(call), body, block)) {
+    function->parameters = Enclosed(head, call).value_or(Tokens());
+    function->template_parameters = TemplateParameters(whole_head);
+    functions_[body.data()] = *function;
   }
 }
 
-void Definitions::Add(Kind kind, Tokens declarator, Tokens value, const Block& block) {
+Definition* Definitions::Add(Kind kind, Tokens declarator, Tokens value, const Block& block) {
   const QualifiedName name = LastName(declarator);
-  if (name.empty()) return;
-  by_name_[name.back()].push_back(
-      {kind, block.scope + Qualifier(name), block.is_class || name.size() > 1, value});
+  if (name.empty()) return nullptr;
+  return &by_name_[name.back()].emplace_back(Definition{kind, name.back(),
+                                                        block.scope + Qualifier(name), this,
+                                                        block.is_class || name.size() > 1, value});
 }
 
-const std::string& Definitions::ScopeAt(const Token& token) const {
-  return std::prev(scopes_.upper_bound(&token))->second;
+NameScope Definitions::ScopeAt(const Token& token) const {
+  return {std::prev(scopes_.upper_bound(&token))->second, this};
+}
+
+const Definition* Definitions::FunctionAround(const Token& token) const {
+  const auto after = functions_.upper_bound(&token);
+  if (after == functions_.begin()) return nullptr;
+  const Definition& function = std::prev(after)->second;
+  return &token < function.value.data() + function.value.size() ? &function : nullptr;
 }
 
 std::vector<const Definition*> Definitions::Find(const QualifiedName& name,
@@ -186,7 +209,8 @@ std::vector<const Definition*> Definitions::FindInherited(const QualifiedName& n
   for (std::size_t next = 0; next < queue.size() && found.empty(); ++next) {
     const auto [type_name, used_in] = queue[next];
     for (const Definition* type : Find({type_name}, used_in)) {
-      if (type->kind == Kind::kValue || !seen.insert(type).second) continue;
+      const bool is_type = type->kind == Kind::kClass || type->kind == Kind::kAlias;
+      if (!is_type || !seen.insert(type).second) continue;
       const std::string inside = type->scope + "::" + std::string(type_name);
       for (const Definition& member : by_name_.at(name.back())) {
         if (member.scope == inside) found.push_back(&member);

@@ -11,4 +11,8 @@ namespace opcompat {
 // affect the result, such as X in `1 || X`, are omitted.
 std::vector<std::string> DecidingMacros(Tokens condition);
 
+// Returns the -D values that are likely to give such a condition its other result, each NAME or
+// NAME=VALUE. VALUE is that very word if the macro is part of a calculation.
+std::vector<std::string> DefinesThatInvert(Tokens condition);
+
 }  // namespace opcompat

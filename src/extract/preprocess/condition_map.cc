@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extract/evaluate/statements.h"
 #include "extract/registration/op_reader.h"
 
 namespace opcompat {
@@ -11,7 +12,8 @@ namespace {
 // Otherwise returns "".
 std::string OpNamedIn(Tokens call) {
   for (std::size_t i = 0; i + 3 < call.size(); ++i) {
-    const bool takes_name = call[i].text == "Name" || IsBuilderMacro(call[i].text);
+    const bool takes_name =
+        call[i].text == "Name" || IsBuilderMacro(call[i].text) || call[i].text == kNewOpBuilder;
     if (takes_name && call[i + 2].IsString() && call[i + 3].text == ")")
       return StringValue(call[i + 2]);
   }
@@ -28,8 +30,11 @@ ConditionMap::ConditionMap(const SourceFiles& files, const RegisteringNames& nam
     if (files[index]->gives_only_macros) continue;
     const std::vector<Token> code = files[index]->Code();
     ScanConstants(*files[index], code, conditions[index]);
+    ScanHelpers(*files[index], code, conditions[index]);
+    const bool may_use_registry = names.kind() == Registration::kOp && Mentions(code, "OpRegistry");
     for (std::size_t i = 0; i < code.size();) {
-      if (code[i].IsName() && names_.Contains(code[i].text)) {
+      if (code[i].IsName() && (names_.Contains(code[i].text) || names_.IsFunction(code[i].text) ||
+                               (may_use_registry && IsRegisterCallAt(code, i)))) {
         deciding_files_.insert(files[index]);
         i = ScanRegistration(code, conditions[index], i);
       } else {
@@ -95,6 +100,26 @@ void ConditionMap::ScanConstants(const SourceFile& file, Tokens code,
   }
 }
 
+// Records the functions that take a builder of the C API or return a string, token by token.
+void ConditionMap::ScanHelpers(const SourceFile& file, Tokens code,
+                               const std::vector<int>& conditions) {
+  for (std::size_t i = 1; i + 1 < code.size(); ++i) {
+    const std::optional<Tokens> parameters =
+        code[i].IsName() ? Enclosed(code, i + 1) : std::nullopt;
+    if (!parameters || !Enclosed(code, After(code, i + 1), "{")) continue;
+    const Tokens type = code.first(i).last(std::min<std::size_t>(i, 2));
+    if (!Mentions(*parameters, "TF_OpDefinitionBuilder") &&
+        !Mentions(*parameters, "TF_KernelBuilder") && !Mentions(type, "char") &&
+        !Mentions(type, "string") && !Mentions(type, "string_view")) {
+      continue;
+    }
+    const std::size_t end = After(code, After(code, i + 1));
+    for (std::size_t part = i; part < end; ++part)
+      sources_.insert({code[i].text, {{code[part].text}, &file, conditions[part]}});
+    i = end - 1;
+  }
+}
+
 std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& conditions,
                                            std::size_t start) {
   const std::size_t head_end = IsAt(code, start + 1, "(") ? After(code, start + 1) : start + 1;
@@ -112,9 +137,11 @@ std::size_t ConditionMap::ScanRegistration(Tokens code, const std::vector<int>& 
     at = head_end;
   }
   take_until(head_end);
-  if (code[start].text == kNewOpBuilder) {
-    const auto end = std::ranges::find(code.subspan(at), "TF_RegisterOpDefinition", &Token::text);
-    take_until(end - code.begin());
+  if (code[start].text == kNewOpBuilder || code[start].text == kNewKernelBuilder) {
+    const auto is_end = [&](const Token& token) {
+      return token.text.starts_with("TF_Register") || token.text == code[start].text;
+    };
+    take_until(std::ranges::find_if(code.subspan(at), is_end) - code.begin());
   }
   while (at < code.size() && !names_.Contains(code[at].text)) {
     const bool is_call = code[at].text == "." && at + 1 < code.size();

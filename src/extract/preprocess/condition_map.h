@@ -16,8 +16,8 @@ namespace opcompat {
 
 // Maps each #if to the registrations that it can affect, whichever branch is taken. An #if affects
 // a registration if it encloses all or part of it, or encloses the #include of its header. It also
-// does so if it encloses the definition of a macro or string constant that the registration uses,
-// or of a macro tested by another #if that affects the registration.
+// does so if it encloses the definition of a macro, string constant or helper function that the
+// registration uses, or of a macro tested by another #if that affects the registration.
 class ConditionMap {
  public:
   // `files` are one file and all that it can include.
@@ -44,6 +44,7 @@ class ConditionMap {
   // token of the file's code.
   std::vector<int> ScanDirectives(const SourceFile& file);
   void ScanConstants(const SourceFile& file, Tokens code, const std::vector<int>& conditions);
+  void ScanHelpers(const SourceFile& file, Tokens code, const std::vector<int>& conditions);
   // Scans the registration that begins at `start`, and returns the index of the token after it.
   std::size_t ScanRegistration(Tokens code, const std::vector<int>& conditions, std::size_t start);
   void FollowUses();
@@ -54,7 +55,7 @@ class ConditionMap {
   const RegisteringNames& names_;
   std::vector<Condition> conditions_;
   std::map<std::pair<int, int>, int> by_place_;
-  // Each definition of a macro or a string constant.
+  // Each definition of a macro, a string constant or a helper function.
   std::unordered_multimap<std::string_view, Source> sources_;
   // `used_` holds the names that registrations depend on. `unfollowed_` holds those whose
   // definitions have not been visited yet, each with one op that depends on it.

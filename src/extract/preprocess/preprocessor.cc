@@ -7,10 +7,8 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
-#include <set>
 
 #include "base/error.h"
-#include "base/parallel.h"
 #include "base/subprocess.h"
 #include "base/text.h"
 #include "extract/preprocess/condition.h"
@@ -97,7 +95,8 @@ void TakeProbes(Tokens placed, Expansion& expansion) {
       continue;
     }
     OpenCondition condition{LeadingNumber((*probe)[0].text), LeadingNumber((*probe)[2].text),
-                            DecidingMacros(probe->subspan(4))};
+                            DecidingMacros(probe->subspan(4)),
+                            DefinesThatInvert(probe->subspan(4))};
     if (!condition.macros.empty()) expansion.open_conditions.push_back(std::move(condition));
     i = After(placed, i + 1) - 1;
   }
@@ -129,18 +128,10 @@ bool TakeErrors(std::string_view log, const SourceSet& sources, std::vector<Unre
 
 }  // namespace
 
-Preprocessor::Preprocessor(const SourceSet& sources, const SourceFiles& units) : sources_(sources) {
-  std::set<const SourceFile*> needed;
-  for (const SourceFile* unit : units) {
-    for (const SourceFile* file : sources.FilesIncludedBy(*unit)) needed.insert(file);
-  }
-  const SourceFiles files(needed.begin(), needed.end());
-  ParallelFor(files.size(), [&](std::size_t index) {
-    folder_.Write(CopyName(*files[index]), SafeCopy(*files[index]));
-  });
-}
-
-Expansion Preprocessor::Expand(const SourceFile& unit) const {
+Expansion Preprocessor::Expand(const SourceFile& unit,
+                               const std::vector<OpenCondition>& inverted) const {
+  for (const SourceFile* file : sources_.FilesIncludedBy(unit))
+    std::call_once(copied_[file->number], [&] { folder_.Write(CopyName(*file), SafeCopy(*file)); });
   const std::vector<std::string> compiler = CompilerCommand();
   Invocation invocation{
       {"prlimit", fmt::format("--as={}", kMaxPreprocessorMemory), "--core=0", "--"},
@@ -149,8 +140,11 @@ Expansion Preprocessor::Expand(const SourceFile& unit) const {
   std::vector<std::string>& arguments = invocation.arguments;
   arguments.insert(arguments.end(), compiler.begin(), compiler.end());
   arguments.insert(arguments.end(), {"-E", "-x", "c++", "-std=gnu++17", "-nostdinc", "-w", "-"});
-  const std::string input = fmt::format("{}#include \"{}\"\n#include \"{}\"\n{}\n", kBuilderGuards,
-                                        CopyName(*sources_.all()[0]), CopyName(unit), kEndMark);
+  std::string input(kBuilderGuards);
+  for (const OpenCondition& condition : inverted)
+    input += fmt::format("#define {}\n", InversionMacro(condition.file, condition.line));
+  input += fmt::format("#include \"{}\"\n#include \"{}\"\n{}\n", CopyName(*sources_.all()[0]),
+                       CopyName(unit), kEndMark);
   ProcessResult result;
   try {
     result = RunProcess(invocation, input, kMaxPreprocessorTime, kMaxPreprocessedBytes);

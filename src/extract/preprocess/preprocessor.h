@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ inline constexpr std::size_t kMaxPreprocessedBytes = 32 * kMebibyte;
 struct OpenCondition {
   int file = 0, line = 0;
   std::vector<std::string> macros{};
+  // See DefinesThatInvert.
+  std::vector<std::string> defines{};
 };
 
 // A file and its headers with their macros expanded.
@@ -36,15 +39,18 @@ struct Expansion {
 // safe_copy.h).
 class Preprocessor {
  public:
-  // Copies `units` and all that they can include.
-  Preprocessor(const SourceSet& sources, const SourceFiles& units);
+  explicit Preprocessor(const SourceSet& sources)
+      : sources_(sources), copied_(sources.all().size()) {}
 
-  // Throws if the compiler cannot be run or exceeds a limit. Safe to call from many threads.
-  Expansion Expand(const SourceFile& unit) const;
+  // The conditions of `inverted` go the other way. Throws if the compiler cannot be run or exceeds
+  // a limit. Safe to call from many threads.
+  Expansion Expand(const SourceFile& unit, const std::vector<OpenCondition>& inverted = {}) const;
 
  private:
   const SourceSet& sources_;
   TempFolder folder_;
+  // Each file is copied when a unit first needs it.
+  mutable std::vector<std::once_flag> copied_;
 };
 
 }  // namespace opcompat

@@ -16,6 +16,16 @@ bool IsSpeltLikeMacro(const Token& token) {
          std::ranges::none_of(head, [](unsigned char c) { return std::islower(c) != 0; });
 }
 
+bool MayUseOpRegistry(const SourceFile& file) {
+  const Tokens tokens = file.lexed.tokens;
+  bool names_registry = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    names_registry |= tokens[i].text == "OpRegistry";
+    if (names_registry && IsRegisterCallAt(tokens, i)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 RegisteringNames::RegisteringNames(const SourceFiles& files, Registration kind) : kind_(kind) {
@@ -27,6 +37,9 @@ RegisteringNames::RegisteringNames(const SourceFiles& files, Registration kind) 
         users.emplace(use, macro.name);
         // The macro probably builds the name of a registration macro by token pasting.
         if (use == "REGISTER_") queue.push_back(macro.name);
+        if (kind == Registration::kOp && use == "OpRegistry" &&
+            std::ranges::count(macro.uses, "Register") > 0)
+          queue.push_back(macro.name);
       }
     }
   }
@@ -40,6 +53,7 @@ RegisteringNames::RegisteringNames(const SourceFiles& files, Registration kind) 
 }
 
 bool RegisteringNames::AreUsedBy(const SourceFile& file) const {
+  if (kind_ == Registration::kOp && MayUseOpRegistry(file)) return true;
   for (const SourceLine& line : file.lines) {
     for (std::size_t i = 0; line.IsCode() && i < line.tokens.size(); ++i) {
       const Token& token = line.tokens[i];

@@ -7,20 +7,6 @@
 namespace opcompat {
 namespace {
 
-std::string PlainLiteral(std::string_view value) {
-  std::string literal = "\"";
-  for (const char c : value) {
-    if (c == '\n') {
-      literal += "\\n";
-    } else if (c == '"' || c == '\\') {
-      literal += {'\\', c};
-    } else {
-      literal += c;
-    }
-  }
-  return literal += '"';
-}
-
 // Appends the token in a form that cannot span lines or start a directive, however the compiler
 // lexes the preceding text.
 void AppendToken(const Token& token, bool in_directive, std::string& text) {
@@ -28,7 +14,7 @@ void AppendToken(const Token& token, bool in_directive, std::string& text) {
   if (token.kind == Token::Kind::kBroken) {
     text += fmt::format(" {} ", kBrokenMark);
   } else if (token.IsString() && token.text.front() != '"') {
-    text += PlainLiteral(StringValue(token));
+    text += StringLiteral(StringValue(token));
   } else if (token.text == "\\" || (token.text == "#" && !in_directive)) {
     text += " @ ";
   } else {
@@ -162,6 +148,8 @@ class Copier {
     if (!file_.gives_only_macros) {
       Write(line,
             fmt::format("{}({}, {}, ({}))", kProbeMark, file_.number, line.number, condition));
+      condition =
+          fmt::format("!({}) == defined({})", condition, InversionMacro(file_.number, line.number));
     }
     Write(line, "#if " + condition);
     line_ = 0;
@@ -215,6 +203,10 @@ class Copier {
 };
 
 }  // namespace
+
+std::string InversionMacro(int file, int line) {
+  return fmt::format("__opcompat_invert_{}_{}", file, line);
+}
 
 std::string CopyName(const SourceFile& file) { return fmt::format("{}.h", file.number); }
 

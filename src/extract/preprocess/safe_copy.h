@@ -21,6 +21,9 @@ inline constexpr std::string_view kMissingIncludeMark = "__opcompat_missing";
 // Replaces a literal that is never closed.
 inline constexpr std::string_view kBrokenMark = "__opcompat_broken";
 
+// If the macro of this name is defined, the #if or #elif on that line goes the other way.
+std::string InversionMacro(int file, int line);
+
 // The name by which other copies include the copy of `file`: its number and ".h".
 std::string CopyName(const SourceFile& file);
 

@@ -5,17 +5,19 @@
 
 #include "extract/evaluate/call_chain.h"
 #include "extract/evaluate/constants.h"
+#include "extract/tensorflow/dtype_reader.h"
 #include "proto/kernel_def.pb.h"
 
 namespace opcompat {
 
-// Reads one REGISTER_KERNEL_BUILDER call, or one call of the REGISTER to REGISTER9 macros that
-// element-wise ops use.
+// Reads one REGISTER_KERNEL_BUILDER call, one call of the REGISTER to REGISTER9 macros that
+// element-wise ops use, or one registration through the C API.
 class KernelReader {
  public:
-  explicit KernelReader(Constants& constants) : constants_(constants) {}
+  KernelReader(Constants& constants, const BuildDtypes& dtypes)
+      : constants_(constants), dtypes_(constants, dtypes) {}
 
-  // `tokens` start at the macro. Throws if it cannot be read.
+  // `tokens` start at the macro, or suit FollowBuilder. Throws if it cannot be read.
   std::vector<pb::KernelDef> Read(Tokens tokens);
 
   // The op's name if Read got that far, or "".
@@ -23,12 +25,13 @@ class KernelReader {
 
  private:
   std::vector<pb::KernelDef> ReadElementwise(const Call& macro);
+  void ReadCApi(Tokens statements);
   void ReadBuilder(Tokens builder);
   void ReadCall(const Call& call);
   std::string Device(Tokens expression);
-  pb::DataType DtypeOfType(Tokens type);
 
   Constants& constants_;
+  DtypeReader dtypes_;
   pb::KernelDef kernel_;
 };
 

@@ -6,7 +6,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "extract/evaluate/statements.h"
+#include "extract/registration/builder_calls.h"
 #include "extract/registration/full_type.h"
+#include "extract/registration/op_doc.h"
 #include "extract/registration/op_spec.h"
 #include "extract/tensorflow/tensorflow_macros.h"
 #include "registry/validity.h"
@@ -15,9 +18,7 @@ namespace opcompat {
 namespace {
 
 bool IsTrue(Tokens flag) {
-  const std::string text = Spelling(flag);
-  if (text == "true" || text == "1") return true;
-  if (text == "false" || text == "0") return false;
+  if (const std::optional<bool> truth = LiteralTruth(flag)) return *truth;
   throw Error("cannot tell whether {} is true", Excerpt(flag));
 }
 
@@ -28,26 +29,22 @@ bool IsInferenceCall(std::string_view name) {
          name == "SetForwardTypeFn" || name == "SetReverseTypeFn";
 }
 
-OpReader::OpReader(Constants& constants, const TypeClasses& classes, Location location)
+OpReader::OpReader(Constants& constants, const BuildDtypes& dtypes, Location location, int file)
     : constants_(constants),
-      classes_(classes),
+      dtypes_(dtypes),
       location_(std::move(location)),
+      file_(file),
       line_(location_.line) {}
 
 OpEntry OpReader::Read(Tokens tokens) {
-  file_ = tokens[0].file;
-  constants_.MoveTo(tokens[0]);
-  const CallChain chain = ReadCallChain(tokens);
-  if (chain.calls.empty() && IsAt(tokens, 1, "(")) RefuseChainEnd(tokens);
-  if (chain.calls.empty()) throw Error("{} is not followed by the op's name", tokens[0].text);
-  if (chain.calls[0].Is(kOpShimMacro)) {
-    ReadShim(tokens.subspan(2));
+  if (IsBuilderMacro(tokens[0].text)) {
+    ReadMacro(tokens);
   } else {
-    op_.set_name(constants_.String(chain.calls[0].Arguments(1)[0]));
+    FollowBuilder(
+        tokens, kOpBuilderApi, constants_,
+        [&](const Call& call) { op_.set_name(constants_.String(call.Arguments(1)[0])); },
+        [&](const Call& call) { ReadCApiCall(call); });
   }
-  if (!IsAt(chain.rest, 0, ";")) RefuseChainEnd(chain.rest);
-  for (const Call& call : std::span(chain.calls).subspan(1)) ReadCall(call);
-  if (chain.calls[0].Is(kNewOpBuilder)) ReadCApiCalls(chain.rest);
   ParseSpecs();
 
   line_ = location_.line;
@@ -65,6 +62,19 @@ OpEntry OpReader::Read(Tokens tokens) {
   return entry;
 }
 
+void OpReader::ReadMacro(Tokens tokens) {
+  const CallChain chain = ReadCallChain(tokens);
+  if (chain.calls.empty() && IsAt(tokens, 1, "(")) RefuseChainEnd(tokens);
+  if (chain.calls.empty()) throw Error("{} is not followed by the op's name", tokens[0].text);
+  if (chain.calls[0].Is(kOpShimMacro)) {
+    ReadShim(tokens.subspan(2));
+  } else {
+    op_.set_name(constants_.String(chain.calls[0].Arguments(1)[0]));
+  }
+  if (!IsAt(chain.rest, 0, ";")) RefuseChainEnd(chain.rest);
+  for (const Call& call : std::span(chain.calls).subspan(1)) ReadCall(call);
+}
+
 // A TFLite op shim is a class whose static members supply the op's name, specs and documentation.
 void OpReader::ReadShim(Tokens kernel_class) {
   op_.set_name(constants_.Member(kernel_class, "OpName"));
@@ -77,38 +87,14 @@ void OpReader::ReadShim(Tokens kernel_class) {
   doc_ = constants_.Member(kernel_class, "kDoc");
 }
 
-// The C API has one function for each method of the C++ builder, with the builder as its first
-// argument. The calls must be consecutive statements that end with TF_RegisterOpDefinition, since
-// branches and loops cannot be evaluated.
-void OpReader::ReadCApiCalls(Tokens statements) {
-  constexpr std::string_view kPrefix = "TF_OpDefinitionBuilder";
-  std::string builder;
-  while (true) {
-    if (!IsAt(statements, 0, ";") || statements.size() == 1) RefuseChainEnd(statements);
-    statements = statements.subspan(1);
-    line_ = LineOf(statements[0]);
-    if (IsAt(statements, 0, "TF_Status")) {
-      statements = {std::ranges::find(statements, ";", &Token::text), statements.end()};
-      continue;
-    }
-    CallChain chain = ReadCallChain(statements);
-    if (chain.calls.size() == 1 && chain.calls[0].Is("TF_RegisterOpDefinition")) return;
-    if (chain.calls.size() != 1 || !statements[0].text.starts_with(kPrefix) ||
-        chain.calls[0].arguments.empty()) {
-      throw Error("expected a call of {}..., but found '{}'", kPrefix, statements[0].text);
-    }
-    Call& call = chain.calls[0];
-    if (builder.empty()) builder = Spelling(call.arguments[0]);
-    if (builder != Spelling(call.arguments[0])) throw Error("the calls on two builders are mixed");
-    call.arguments.erase(call.arguments.begin());
-    Token method = statements[0];
-    method.text.remove_prefix(kPrefix.size());
-    if (method.text.starts_with("Add")) method.text.remove_prefix(std::string_view("Add").size());
-    call.name = &method;
-    const bool is_flag = method.text.starts_with("Set") && !IsInferenceCall(method.text);
-    if (!is_flag || IsTrue(call.Arguments(1)[0])) ReadCall(call);
-    statements = chain.rest;
-  }
+// The C API has one function for each method of the C++ builder, and its flags take a value.
+void OpReader::ReadCApiCall(Call call) {
+  Token method = *call.name;
+  if (method.text.starts_with("Add")) method.text.remove_prefix(std::string_view("Add").size());
+  call.name = &method;
+  line_ = LineOf(method);
+  const bool is_flag = method.text.starts_with("Set") && !IsInferenceCall(method.text);
+  if (!is_flag || IsTrue(call.Arguments(1)[0])) ReadCall(call);
 }
 
 void OpReader::ReadCall(const Call& call) {
@@ -158,14 +144,18 @@ void OpReader::ParseSpecs() {
       }
     }
   };
-  for_each("Attr", attrs_, lines_.attrs,
-           [&](std::string_view spec) { *op_.add_attr() = ParseAttrSpec(spec, classes_); });
+  for_each("Attr", attrs_, lines_.attrs, [&](std::string_view text) {
+    AttrSpec spec = ParseAttrSpec(text, dtypes_);
+    for (std::string& function : spec.type_classes)
+      class_uses_.push_back({name(), spec.def.name(), std::move(function)});
+    *op_.add_attr() = std::move(spec.def);
+  });
   const AttrIndex attrs(op_);
   for_each("Input", inputs_, lines_.inputs, [&](std::string_view spec) {
-    ImplyFromArg(*op_.add_input_arg() = ParseArgSpec(spec, attrs, classes_), attrs);
+    ImplyFromArg(*op_.add_input_arg() = ParseArgSpec(spec, attrs, dtypes_), attrs);
   });
   for_each("Output", outputs_, lines_.outputs, [&](std::string_view spec) {
-    ImplyFromArg(*op_.add_output_arg() = ParseArgSpec(spec, attrs, classes_), attrs);
+    ImplyFromArg(*op_.add_output_arg() = ParseArgSpec(spec, attrs, dtypes_), attrs);
   });
 }
 

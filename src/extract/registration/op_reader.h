@@ -20,9 +20,10 @@ bool IsInferenceCall(std::string_view name);
 // Reads one registration of an op.
 class OpReader {
  public:
-  OpReader(Constants& constants, const TypeClasses& classes, Location location);
+  // `file` is the number of the file that `location` is in.
+  OpReader(Constants& constants, const BuildDtypes& dtypes, Location location, int file = 0);
 
-  // `tokens` start at the registration's macro. Throws if it cannot be read.
+  // `tokens` start at the registration's macro, or suit FollowBuilder. Throws if it cannot be read.
   OpEntry Read(Tokens tokens);
 
   // The progress of Read, for error messages: the op's name, or "" if it was not reached, and the
@@ -31,6 +32,7 @@ class OpReader {
   int line() const { return line_; }
   // Problems that would make TensorFlow reject the registration but are not visible in the OpDef.
   const Findings& findings() const { return findings_; }
+  const std::vector<TypeClassUse>& class_uses() const { return class_uses_; }
 
  private:
   struct Spec {
@@ -39,22 +41,24 @@ class OpReader {
   };
 
   void ReadShim(Tokens kernel_class);
-  void ReadCApiCalls(Tokens statements);
+  void ReadMacro(Tokens tokens);
+  void ReadCApiCall(Call call);
   void ReadCall(const Call& call);
   void ParseSpecs();
   void ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs);
   int LineOf(const Token& token) const;
 
   Constants& constants_;
-  const TypeClasses& classes_;
+  const BuildDtypes& dtypes_;
   Location location_;
-  int file_ = 0, line_;
+  int file_, line_;
   pb::OpDef op_;
   PartLines lines_;
   std::vector<Spec> attrs_, inputs_, outputs_;
   std::string doc_;
   Tokens type_constructor_;
   Findings findings_;
+  std::vector<TypeClassUse> class_uses_;
 };
 
 }  // namespace opcompat

@@ -99,6 +99,17 @@ bool StartsWithSpecCall(Tokens tokens) {
          tokens[3].IsString() && tokens[3].text.find(':') != std::string_view::npos;
 }
 
+bool IsRegisterCallAt(Tokens tokens, std::size_t index) {
+  return index > 0 && tokens[index].text == "Register" && IsAt(tokens, index + 1, "(") &&
+         (tokens[index - 1].text == "." || tokens[index - 1].text == ">");
+}
+
+std::optional<std::string_view> OpsOfRegistrationBody(std::string_view function) {
+  if (function == "RegisterPerTableLoadOpsForAlgorithmBody") return "LoadTPUEmbedding*";
+  if (function == "RegisterPerTableRetrieveOpsForAlgorithmBody") return "RetrieveTPUEmbedding*";
+  return std::nullopt;
+}
+
 std::string StandInMacros() {
   std::string text(kShorthands);
   for (const pb::DataType dtype : AllDtypes()) {

@@ -31,6 +31,12 @@ bool SoundsLikeRegistration(std::string_view name, Registration kind);
 // Whether `tokens` start like `.Input("x: T")`.
 bool StartsWithSpecCall(Tokens tokens);
 
+// Whether `tokens[index]` is the name in `->Register(` or `.Register(`.
+bool IsRegisterCallAt(Tokens tokens, std::size_t index);
+
+// A glob for the ops that one of TensorFlow's own functions registers through OpRegistry.
+std::optional<std::string_view> OpsOfRegistrationBody(std::string_view function);
+
 // Definitions of the other macros that registrations are commonly written with. TensorFlow's
 // headers replace them where they are found.
 std::string StandInMacros();

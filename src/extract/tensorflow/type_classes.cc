@@ -1,44 +1,43 @@
 #include "extract/tensorflow/type_classes.h"
 
-#include <array>
-#include <string_view>
-#include <utility>
+#include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "pbtxt/stand_ins.h"
+#include "registry/dtype.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
-namespace {
 
-// Each class, and an op whose attr T is declared as just that class.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kWitnesses{{
-    {"numbertype", "ApplyGradientDescent"},
-    {"numerictype", "ApplyGradientDescent"},
-    {"realnumbertype", "Less"},
-    {"realnumerictype", "Less"},
-    {"quantizedtype", "QuantizeV2"},
-}};
-
-}  // namespace
-
-TypeClasses TypeClassesOf(const Registry& release) {
+TypeClasses TypeClassesOf(const Release& release) {
   TypeClasses classes;
-  for (const auto& [name, op] : kWitnesses) {
-    const pb::AttrDef* attr = FindAttr(*release.Get(op).def, "T");
-    if (attr == nullptr) throw Error("{} has no attr T in {}", op, release.label());
-    classes.emplace(name, AllowedDtypes(*attr));
+  for (const TypeClass& type_class : kTypeClasses) {
+    if (type_class.witness.empty()) continue;
+    const OpEntry* op = release.FindOp(type_class.witness);
+    const pb::AttrDef* attr = op == nullptr ? nullptr : FindAttr(*op->def, "T");
+    if (attr == nullptr) throw Error("{} has no attr T in {}", type_class.witness, release.label);
+    classes.emplace(type_class.function, AllowedDtypes(*attr));
   }
+  // No op shows the last two. TensorFlow's header leaves the wide unsigned types out of this one.
+  std::vector<pb::DataType> ordered = classes.at("RealNumberTypes");
+  std::erase(ordered, pb::DT_UINT32);
+  std::erase(ordered, pb::DT_UINT64);
+  std::ranges::copy(classes.at("QuantizedTypes"), std::back_inserter(ordered));
+  std::ranges::sort(ordered);
+  classes.emplace("RealAndQuantizedTypes", std::move(ordered));
+  classes.emplace("AllTypes", AllDtypes());
   return classes;
 }
 
-void AddForkDtypes(const std::vector<std::string>& defines, TypeClasses& classes) {
-  for (const std::string& define : defines) {
-    if (!define.starts_with("DT_") || define.find('=') != std::string::npos ||
-        DtypeFromName(define))
-      continue;
-    classes[define] = {static_cast<pb::DataType>(StandInFor(define))};
-  }
+pb::DataType DtypeOfEnumName(std::string_view name) {
+  const std::optional<pb::DataType> known = DtypeFromName(name);
+  return known ? *known : static_cast<pb::DataType>(StandInFor(name));
+}
+
+void AddForkDtype(std::string_view enum_name, BuildDtypes& dtypes) {
+  if (!enum_name.starts_with("DT_") || DtypeFromName(enum_name)) return;
+  dtypes.fork_names.emplace(Lowercase(enum_name.substr(3)), DtypeOfEnumName(enum_name));
 }
 
 }  // namespace opcompat

@@ -43,7 +43,10 @@ SourceFile::SourceFile(std::string_view source) : lexed(source) {
     const SourceLine line{tokens[1].text, tokens.subspan(2), tokens[0].line};
     if (line.directive == "define" && !line.tokens.empty()) {
       MacroDefinition macro = ReadMacro(line);
-      if (HidesRegistrations(macro)) continue;
+      if (HidesRegistrations(macro)) {
+        defines_builder_macro = true;
+        continue;
+      }
       macros.push_back(std::move(macro));
     }
     if (line.IsInclude()) headers[HeaderName(line.tokens)];

@@ -47,6 +47,8 @@ struct SourceFile {
   LexedText lexed;
   std::vector<SourceLine> lines{};
   std::vector<MacroDefinition> macros{};
+  // True if it defines a macro such as REGISTER_OP. That definition is not in `macros`.
+  bool defines_builder_macro = false;
   // Maps each header name in an #include or __has_include to its file, or to null if it was not
   // found.
   std::map<std::string, const SourceFile*> headers{};

@@ -97,6 +97,24 @@ std::string StringValue(const Token& literal) {
   return value += rest;
 }
 
+std::string StringLiteral(std::string_view value) {
+  std::string literal = "\"";
+  for (const char c : value) {
+    if (c == '\n') {
+      literal += "\\n";
+    } else if (c == '"' || c == '\\') {
+      literal += {'\\', c};
+    } else {
+      literal += c;
+    }
+  }
+  return literal += '"';
+}
+
+bool HasUnknown(Tokens tokens) {
+  return std::ranges::find(tokens, Token::Kind::kUnknown, &Token::kind) != tokens.end();
+}
+
 std::string Spelling(Tokens tokens) {
   std::string text;
   for (const Token& token : tokens) {

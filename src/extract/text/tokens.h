@@ -22,6 +22,8 @@ struct Token {
     kBroken,
     // Marks the position of an #include whose file was not found.
     kMissingInclude,
+    // The name of a local variable or a parameter whose value is not known.
+    kUnknown,
   };
 
   std::string_view text{};
@@ -63,6 +65,11 @@ std::vector<Tokens> SplitAt(Tokens tokens, std::string_view separator);
 
 // The bytes that a string literal stands for.
 std::string StringValue(const Token& literal);
+
+// The reverse of StringValue: a literal on one line, with its quotes.
+std::string StringLiteral(std::string_view value);
+
+bool HasUnknown(Tokens tokens);
 
 // The tokens as they were written, on one line.
 std::string Spelling(Tokens tokens);

@@ -232,7 +232,7 @@ class BaseSearch {
     if (entries.empty()) return;
     entries.insert(entries.end(), base_.ops->ops().begin(), base_.ops->ops().end());
     entries.insert(entries.end(), base_.ops->duplicates().begin(), base_.ops->duplicates().end());
-    base_.ops = Registry(base_.ops->label(), std::move(entries));
+    base_.ops = Registry(base_.ops->label(), std::move(entries), base_.ops->unread());
   }
 
   void TakeAsBaseOps(const FoundOps& found) {

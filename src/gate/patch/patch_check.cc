@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "compat/compare_registries.h"
+#include "compat/unread_op_rules.h"
 #include "gate/change_check.h"
 #include "gate/new_entries.h"
 #include "gate/patch/hunk_check.h"
@@ -58,7 +59,8 @@ bool ChangesHistoryAlone(const PlacedPatch& patch, const ProposedChange& change,
   if (!today.ops) return base.history || today.history;
   return base.ops && base.history && today.history && TouchesAny(patch, today.files.history) &&
          base.files.ops == today.files.ops && !base.recorded_history && !today.recorded_history &&
-         HaveSameSignatures(*base.ops, *today.ops) && FindFileOutsideGit(change, sides).empty();
+         HaveSameSignatures(*base.ops, *today.ops) &&
+         DiffUnreadOps(*base.ops, *today.ops).empty() && FindFileOutsideGit(change, sides).empty();
 }
 
 // Returns the conflicts between the ops and the history entries that the patch adds. An op is

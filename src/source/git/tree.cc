@@ -189,6 +189,11 @@ std::vector<std::string> GitTree::Read(const std::vector<std::string>& paths) co
   return contents;
 }
 
+std::string GitTree::ContentId(const std::string& path) const {
+  const Item* item = ItemAt(Resolve(path));
+  return item != nullptr && item->mode == GitMode::kFile ? item->id : "";
+}
+
 std::string GitTree::Label(const std::string& path) const {
   if (name_.empty()) return DisplayPath(path);
   const std::string whole = NormalPath(path);

@@ -29,6 +29,7 @@ class GitTree : public FileTree {
   std::vector<std::string> Read(const std::vector<std::string>& paths) const override;
   std::string Label(const std::string& path) const override;
   std::string Resolve(const std::string& path) const override;
+  std::string ContentId(const std::string& path) const override;
   std::optional<std::string> Root() const override { return root_; }
   bool IsUnversioned(const std::string& path) const override;
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pbtxt/op_entry.h"
+
+// The registrations that a C++ source has besides those of the ops that were read from it.
+namespace opcompat {
+
+// What a registration gives in a build in which an #if on an undefined macro goes the other way.
+struct HiddenOp {
+  // "" if not even the name could be read.
+  std::string name{};
+  Location location{};
+  // The -D values that should make the #if go that way, each NAME or NAME=VALUE. There are none if
+  // it tests for a header.
+  std::vector<std::string> defines{};
+  // The op that the registration gives without them, or "" if it gives none.
+  std::string visible_name{};
+  // If the registration cannot be read, `code` has its text instead, so that a change shows.
+  std::optional<OpEntry> entry{};
+  std::string code{};
+};
+
+// Code that makes an op without REGISTER_OP, as OpRegistry::Global()->Register does.
+struct DirectRegistration {
+  Location location{};
+  // Globs for the names that it may register. They are just "*" if nothing is known.
+  std::vector<std::string> names{};
+  // Its text, and that of the functions of its file that it uses.
+  std::string code{};
+};
+
+struct UnreadOps {
+  std::vector<HiddenOp> hidden{};
+  std::vector<DirectRegistration> direct{};
+};
+
+}  // namespace opcompat
