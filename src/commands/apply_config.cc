@@ -35,6 +35,7 @@ CommandResult ApplyConfig(const Workspace& workspace, Report report, const Waive
 
 CommandResult ApplyConfig(const Workspace& workspace, const Config& config, Report report,
                           const WaiverScope& scope) {
+  Append(report.findings, workspace.sources().ExcludedOps());
   std::ranges::move(ApplyPolicy(config, scope, TodayInUtc(), report.findings),
                     std::back_inserter(report.notes));
   NoteGuessedRelease(workspace.sources(), report);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/changelog/skipped_commits.h"
 #include "source/git/changelog.h"
+#include "source/internal_ops.h"
 
 namespace opcompat {
 namespace {
@@ -19,26 +20,35 @@ Changelog ChangelogOfSources(Workspace& workspace, const std::vector<std::string
   for (std::size_t index = 1; index < spellings.size(); ++index) {
     Registry after = workspace.sources().LoadRegistry(spellings[index]);
     changelog.steps.push_back({before.label(), after.label(), ChangesBetween(before, after)});
+    ExcuseInternalOps(before, after, changelog.steps.back().changes, changelog.notes);
     before = std::move(after);
   }
   changelog.to = before.label();
-  changelog.notes = workspace.sources().NotesOnReleases();
+  for (std::string& note : workspace.sources().NotesOnReleases())
+    changelog.notes.push_back(std::move(note));
+  return changelog;
+}
+
+Changelog ChangelogOfRange(Workspace& workspace, const ChangelogRequest& request) {
+  if (!request.sources.empty()) {
+    throw Error("--git takes no sources; to name the path of the ops, use --ops {}",
+                ShellQuote(request.sources.front()));
+  }
+  const OpsInCommits ops{.paths = workspace.FindOps(),
+                         .may_search = workspace.options().ops.empty()};
+  Changelog changelog = ChangelogOfCommits(request.range, ops, workspace.sources());
+  for (const std::string& warning : WarningsAboutSkippedCommits(changelog, request.is_verbose))
+    workspace.Warn(warning);
   return changelog;
 }
 
 }  // namespace
 
 Changelog RunChangelog(Workspace& workspace, const ChangelogRequest& request) {
-  if (request.range.empty()) return ChangelogOfSources(workspace, request.sources);
-  if (!request.sources.empty()) {
-    throw Error("--git takes no sources; to name the path of the ops, use --ops {}",
-                ShellQuote(request.sources.front()));
-  }
-  const OpsInCommits ops{.path = workspace.FindOps(),
-                         .may_search = workspace.options().ops.empty()};
-  Changelog changelog = ChangelogOfCommits(request.range, ops, workspace.sources());
-  for (const std::string& warning : WarningsAboutSkippedCommits(changelog, request.is_verbose))
-    workspace.Warn(warning);
+  Changelog changelog = request.range.empty() ? ChangelogOfSources(workspace, request.sources)
+                                              : ChangelogOfRange(workspace, request);
+  for (std::string& note : workspace.sources().NotesOnExcludedOps())
+    changelog.notes.push_back(std::move(note));
   return changelog;
 }
 

@@ -18,6 +18,7 @@
 #include "gate/plain_check.h"
 #include "history/update_plan.h"
 #include "source/git/repository.h"
+#include "source/internal_ops.h"
 #include "source/project_files.h"
 
 namespace opcompat {
@@ -64,8 +65,21 @@ GateResult Judge(Workspace& workspace, const CheckRequest& request) {
 // Files that were read from git's index are inputs too, although the disk's copy was not opened.
 void ProtectFilesOf(const ProjectState& today) {
   for (const std::string& file : today.reading.files) MarkAsInput(file);
-  if (today.files.ops && Disk().KindOf(*today.files.ops) == FileTree::Kind::kFile)
-    MarkAsInput(*today.files.ops);
+  for (const std::string& source : today.files.ops) {
+    if (Disk().KindOf(source) == FileTree::Kind::kFile) MarkAsInput(source);
+  }
+}
+
+void ExcuseInternalOpsOfPast(const GateResult& gate, Report& report) {
+  const auto is_internal = [](const Finding& finding) {
+    return finding.rule == &kOpRemoved && finding.op.starts_with('_');
+  };
+  if (!gate.today.ops || std::ranges::none_of(report.findings, is_internal)) return;
+  const std::optional<History>& history =
+      gate.base.history ? gate.base.history : gate.today.history;
+  if (history) ExcuseInternalOps(history->Latest(), *gate.today.ops, report.findings, report.notes);
+  if (gate.base.ops)
+    ExcuseInternalOps(*gate.base.ops, *gate.today.ops, report.findings, report.notes);
 }
 
 std::vector<Waiver> WaiversOf(const ProjectState& base) try {
@@ -106,7 +120,8 @@ void NoteIfBehind(const Workspace& workspace, const Config& config, const Projec
 
 CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
   const WorkspaceOptions& flags = workspace.options();
-  if (IsNamedLikeHistory(flags.ops) && !flags.history.empty() && !IsNamedLikeHistory(flags.history))
+  if (std::ranges::any_of(flags.ops, IsNamedLikeHistory) && !flags.history.empty() &&
+      !IsNamedLikeHistory(flags.history))
     workspace.Warn("--ops is named like a history and --history is not; are they swapped?");
   ReadingFindings& reading = workspace.CollectReadingFindings();
   GateResult gate = Judge(workspace, request);
@@ -123,6 +138,7 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
   ExcusePythonOnlyOps(flags.ops, workspace.sources(), report);
   if (const auto note = gate.today.ops ? NoteOnHiddenOps(*gate.today.ops) : std::nullopt)
     report.notes.push_back(*note);
+  ExcuseInternalOpsOfPast(gate, report);
   NoteIfBehind(workspace, config, gate.today, report);
   if (request.verifies) VerifyChange(workspace, gate, report);
   CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),

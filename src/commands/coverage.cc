@@ -65,9 +65,10 @@ std::vector<KernelEntry> KernelsOfRelease(const Release& release, std::vector<st
 
 // Returns a description of the kernels for the report's title.
 std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& request,
-                               const std::string& ops, const Registry& registry, Report& report) {
+                               const SourceList& ops, const Registry& registry, Report& report) {
   CoverageScope scope{.filter = request.filter};
   std::vector<KernelEntry> entries;
+  std::set<std::string> folders;
   for (const std::string& spelling : request.kernels) {
     const NamedRelease* named = workspace.sources().FindRelease(spelling);
     KernelSource source =
@@ -76,9 +77,12 @@ std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& requ
             : KernelSource{KernelsOfRelease(*named->release, request.devices, scope, report), true};
     if (named != nullptr)
       report.notes.insert(report.notes.end(), named->notes.begin(), named->notes.end());
-    scope.is_complete |= source.is_whole_build || (source.is_folder && spelling == ops);
+    scope.is_complete |= source.is_whole_build;
+    if (source.is_folder) folders.insert(spelling);
     std::ranges::move(source.kernels, std::back_inserter(entries));
   }
+  const auto is_read_whole = [&](const std::string& source) { return folders.contains(source); };
+  scope.is_complete |= std::ranges::all_of(ops, is_read_whole);
   const Findings reading = workspace.CollectReadingFindings().all();
   for (const Finding& finding : reading) {
     if (finding.rule == &kKernelUnreadable) scope.unsure_ops.insert(finding.op);
@@ -100,13 +104,13 @@ std::string CompareWithKernels(Workspace& workspace, const CoverageRequest& requ
   return words;
 }
 
-std::string OpsToCover(Workspace& workspace, const CoverageRequest& request) {
-  if (std::optional<std::string> ops = workspace.FindOps()) return *ops;
+SourceList OpsToCover(Workspace& workspace, const CoverageRequest& request) {
+  if (SourceList ops = workspace.FindOps(); !ops.empty()) return ops;
   const auto release = std::ranges::find_if(request.kernels, [&](const std::string& spelling) {
     return workspace.sources().FindRelease(spelling) != nullptr;
   });
-  return release == request.kernels.end() ? workspace.sources().releases().NewestMeasured().label
-                                          : *release;
+  return {release == request.kernels.end() ? workspace.sources().releases().NewestMeasured().label
+                                           : *release};
 }
 
 WaiverScope ScopeOfCoverage(const CoverageRequest& request) {
@@ -124,6 +128,7 @@ WaiverScope ScopeOfCoverage(const CoverageRequest& request) {
 
 CommandResult RunCoverage(Workspace& workspace, CoverageRequest request) {
   const ReadingFindings& reading = workspace.CollectReadingFindings();
+  request.kernels = SplitEachSource(request.kernels);
   if (workspace.options().ops.empty() && request.kernels.empty() && request.list.path.empty()) {
     request.kernels = workspace.config().kernels;
     request.list.path = workspace.config().list;
@@ -133,11 +138,14 @@ CommandResult RunCoverage(Workspace& workspace, CoverageRequest request) {
     throw Error("--list-column needs --list");
   if (!request.list.version.empty() && request.models.empty())
     throw Error("--list-version needs --list and --model");
-  const std::string ops = OpsToCover(workspace, request);
+  const SourceList ops = OpsToCover(workspace, request);
   if (request.kernels.empty() && request.list.path.empty()) {
-    if (!workspace.sources().HasKernelsBesideOps(ops))
-      throw Error("{} has no kernels; name them with --kernels, or a list of ops with --list", ops);
-    request.kernels = {ops};
+    for (const std::string& source : ops) {
+      if (workspace.sources().HasKernelsBesideOps(source)) continue;
+      throw Error("{} has no kernels; name them with --kernels, or a list of ops with --list",
+                  source);
+    }
+    request.kernels = ops;
   }
   const Registry registry = workspace.sources().LoadRegistry(ops);
   const OpFilter& filter = request.filter;

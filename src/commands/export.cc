@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "compat/unknown_parts.h"
 #include "registry/op_def.h"
 
 namespace opcompat {
@@ -13,7 +14,7 @@ pb::OpList RunExport(Workspace& workspace, const ExportRequest& request) {
     return SameSignature(*one.def, *other.def);
   };
   History::EntriesByOp all;
-  for (const std::string& spelling : request.sources) {
+  for (const std::string& spelling : SplitEachSource(request.sources)) {
     const History source = workspace.sources().LoadHistory(spelling);
     if (source.ops().empty()) throw Error("{}: empty: it holds no ops", source.label());
     for (const auto& [name, entries] : source.ops()) {
@@ -24,9 +25,11 @@ pb::OpList RunExport(Workspace& workspace, const ExportRequest& request) {
     }
   }
   for (const std::string& note : workspace.sources().NotesOnReleases()) workspace.Warn(note);
+  for (const std::string& note : workspace.sources().NotesOnExcludedOps()) workspace.Warn(note);
   pb::OpList list;
   std::vector<std::string> partly_known;
   for (const auto& [name, entries] : all) {
+    if (IsExcludedOp(entries.back())) continue;
     if (entries.back().unknown != nullptr) partly_known.push_back(name);
     for (const OpEntry& entry : entries)
       *list.add_op() = request.drops_prose ? WithoutDocs(*entry.def) : *entry.def;

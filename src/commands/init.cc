@@ -33,7 +33,10 @@ std::string SpellingInConfig(const std::string& source, const std::string& folde
 
 // The history is made with these flags, so `check` must have them too.
 Config CppSettings(const CppOptions& flags, const std::string& folder) {
-  Config config{.defines = flags.defines, .excludes = flags.excludes, .release = flags.release};
+  Config config{.defines = flags.defines,
+                .excludes = flags.excludes,
+                .excluded_ops = flags.excluded_ops,
+                .release = flags.release};
   for (const std::string& path : flags.include_folders)
     config.include_folders.push_back(path.starts_with('/') ? path : PathFromFolder(path, folder));
   return config;
@@ -51,9 +54,9 @@ Findings StartHistory(const Sources& sources, const Registry& registry, const st
   return plan.refusals;
 }
 
-std::string CheckCommandLine(const WorkspaceOptions& flags, const std::string& ops) {
+std::string CheckCommandLine(const WorkspaceOptions& flags, const SourceList& ops) {
   return "opcompat check" + (flags.folder == "." ? "" : " " + ShellQuote(flags.folder)) +
-         (ops.empty() ? "" : " --ops " + ShellQuote(ops)) +
+         (ops.empty() ? "" : " --ops " + ShellQuote(JoinSources(ops))) +
          (flags.config_path.empty() ? "" : " --config " + ShellQuote(flags.config_path));
 }
 
@@ -69,16 +72,17 @@ CommandResult RunInit(Workspace& workspace) {
   }
   const ReadingFindings& reading = workspace.CollectReadingFindings();
   Sources& sources = workspace.sources();
-  const std::string ops = workspace.Ops();
+  const SourceList ops = workspace.Ops();
   const Registry registry = sources.LoadRegistry(ops);
   const std::string history =
       workspace.FindHistoryOf(ops).value_or(DefaultHistoryPath(project_folder, ops));
   if (NormalPath(history) == NormalPath(config_path))
     throw Error("the config and the history cannot both be {}", config_path);
   const std::string folder = ParentOf(config_path);
-  const std::string config =
-      StartingConfig(SpellingInConfig(ops, folder), SpellingInConfig(history, folder)) +
-      CppTable(CppSettings(workspace.options().cpp, folder));
+  SourceList ops_in_config;
+  for (const std::string& source : ops) ops_in_config.push_back(SpellingInConfig(source, folder));
+  const std::string config = StartingConfig(ops_in_config, SpellingInConfig(history, folder)) +
+                             CppTable(CppSettings(workspace.options().cpp, folder));
   const bool names_ops = !ParseConfig(config, config_path, folder).ops.empty();
 
   workspace.outputs().CheckAll();
@@ -94,10 +98,11 @@ CommandResult RunInit(Workspace& workspace) {
     return {.report = std::move(report), .has_failed = true};
   }
   Append(report.findings, WithHiddenOpsSummarized(reading.all(), registry, config_path));
+  Append(report.findings, sources.ExcludedOps());
   WriteFileAtomically(config_path, config);
   MarkAsInput(config_path);
   report.notes.push_back("Commit both, then run: " +
-                         CheckCommandLine(workspace.options(), names_ops ? "" : ops));
+                         CheckCommandLine(workspace.options(), names_ops ? SourceList() : ops));
   return {.report = std::move(report)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/text.h"
@@ -10,9 +11,12 @@
 
 namespace opcompat {
 
-void ExcusePythonOnlyOps(const std::string& spelling, Sources& sources, Report& report) {
-  const NamedRelease* named = sources.FindRelease(spelling);
-  if (named != nullptr ? named->HasPythonPackage() : !IsLibraryPath(spelling)) return;
+void ExcusePythonOnlyOps(const SourceList& after, Sources& sources, Report& report) {
+  const auto build = std::ranges::find_if(after, [&](const std::string& spelling) {
+    const NamedRelease* named = sources.FindRelease(spelling);
+    return named != nullptr ? !named->HasPythonPackage() : IsLibraryPath(spelling);
+  });
+  if (build == after.end()) return;
   const auto& python_only_ops = sources.releases().NewestMeasured().python_only_ops;
   std::vector<std::string> excused;
   std::erase_if(report.findings, [&](const Finding& finding) {
@@ -21,7 +25,7 @@ void ExcusePythonOnlyOps(const std::string& spelling, Sources& sources, Report& 
     return true;
   });
   if (excused.empty()) return;
-  report.notes.push_back(fmt::format("{} lacks {}, which only the Python package loads.", spelling,
+  report.notes.push_back(fmt::format("{} lacks {}, which only the Python package loads.", *build,
                                      JoinWithAnd(excused)));
 }
 

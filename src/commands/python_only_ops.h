@@ -7,8 +7,8 @@
 
 namespace opcompat {
 
-// If the new side of a comparison, `spelling`, is a build without the Python package, an op that
+// If the new side of a comparison, `after`, is a build without the Python package, an op that
 // only that package loads has not been removed. This replaces each such finding with a note.
-void ExcusePythonOnlyOps(const std::string& spelling, Sources& sources, Report& report);
+void ExcusePythonOnlyOps(const SourceList& after, Sources& sources, Report& report);
 
 }  // namespace opcompat

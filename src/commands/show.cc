@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "compat/unknown_parts.h"
+
 namespace opcompat {
 namespace {
 
@@ -21,25 +24,43 @@ Timeline TraceInReleases(const std::string& op, const Catalog& catalog, const Na
   return timeline;
 }
 
-}  // namespace
+void RefuseExcludedOp(const std::string& name, const Registry& registry) {
+  const OpEntry* op = registry.Find(name);
+  if (op == nullptr || !IsExcludedOp(*op)) return;
+  throw Error("{}: {} cannot be read, and is excluded by name", ToString(op->location), name);
+}
 
-Timeline RunShow(Workspace& workspace, const std::string& op) {
+Timeline TraceInProject(Workspace& workspace, const std::string& op) {
   Sources& sources = workspace.sources();
   const WorkspaceOptions& flags = workspace.options();
   if (!flags.history.empty()) {
     const History history = sources.LoadHistory(flags.history);
-    Timeline timeline = TimelineInHistory(
-        op, history, flags.ops.empty() ? history.Latest() : sources.LoadRegistry(flags.ops));
+    const Registry today = flags.ops.empty() ? history.Latest() : sources.LoadRegistry(flags.ops);
+    RefuseExcludedOp(op, today);
+    Timeline timeline = TimelineInHistory(op, history, today);
     timeline.notes = sources.NotesOnReleases();
     return timeline;
   }
-  const std::optional<std::string> ops = workspace.FindOps();
-  if (const NamedRelease* named =
-          sources.FindRelease(ops ? *ops : sources.releases().NewestMeasured().label))
-    return TraceInReleases(op, sources.releases(), *named);
-  const Registry today = sources.LoadRegistry(*ops);
-  const std::optional<std::string> history = workspace.FindHistoryOf(*ops);
+  SourceList ops = workspace.FindOps();
+  if (ops.empty()) ops = {sources.releases().NewestMeasured().label};
+  for (const std::string& source : ops) {
+    const NamedRelease* named = sources.FindRelease(source);
+    if (named != nullptr && (ops.size() == 1 || named->release->FindOp(op) != nullptr))
+      return TraceInReleases(op, sources.releases(), *named);
+  }
+  const Registry today = sources.LoadRegistry(ops);
+  RefuseExcludedOp(op, today);
+  const std::optional<std::string> history = workspace.FindHistoryOf(ops);
   return TimelineInHistory(op, history ? sources.LoadHistory(*history) : History(), today);
+}
+
+}  // namespace
+
+Timeline RunShow(Workspace& workspace, const std::string& op) {
+  Timeline timeline = TraceInProject(workspace, op);
+  for (std::string& note : workspace.sources().NotesOnExcludedOps())
+    timeline.notes.push_back(std::move(note));
+  return timeline;
 }
 
 }  // namespace opcompat

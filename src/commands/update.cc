@@ -9,9 +9,11 @@
 #include "base/inputs.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "compat/unknown_parts.h"
 #include "gate/outranked_history.h"
 #include "report/sections/update_section.h"
 #include "source/git/work_tree.h"
+#include "source/internal_ops.h"
 #include "source/project_files.h"
 
 namespace opcompat {
@@ -36,16 +38,17 @@ void RefuseOpsAsHistory(const Workspace& workspace, const std::string& ops,
     throw Error("{} is a history and {} is not; --ops and --history seem to be swapped", ops,
                 history);
   }
-  if (usual.history && IsSamePath(usual.ops, history))
+  const auto is_history = [&](const std::string& source) { return IsSamePath(source, history); };
+  if (usual.history && std::ranges::any_of(usual.ops, is_history))
     throw Error("will not update {}, since it is the project's list of ops", history);
 }
 
-std::string HistoryToUpdate(const Workspace& workspace, const std::string& ops) {
+std::string HistoryToUpdate(const Workspace& workspace, const SourceList& ops) {
   std::string path =
       workspace.FindHistoryOf(ops).value_or(DefaultHistoryPath(workspace.Project().folder, ops));
   if (path == "-" || (!Disk().Has(path) && path.find(':') != std::string::npos))
     throw Error("cannot update {}: the history must be a file or a folder on disk", path);
-  RefuseOpsAsHistory(workspace, ops, path);
+  for (const std::string& source : ops) RefuseOpsAsHistory(workspace, source, path);
   const std::optional<std::string> checkout = FindWorkTree(path);
   if (checkout && WorkTree(*checkout).LeavesOut(path)) {
     throw Error(
@@ -57,11 +60,11 @@ std::string HistoryToUpdate(const Workspace& workspace, const std::string& ops) 
 }
 
 // A history must not get a guess, or the real signature would later break it.
-Registry FullyKnownOps(Workspace& workspace, const std::string& spelling) {
-  Registry registry = workspace.sources().LoadRegistry(spelling);
+Registry FullyKnownOps(Workspace& workspace, const SourceList& ops) {
+  Registry registry = workspace.sources().LoadRegistry(ops);
   std::vector<std::string> partly_known;
   for (const OpEntry& op : registry.ops()) {
-    if (op.unknown != nullptr) partly_known.push_back(op.name());
+    if (op.unknown != nullptr && !IsExcludedOp(op)) partly_known.push_back(op.name());
   }
   if (!partly_known.empty()) {
     throw Error(
@@ -116,7 +119,15 @@ class Update {
     for (const auto& [rule, severity] : workspace_.config().severities) {
       if (severity == Severity::kError) raised.insert(rule);
     }
-    return PlanUpdate(history, registry_, request_.accepted, raised);
+    UpdatePlan plan = PlanUpdate(history, registry_, request_.accepted, raised);
+    const OmittedInternalOps omitted(registry_);
+    std::erase_if(plan.refusals, [&](const Finding& refusal) {
+      const std::span<const OpEntry> entries = history.Find(refusal.op);
+      if (entries.empty() || !omitted.Contains(entries.back())) return false;
+      plan.acceptable.erase(refusal.op);
+      return true;
+    });
+    return plan;
   }
 
   // Returns the history plus the entries taken from outranked histories, or nullopt if there are
@@ -194,7 +205,7 @@ class Update {
 
   Workspace& workspace_;
   const UpdateRequest& request_;
-  std::string ops_;
+  SourceList ops_;
   Registry registry_;
   std::string path_;
 };

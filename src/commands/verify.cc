@@ -105,12 +105,12 @@ class VerifyRun {
 
   // Loads the project's ops, or the bundled ones if there is no project.
   void LoadOps() {
-    const std::optional<std::string> found = workspace_.FindOps();
-    ops_ = found.value_or(BundledFile("ops.pbtxt"));
-    is_bundled_ = !found;
+    const SourceList found = workspace_.FindOps();
+    is_bundled_ = found.empty();
+    ops_ = is_bundled_ ? SourceList{BundledFile("ops.pbtxt")} : found;
     registry_ = workspace_.sources().LoadRegistry(ops_);
     request_.filter.Validate(registry_);
-    if (found) AddToReplay("--ops", ops_);
+    for (const std::string& source : found) AddToReplay("--ops", source);
   }
 
   void LoadHistory() {
@@ -207,7 +207,7 @@ class VerifyRun {
   VerifyOptions options_;
   Registry registry_;
   // The spelling of the ops under test; empty if they are the runtime's own.
-  std::string ops_;
+  SourceList ops_;
   bool is_bundled_ = false;
   std::optional<History> history_;
   std::optional<Registry> recorded_ops_;

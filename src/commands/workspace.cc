@@ -20,6 +20,7 @@ ProjectSettings SettingsOf(const Config& config) {
           .cpp = {.include_folders = config.include_folders,
                   .defines = config.defines,
                   .excludes = config.excludes,
+                  .excluded_ops = config.excluded_ops,
                   .release = config.release}};
 }
 
@@ -30,6 +31,13 @@ std::optional<ConfigFile> ReadConfigOnDisk(const std::string& path, bool must_ex
     if (!hazard.empty()) throw Error("{} is {}, not a config", path, hazard);
   }
   return ConfigFile{path, DisplayPath(path), ReadFile(path, kMaxConfigBytes)};
+}
+
+WorkspaceOptions WithOpsSplit(WorkspaceOptions options) {
+  // An unset shell variable must not quietly turn `--ops "$OPS"` into another check.
+  if (std::ranges::count(options.ops, "") > 0) throw Error("--ops: the value is empty");
+  options.ops = SplitEachSource(options.ops);
+  return options;
 }
 
 ProjectSpec SpecOf(const WorkspaceOptions& options) {
@@ -49,6 +57,7 @@ std::vector<std::string> CppFlagsOf(const CppOptions& cpp) {
   for (const std::string& folder : cpp.include_folders) flags.push_back("-I " + ShellQuote(folder));
   for (const std::string& define : cpp.defines) flags.push_back("-D " + ShellQuote(define));
   for (const std::string& glob : cpp.excludes) flags.push_back("--exclude " + ShellQuote(glob));
+  for (const std::string& op : cpp.excluded_ops) flags.push_back("--exclude-op " + ShellQuote(op));
   if (!cpp.release.empty()) flags.push_back("--tf " + ShellQuote(cpp.release));
   return flags;
 }
@@ -60,7 +69,7 @@ Config ParseConfigFile(const ConfigFile& file) {
 }
 
 Workspace::Workspace(WorkspaceOptions options)
-    : options_(std::move(options)),
+    : options_(WithOpsSplit(std::move(options))),
       spec_(SpecOf(options_)),
       config_(spec_.config ? ParseConfigFile(*spec_.config) : Config()),
       sources_({.cpp = Combine(options_.cpp, SettingsOf(config_).cpp),
@@ -79,19 +88,20 @@ const ProjectSpec& Workspace::Project() const {
   throw Error("{} is not a folder; to name a file, use --ops {}", folder, ShellQuote(folder));
 }
 
-std::optional<std::string> Workspace::FindOps() const {
-  const std::string& named = options_.ops.empty() ? config_.ops : options_.ops;
-  return named.empty() ? FindOpsFile(*FilesAround(Project().folder), spec_.folder) : named;
+SourceList Workspace::FindOps() const {
+  const SourceList& named = options_.ops.empty() ? config_.ops : options_.ops;
+  return named.empty() ? UsualOps(*FilesAround(Project().folder), spec_.folder) : named;
 }
 
-std::string Workspace::Ops() const {
-  if (std::optional<std::string> ops = FindOps()) return *ops;
+SourceList Workspace::Ops() const {
+  if (SourceList ops = FindOps(); !ops.empty()) return ops;
   throw Error("{}", DescribeMissingOps(spec_.folder));
 }
 
-std::optional<std::string> Workspace::FindHistoryOf(const std::string& ops) const {
+std::optional<std::string> Workspace::FindHistoryOf(const SourceList& ops) const {
   const std::string& named = options_.history.empty() ? config_.history : options_.history;
-  return named.empty() ? FindHistory(*FilesAround(Project().folder), spec_.folder, ops) : named;
+  return named.empty() ? FindSharedHistory(*FilesAround(Project().folder), spec_.folder, ops)
+                       : named;
 }
 
 void Workspace::HandleReadingFinding(Finding finding) {
@@ -131,7 +141,7 @@ void Workspace::WarnOfUnusedFlags() const {
 std::string Workspace::UpdateCommandLine() const {
   std::string line = "opcompat update";
   if (options_.folder != ".") line += " " + ShellQuote(options_.folder);
-  if (!options_.ops.empty()) line += " --ops " + ShellQuote(options_.ops);
+  for (const std::string& source : options_.ops) line += " --ops " + ShellQuote(source);
   if (!options_.history.empty()) line += " --history " + ShellQuote(options_.history);
   if (spec_.is_config_named) line += " --config " + ShellQuote(spec_.config_path);
   for (const std::string& flag : CppFlagsOf(options_.cpp)) line += " " + flag;

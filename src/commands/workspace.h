@@ -16,7 +16,9 @@ namespace opcompat {
 struct WorkspaceOptions {
   // Where to look for the config, the ops and the history.
   std::string folder = ".";
-  std::string ops{}, history{}, config_path{};
+  // The value of each --ops. Workspace splits those of the form A+B.
+  SourceList ops{};
+  std::string history{}, config_path{};
   // For a command that writes the config, `config_path` need not exist.
   bool may_lack_config = false;
   CppOptions cpp{};
@@ -48,11 +50,11 @@ class Workspace {
 
   // These throw if `options().folder` is not a folder.
   const ProjectSpec& Project() const;
-  std::optional<std::string> FindOps() const;
+  SourceList FindOps() const;
   // Also throws if there are no ops.
-  std::string Ops() const;
+  SourceList Ops() const;
   // A history that was named is returned even if nothing is there.
-  std::optional<std::string> FindHistoryOf(const std::string& ops) const;
+  std::optional<std::string> FindHistoryOf(const SourceList& ops) const;
 
   // From now on, findings about how C++ was read go to the result and not to `on_message`.
   ReadingFindings& CollectReadingFindings() { return reading_ ? *reading_ : reading_.emplace(); }

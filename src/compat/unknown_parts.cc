@@ -72,6 +72,8 @@ bool IsKnownOnlyByName(const OpEntry& op) {
          def.output_arg().empty() && def.attr().empty();
 }
 
+bool IsExcludedOp(const OpEntry& op) { return IsKnownOnlyByName(op) && op.location.line > 0; }
+
 bool HaveSameUnknownParts(const OpEntry& a, const OpEntry& b) {
   if (a.unknown == nullptr || b.unknown == nullptr) return a.unknown == b.unknown;
   return a.unknown->signature == b.unknown->signature && a.unknown->attrs == b.unknown->attrs;
@@ -81,8 +83,13 @@ Findings DoubtUnknownParts(const OpEntry& before, const OpEntry& after, Findings
   if (IsKnownOnlyByName(before) || IsKnownOnlyByName(after)) {
     if (changes.empty()) return {};
     const OpEntry& named = IsKnownOnlyByName(after) ? after : before;
-    return {UncheckedPart(
-        after, "", fmt::format("not compared, since {} knows only its name", named.location.path))};
+    Finding finding = UncheckedPart(
+        after, "", fmt::format("not compared, since {} knows only its name", named.location.path));
+    if (IsExcludedOp(named)) {
+      finding.message = "not compared, since it is excluded by name on one side";
+      finding.fix = "Make the registration readable, or judge each change to it yourself.";
+    }
+    return {finding};
   }
   for (Finding& change : changes) {
     const bool is_unknown_after = IsAboutUnknownPart(change, after, before);

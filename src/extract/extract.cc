@@ -63,10 +63,27 @@ Error UnreadableOpsError(const std::vector<Unreadable>& parts) {
   return Error("{}", Join(lines, "\n"));
 }
 
+// Erases the named ops from `unreadable`, and returns a stand-in for each.
+std::vector<OpEntry> TakeExcludedOps(const std::vector<std::string>& names,
+                                     std::vector<Unreadable>& unreadable) {
+  std::vector<OpEntry> stand_ins;
+  std::erase_if(unreadable, [&](const Unreadable& part) {
+    if (std::ranges::count(names, part.op) == 0 || part.op.empty()) return false;
+    if (std::ranges::count(stand_ins, part.op, &OpEntry::name) > 0) return true;
+    pb::OpDef op;
+    op.set_name(part.op);
+    stand_ins.push_back(MakeOpEntry(std::move(op), part.location));
+    stand_ins.back().unknown = std::make_shared<UnknownParts>(UnknownParts{.signature = true});
+    return true;
+  });
+  return stand_ins;
+}
+
 }  // namespace
 
 RuleList ExtractRules() {
-  static constexpr std::array kRules{&kRegistrationUndecided, &kKernelUnreadable, &kSourceSkipped};
+  static constexpr std::array kRules{&kRegistrationUndecided, &kKernelUnreadable, &kSourceSkipped,
+                                     &kOpExcluded};
   return kRules;
 }
 
@@ -87,6 +104,7 @@ ExtractedOps ExtractOps(const CppSources& sources, const BuildDtypes& dtypes) {
   });
 
   UnitNotes all = MergeNotes(notes);
+  ops.push_back(TakeExcludedOps(sources.excluded_ops, all.unreadable));
   if (!all.unreadable.empty()) throw UnreadableOpsError(all.unreadable);
   ExtractedOps extracted{
       MergeUnits(std::move(ops), [](const OpEntry& op) { return ComparableBytes(*op.def); }),

@@ -20,6 +20,9 @@ struct CppSources {
   std::vector<SourceTree::Path> include_folders{};
   // NAME or NAME=VALUE.
   std::vector<std::string> defines{};
+  // If the registration of one of these ops cannot be read, the op gets an entry with only its
+  // name.
+  std::vector<std::string> excluded_ops{};
 };
 
 struct ExtractedOps {

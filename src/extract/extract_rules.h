@@ -44,6 +44,17 @@ inline constexpr Rule kSourceSkipped{
         "own.",
 };
 
+inline constexpr Rule kOpExcluded{
+    .id = "op-excluded",
+    .severity = Severity::kInfo,
+    .why =
+        "The op's registration cannot be read, and [cpp] exclude_ops or --exclude-op names it. No "
+        "change to it is seen, except its removal.",
+    .example =
+        "An attr of Scale is built at run time, and the config has exclude_ops = [\"Scale\"].",
+    .fix = "Write the registration with constant strings, and take the op off the list.",
+};
+
 RuleList ExtractRules();
 
 }  // namespace opcompat

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "compat/compare_registries.h"
 #include "compat/history_rules.h"
@@ -108,6 +109,7 @@ class Comparison {
     findings_ = CheckAgainstHistory(history, ops_);
     ConfirmRemovals(findings_, *base_.ops, ops_);
     MarkFaultsOfBase(sources_, change_, sides_, history, findings_);
+    DoubtBuiltSourceAmongSeveral();
     const std::string outside = FindFileOutsideGit(change_, sides_);
     if (outside.empty()) return;
     // The base's tree lacks a generated source, so the ops in it would always seem new.
@@ -117,6 +119,19 @@ class Comparison {
     };
     if (std::ranges::any_of(ops_.ops(), seems_new) || !AreBaseOpsAllInGit(sources_, change_, base_))
       DoubtWhatGitLacks(ShortPath(outside));
+  }
+
+  bool IsBuilt(const std::string& source) const {
+    return source == "-" || (Disk().Has(source) && change_.after->IsUnversioned(source));
+  }
+
+  // The base lacks such a source, so whatever happens to its ops, they seem new.
+  void DoubtBuiltSourceAmongSeveral() {
+    const SourceList& sources = today_.files.ops;
+    const auto built = std::ranges::find_if(sources, [&](const auto& one) { return IsBuilt(one); });
+    const auto seems_new = [&](const OpEntry& op) { return base_.ops->Find(op.name()) == nullptr; };
+    if (sources.size() > 1 && built != sources.end() && std::ranges::any_of(ops_.ops(), seems_new))
+      DoubtWhatGitLacks(DisplayPath(*built));
   }
 
   // Only a history can say what the ops were, if they come from a file that git does not have.
@@ -141,10 +156,8 @@ class Comparison {
                     today_.history ? "against " + Describe(*today_.history) : "for validity alone");
     findings_ = CheckAgainstHistory(today_.history.value_or(History()), ops_);
     if (!base_.ops_error.empty() || !result_.doubt.empty()) return;
-    const std::string& source = *today_.files.ops;
-    const bool is_built =
-        source == "-" || (Disk().Has(source) && change_.after->IsUnversioned(source));
-    if (is_built) {
+    if (std::ranges::any_of(today_.files.ops,
+                            [&](const auto& source) { return IsBuilt(source); })) {
       DoubtWhatGitLacks(ops_.label());
     } else if (sides_.base_files.has_other_ops) {
       result_.notes.push_back(
@@ -168,19 +181,27 @@ class Comparison {
 
   // A change can point the config at a copy that nothing builds from, and break the original.
   void JudgeFormerOps() {
-    const std::optional<std::string>& former = sides_.base_files.former_ops;
     if (!base_.ops) return;
-    if (base_.files.ops && Disk().Has(*today_.files.ops) && !sides_.base_files.is_gathered &&
-        NormalPath(*base_.files.ops) != NormalPath(*today_.files.ops)) {
+    const SourceList& todays = today_.files.ops;
+    const auto is_left = [&](const std::string& path) {
+      return std::ranges::count(todays, NormalPath(path), NormalPath) == 0;
+    };
+    if (std::ranges::any_of(todays, [](const std::string& path) { return Disk().Has(path); }) &&
+        !sides_.base_files.is_gathered && std::ranges::any_of(base_.files.ops, is_left)) {
       result_.notes.push_back(
           fmt::format("The ops have moved: they were in {}.", base_.ops->label()));
     }
-    if (!former || !change_.HadPath(*former) || !change_.after->Has(*former)) return;
+    for (const std::string& former : sides_.base_files.former_ops) {
+      if (change_.HadPath(former) && change_.after->Has(former)) JudgeFormerSource(former);
+    }
+  }
+
+  void JudgeFormerSource(const std::string& former) {
     std::set<FindingKey> known;
     for (const Finding& finding : findings_) {
       if (!finding.preexisting) known.insert(KeyOf(finding));
     }
-    for (Finding& finding : DiffFormerOps(*former)) {
+    for (Finding& finding : DiffFormerOps(former)) {
       // C++ can move out of a folder that stays in use. A list that stays should keep its ops.
       const bool has_moved = finding.rule == &kOpRemoved && !today_.reading.files.empty();
       if (finding.severity == Severity::kError && !finding.backward && !has_moved &&

@@ -54,8 +54,13 @@ std::shared_ptr<const FileTree> TreeInGit(const SharedRepository& repository, co
 std::optional<std::string> FindProjectCheckout(const ProjectSpec& spec) {
   const ProjectFiles files = LocateProject(spec, Disk(), spec.config);
   std::optional<std::string> of_files;
-  for (const std::optional<std::string>& path : {files.history, files.ops}) {
-    if (!of_files && path && IsPathInTree(Disk(), *path)) of_files = FindWorkTree(*path);
+  for (const std::string& path : files.HistoryAndOps()) {
+    if (!IsPathInTree(Disk(), path)) continue;
+    // Of several sources, one may be in a submodule of the checkout that has the others.
+    std::optional<std::string> checkout = FindWorkTree(path);
+    const bool is_outer =
+        files.ops.size() > 1 && of_files && checkout && IsWithin(*of_files, *checkout);
+    if (!of_files || is_outer) of_files = std::move(checkout);
   }
   if (!of_files) of_files = FindWorkTree(spec.folder);
   if (!of_files) return std::nullopt;

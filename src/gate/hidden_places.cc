@@ -19,10 +19,14 @@ class SideNeeds {
       : spec_(spec), tree_(tree), state_(state), files_(state.files) {}
 
   Share ShareOf(const std::string& path, bool may_be_folder) const {
-    if (LiesIn(files_.ops, path) || LiesIn(files_.history, path)) return Share::kWhole;
+    const auto lies_there = [&](const std::string& source) { return LiesIn(source, path); };
+    if (std::ranges::any_of(files_.HistoryAndOps(), lies_there)) return Share::kWhole;
     if (LiesIn(spec_.config_path, path) || MayHoldHistory(path)) return Share::kSomeHistory;
+    const auto reads_it = [&](const std::string& ops) {
+      return MayBeReadAsOps(ops, path, may_be_folder);
+    };
     const bool has_ops =
-        MayBeReadAsOps(path, may_be_folder) || MayHoldHeader(path) || MayOutrankOps(path);
+        std::ranges::any_of(files_.ops, reads_it) || MayHoldHeader(path) || MayOutrankOps(path);
     return has_ops ? Share::kSomeOps : Share::kNothing;
   }
 
@@ -32,8 +36,9 @@ class SideNeeds {
     const auto is_plain_file = [&](const std::optional<std::string>& path) {
       return path && tree_.Has(*path) && FindWorkTree(*path) == root;
     };
-    return !state_.reading.files.empty() || !state_.ops || !is_plain_file(files_.ops) ||
-           !state_.history || state_.history->ops().empty() || !is_plain_file(files_.history);
+    return !state_.reading.files.empty() || !state_.ops ||
+           !std::ranges::all_of(files_.ops, is_plain_file) || !state_.history ||
+           state_.history->ops().empty() || !is_plain_file(files_.history);
   }
 
  private:
@@ -58,18 +63,21 @@ class SideNeeds {
     const std::string folder = IsPath(files_.history) ? ParentOf(*files_.history) : spec_.folder;
     const bool is_history_file =
         path.ends_with(".pbtxt") || FileNameOf(path).find('.') == std::string::npos;
-    return is_history_file &&
-           (Holds(folder, path) || (IsPath(files_.ops) && Holds(ParentOf(*files_.ops), path)));
+    const auto is_beside = [&](const std::string& ops) {
+      return IsPath(ops) && Holds(ParentOf(ops), path);
+    };
+    return is_history_file && (Holds(folder, path) || std::ranges::any_of(files_.ops, is_beside));
   }
 
-  bool MayBeReadAsOps(const std::string& path, bool may_be_folder) const {
-    if (!Holds(files_.ops, path)) return false;
+  bool MayBeReadAsOps(const std::string& ops, const std::string& path, bool may_be_folder) const {
+    if (!Holds(ops, path)) return false;
     const bool is_cpp = !state_.ops || !state_.reading.files.empty();
-    if (!is_cpp) return path.ends_with(".pbtxt");
-    const std::string inner = path.substr(tree_.Resolve(*files_.ops).size());
+    if (!is_cpp || (files_.ops.size() > 1 && path.ends_with(".pbtxt")))
+      return path.ends_with(".pbtxt");
+    const std::string inner = path.substr(tree_.Resolve(ops).size());
     return (may_be_folder || (IsCppFile(path) && !IsCppTest(path))) &&
            inner.find("/.") == std::string::npos &&
-           ExcludesMatching(files_.cpp.excludes, tree_, *files_.ops, path).empty();
+           ExcludesMatching(files_.cpp.excludes, tree_, ops, path).empty();
   }
 
   bool MayHoldHeader(const std::string& path) const {
@@ -85,8 +93,9 @@ class SideNeeds {
   // since the first default location that has one wins.
   bool MayOutrankOps(const std::string& path) const {
     const std::vector<std::string> usual = UsualOpsPaths(spec_.folder);
-    const auto ours = files_.ops ? std::ranges::find(usual, *files_.ops) : usual.end();
-    return spec_.flags.ops.empty() && (ours != usual.end() || !files_.ops) &&
+    const auto ours =
+        files_.ops.size() == 1 ? std::ranges::find(usual, files_.ops[0]) : usual.end();
+    return spec_.flags.ops.empty() && (ours != usual.end() || files_.ops.empty()) &&
            std::any_of(usual.begin(), ours, [&](const auto& ops) { return LiesIn(ops, path); });
   }
 

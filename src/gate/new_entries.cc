@@ -7,6 +7,7 @@
 #include "compat/history_rules.h"
 #include "compat/op_rules.h"
 #include "compat/rules.h"
+#include "compat/unknown_parts.h"
 #include "compat/verdict.h"
 #include "registry/validity.h"
 
@@ -21,7 +22,8 @@ Findings FindConflictsWithNewEntries(const Registry& ops, const History& history
   Findings findings;
   for (const auto& [name, entries] : history.ops()) {
     const OpEntry* op = ops.Find(name);
-    if (broken.contains(name) || (op != nullptr && IsCompatibleWithHistory(entries, *op->def)))
+    if (broken.contains(name) ||
+        (op != nullptr && (IsExcludedOp(*op) || IsCompatibleWithHistory(entries, *op->def))))
       continue;
     findings.push_back(MakeFinding(kHistoryConflict, name, "",
                                    op == nullptr

@@ -15,10 +15,11 @@ namespace {
 void RefuseMissingSubmodule(const FileTree& tree, const ProjectState& today) {
   const std::optional<std::string> root = tree.Root();
   if (!root || today.reading.files.empty() || !tree.Has(JoinPath(*root, ".gitmodules"))) return;
-  const std::string& ops = *today.files.ops;
   const auto is_read = [&](const std::string& path) {
-    return IsWithin(path, tree.Resolve(ops)) &&
-           ExcludesMatching(today.files.cpp.excludes, tree, ops, path).empty();
+    return std::ranges::any_of(today.files.ops, [&](const std::string& ops) {
+      return IsWithin(path, tree.Resolve(ops)) &&
+             ExcludesMatching(today.files.cpp.excludes, tree, ops, path).empty();
+    });
   };
   const std::vector<UnseenSubmodule> missing =
       FindUnseenSubmodules(GitRepository(*root), "", {GitSide::Kind::kIndex}, is_read);

@@ -1,6 +1,7 @@
 #include "gate/preexisting.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -53,10 +54,10 @@ ReadingFromGit MakeReading(Registry ops, const CppReading& reading) {
 }
 
 std::optional<ReadingFromGit> ReadFromGit(const Sources& sources, const FileTree& tree,
-                                          const std::string& path, CppOptions options) try {
+                                          const SourceList& paths, CppOptions options) try {
   options.versioned_only = true;
   CppReading reading;
-  Registry ops = sources.LoadRegistry(tree, path, options, reading);
+  Registry ops = sources.LoadRegistry(tree, paths, options, reading);
   return MakeReading(std::move(ops), reading);
 } catch (const MissingGitData&) {
   throw;
@@ -69,12 +70,15 @@ std::optional<ReadingFromGit> ReadFromGit(const Sources& sources, const FileTree
 std::optional<ReadingFromGit> ReadFilesThatName(const std::string& op, const Sources& sources,
                                                 const FileTree& tree, const Sides& sides) {
   const ProjectState& base = sides.base;
-  for (const std::string& file : FilesThatMayHoldOps(tree, tree.Resolve(*base.files.ops))) {
+  std::vector<std::string> files;
+  for (const std::string& source : base.files.ops)
+    std::ranges::move(FilesThatMayHoldOps(tree, tree.Resolve(source)), std::back_inserter(files));
+  for (const std::string& file : files) {
     if (!base.reading.files.contains(file) ||
         tree.Read({file}).front().find('"' + op + '"') == std::string::npos)
       continue;
     std::optional<ReadingFromGit> reading =
-        ReadFromGit(sources, tree, file, sides.base_files.unborrowed_cpp);
+        ReadFromGit(sources, tree, {file}, sides.base_files.unborrowed_cpp);
     if (reading) reading->is_whole = false;
     if (reading && reading->Decides(op)) return reading;
   }
@@ -95,7 +99,7 @@ std::vector<ReadingFromGit> ReadingsFromGit(const Sources& sources, const FileTr
   const ProjectState& base = sides.base;
   std::vector<ReadingFromGit> readings;
   const auto read_with = [&](const CppOptions& options) {
-    if (auto reading = ReadFromGit(sources, tree, *base.files.ops, options))
+    if (auto reading = ReadFromGit(sources, tree, base.files.ops, options))
       readings.push_back(std::move(*reading));
   };
   const CppOptions& with_flags = sides.base_files.unborrowed_cpp;
@@ -200,7 +204,7 @@ bool AreBaseOpsAllInGit(const Sources& sources, const ProposedChange& change,
                         const ProjectState& base) {
   if (UsesOnlyFilesInGit(*change.before, base.reading)) return true;
   const std::optional<ReadingFromGit> reading =
-      ReadFromGit(sources, *change.before, *base.files.ops, base.files.cpp);
+      ReadFromGit(sources, *change.before, base.files.ops, base.files.cpp);
   return reading && HaveSameSignatures(reading->ops, *base.ops) &&
          reading->undecided == MakeReading(*base.ops, base.reading).undecided;
 }

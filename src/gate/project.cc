@@ -8,17 +8,27 @@
 
 namespace opcompat {
 
+SourceList ProjectFiles::HistoryAndOps() const {
+  SourceList sources = ops;
+  if (history) sources.insert(sources.begin(), *history);
+  return sources;
+}
+
+SourceList UsualOps(const FileTree& tree, const std::string& folder) {
+  const std::optional<std::string> file = FindOpsFile(tree, folder);
+  return file ? SourceList{*file} : SourceList();
+}
+
 ProjectFiles LocateProject(const ProjectSpec& spec, const FileTree& tree,
                            const std::optional<ConfigFile>& config) {
   const ProjectSettings settings = config ? spec.parse_config(*config) : ProjectSettings();
-  const std::string& ops = spec.flags.ops.empty() ? settings.ops : spec.flags.ops;
+  const SourceList& ops = spec.flags.ops.empty() ? settings.ops : spec.flags.ops;
   const std::string& history = spec.flags.history.empty() ? settings.history : spec.flags.history;
   ProjectFiles files{.config = config,
-                     .ops = ops.empty() ? FindOpsFile(tree, spec.folder) : ops,
+                     .ops = ops.empty() ? UsualOps(tree, spec.folder) : ops,
                      .is_history_named = !history.empty(),
                      .cpp = Combine(spec.flags.cpp, settings.cpp)};
-  files.history =
-      history.empty() ? FindHistory(tree, spec.folder, files.ops.value_or("-")) : history;
+  files.history = history.empty() ? FindSharedHistory(tree, spec.folder, files.ops) : history;
   return files;
 }
 

@@ -6,6 +6,7 @@
 
 #include "source/cpp_options.h"
 #include "source/file_tree.h"
+#include "source/source_list.h"
 
 // Which files `check` reads, and how.
 namespace opcompat {
@@ -13,7 +14,8 @@ namespace opcompat {
 // What the flags or a config say. Whatever they leave out is empty.
 struct ProjectSettings {
   // Sources as the user writes them; see Sources.
-  std::string ops{}, history{};
+  SourceList ops{};
+  std::string history{};
   CppOptions cpp{};
 };
 
@@ -39,12 +41,20 @@ struct ProjectSpec {
 // not exist.
 struct ProjectFiles {
   std::optional<ConfigFile> config{};
-  std::optional<std::string> ops{}, history{};
+  // Empty if the ops are neither named nor found.
+  SourceList ops{};
+  std::optional<std::string> history{};
   // True if a flag or the config names the history. If false, it was found in a default location,
   // and there may be stale histories beside it.
   bool is_history_named = false;
   CppOptions cpp{};
+
+  // The history, if there is one, and then the sources of the ops.
+  SourceList HistoryAndOps() const;
 };
+
+// The ops.pbtxt in a default location of `folder`; empty if there is none.
+SourceList UsualOps(const FileTree& tree, const std::string& folder);
 
 // A flag wins over `config`, and `config` over what is found in the project's folder.
 ProjectFiles LocateProject(const ProjectSpec& spec, const FileTree& tree,

@@ -8,6 +8,28 @@
 #include "registry/op_def.h"
 
 namespace opcompat {
+namespace {
+
+Registry LoadTodaysOps(Sources& sources, const FileTree& tree, const ProjectFiles& files,
+                       CppReading& reading) {
+  SourceList in_tree;
+  std::vector<Registry> parts;
+  for (const std::string& source : files.ops) {
+    if (IsPathInTree(tree, source) && tree.Has(source)) {
+      in_tree.push_back(source);
+    } else if (IsPathInTree(tree, source) && Disk().Has(source)) {
+      throw Error(
+          "cannot read {}: it is on disk, but not in the change; if it is new, run 'git add'",
+          source);
+    } else {
+      parts.push_back(sources.LoadRegistry(SourceList{source}));
+    }
+  }
+  if (!in_tree.empty()) parts.push_back(sources.LoadRegistry(tree, in_tree, files.cpp, reading));
+  return CombineRegistries(std::move(parts));
+}
+
+}  // namespace
 
 const History* ProjectState::Recorded() const {
   if (recorded_history) return &*recorded_history;
@@ -16,17 +38,8 @@ const History* ProjectState::Recorded() const {
 
 ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files) {
   ProjectState today{.files = std::move(files)};
-  if (const std::optional<std::string>& ops = today.files.ops) {
-    if (IsPathInTree(tree, *ops) && tree.Has(*ops)) {
-      today.ops = sources.LoadRegistry(tree, *ops, today.files.cpp, today.reading);
-    } else if (IsPathInTree(tree, *ops) && Disk().Has(*ops)) {
-      throw Error(
-          "cannot read {}: it is on disk, but not in the change; if it is new, run 'git add'",
-          *ops);
-    } else {
-      today.ops = sources.LoadRegistry(*ops);
-    }
-  }
+  if (!today.files.ops.empty())
+    today.ops = LoadTodaysOps(sources, tree, today.files, today.reading);
   if (const std::optional<std::string>& history = today.files.history) {
     if (!IsPathInTree(tree, *history)) {
       today.history = sources.LoadHistory(*history);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "compat/compare_registries.h"
 #include "compat/rules.h"
+#include "compat/unknown_parts.h"
 #include "compat/verdict.h"
 #include "registry/op_def.h"
 #include "registry/validity.h"
@@ -63,6 +64,7 @@ std::vector<const OpEntry*> UnrecordedOps(const History& history, const Registry
   std::vector<const OpEntry*> unrecorded;
   for (const OpEntry& op : registry.ops()) {
     const std::span<const OpEntry> entries = history.Find(op.name());
+    if (IsExcludedOp(op)) continue;
     if (entries.empty() || !SameSignature(*entries.back().def, *op.def)) unrecorded.push_back(&op);
   }
   return unrecorded;
@@ -77,7 +79,8 @@ UpdatePlan PlanUpdate(const History& history, const Registry& registry,
   for (Finding& finding : CheckAgainstHistory(history, registry)) {
     if (finding.severity == Severity::kError || raised.contains(finding.rule)) {
       // Dropping entries cannot fix an op that TensorFlow would not register.
-      const bool is_acceptable = finding.rule != &kInvalidOp && finding.rule != &kOpDuplicated;
+      const bool is_acceptable = finding.rule != &kInvalidOp && finding.rule != &kOpDuplicated &&
+                                 finding.rule != &kSignatureUnchecked;
       if (is_acceptable && may_break.contains(finding.op)) {
         to_prune.insert(finding.op);
       } else {

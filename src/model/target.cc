@@ -1,7 +1,6 @@
 #include "model/target.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "base/error.h"
@@ -9,24 +8,6 @@
 
 namespace opcompat {
 namespace {
-
-// Splits at each "+", except one that is part of an existing path, as in c++/ops.cc.
-std::vector<std::string> SplitSources(const std::string& spelling) {
-  std::vector<std::string> parts;
-  for (std::size_t begin = 0; begin <= spelling.size();) {
-    const std::string rest = spelling.substr(begin);
-    const std::size_t shortest = std::min(rest.find('+'), rest.size());
-    std::size_t length = rest.size();
-    std::error_code absent;
-    while (length > shortest && !std::filesystem::exists(rest.substr(0, length), absent)) {
-      length = rest.rfind('+', length - 1);
-    }
-    if (length == 0) throw Error("'{}' needs a source on each side of its '+'", spelling);
-    parts.push_back(rest.substr(0, length));
-    begin += length + 1;
-  }
-  return parts;
-}
 
 bool IsNextRelease(const Target& earlier, const Target& later) {
   return earlier.is_bundled && later.is_bundled && later.release == earlier.release + 1 &&
@@ -62,7 +43,8 @@ Target TargetOf(Registry ops) {
 
 const std::shared_ptr<const Registry>& Targets::RegistryOf(const std::string& spelling) {
   std::shared_ptr<const Registry>& registry = registries_[spelling];
-  if (registry == nullptr) registry = std::make_shared<Registry>(sources_.LoadRegistry(spelling));
+  if (registry == nullptr)
+    registry = std::make_shared<Registry>(sources_.LoadRegistry(SourceList{spelling}));
   return registry;
 }
 

@@ -31,6 +31,7 @@ void ReadCppSettings(const ConfigTable& table, Config& config) {
   config.include_folders = table.Paths("include");
   config.defines = table.Strings("define");
   config.excludes = table.Strings("exclude");
+  config.excluded_ops = table.Strings("exclude_ops");
   config.release = table.String("tf");
   for (const std::string& define : config.defines) {
     if (!IsValidDefine(define)) throw table.ErrorAtKey("define", DescribeInvalidDefine(define));
@@ -61,7 +62,7 @@ std::map<std::string, std::string> ReadReferences(const ConfigTable& table) {
 Config ParseConfig(std::string_view bytes, const std::string& label, const std::string& folder) {
   const ConfigTable top = ConfigTable::Parse(bytes, label, folder);
   Config config{.label = label};
-  config.ops = top.Source("ops");
+  config.ops = top.Sources("ops");
   config.history = top.Source("history");
   config.models = top.Paths("models");
   config.severities = ReadSeverities(top.Table("severity"));

@@ -23,13 +23,14 @@ inline constexpr std::size_t kMaxConfigBytes = kMebibyte;
 struct Config {
   // How messages name the file; "" if there is none.
   std::string label{};
-  std::string ops{}, history{};
+  std::vector<std::string> ops{};
+  std::string history{};
   std::vector<std::string> models{};
   // Severity overrides. A value of nullopt turns the rule off.
   std::map<const Rule*, std::optional<Severity>> severities{};
   std::vector<Waiver> waivers{};
-  // The [cpp] table. These correspond to -I, -D, --exclude and --tf.
-  std::vector<std::string> include_folders{}, defines{}, excludes{};
+  // The [cpp] table. These correspond to -I, -D, --exclude, --exclude-op and --tf.
+  std::vector<std::string> include_folders{}, defines{}, excludes{}, excluded_ops{};
   std::string release{};
   // The [coverage] table. `kernels` and `list` correspond to --kernels and --list, and `names` adds
   // entries to the bundled name table.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 #include <string_view>
@@ -15,7 +16,7 @@ namespace {
 constexpr std::string_view kStartingConfig =
     R"toml(# Settings for opcompat. Paths start from this file's folder.
 
-# Today's ops: an OpList, a C++ file or a folder of C++.
+# Today's ops: an OpList, a C++ file, a folder of C++, or a list of these.
 {}
 # Every signature that they have had. `opcompat update` appends to it.
 {}
@@ -53,14 +54,18 @@ std::string PathSetting(std::string_view key, const std::string& path) {
 
 }  // namespace
 
-std::string StartingConfig(const std::string& ops, const std::string& history) {
-  return fmt::format(kStartingConfig, PathSetting("ops", ops), PathSetting("history", history));
+std::string StartingConfig(const std::vector<std::string>& ops, const std::string& history) {
+  const bool names_all = !ops.empty() && std::ranges::count(ops, "") == 0;
+  const std::string ops_setting = names_all && ops.size() > 1
+                                      ? std::string(Trim(ListSetting("ops", ops)))
+                                      : PathSetting("ops", names_all ? ops.front() : "");
+  return fmt::format(kStartingConfig, ops_setting, PathSetting("history", history));
 }
 
 std::string CppTable(const Config& config) {
-  std::string settings = ListSetting("include", config.include_folders) +
-                         ListSetting("define", config.defines) +
-                         ListSetting("exclude", config.excludes);
+  std::string settings =
+      ListSetting("include", config.include_folders) + ListSetting("define", config.defines) +
+      ListSetting("exclude", config.excludes) + ListSetting("exclude_ops", config.excluded_ops);
   if (!config.release.empty()) settings += "tf = " + TomlString(config.release) + "\n";
   if (settings.empty())
     settings = "# include = [\"third_party/include\"]\n# define = [\"HAVE_GPU=1\"]\n";

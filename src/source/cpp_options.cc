@@ -10,6 +10,8 @@ CppOptions Combine(const CppOptions& flags, const CppOptions& config) {
                               config.include_folders.end());
   both.defines.insert(both.defines.begin(), config.defines.begin(), config.defines.end());
   both.excludes.insert(both.excludes.end(), config.excludes.begin(), config.excludes.end());
+  both.excluded_ops.insert(both.excluded_ops.end(), config.excluded_ops.begin(),
+                           config.excluded_ops.end());
   if (both.release.empty()) both.release = config.release;
   return both;
 }

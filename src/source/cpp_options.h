@@ -17,6 +17,8 @@ struct CppOptions {
   std::vector<std::string> defines{};
   // Globs for the files and folders to skip. A glob may match any consecutive parts of a path.
   std::vector<std::string> excludes{};
+  // The names of the ops to pass over if their registrations cannot be read.
+  std::vector<std::string> excluded_ops{};
   // The bundled release whose type classes apply; empty for the newest.
   std::string release{};
   // If true, files that git ignores or that are outside the repository are treated as absent.

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace opcompat {
@@ -94,9 +95,37 @@ std::optional<std::string> FindHistory(const FileTree& tree, const std::string& 
   return std::nullopt;
 }
 
-std::string DefaultHistoryPath(const std::string& folder, const std::string& ops) {
-  const bool is_list = IsOpListFile(ops) && Disk().KindOf(ops) == FileTree::Kind::kFile;
-  return JoinPath(is_list ? ParentOf(ops) : folder, "ops_history.v1.pbtxt");
+std::vector<std::string> FindHistories(const FileTree& tree, const std::string& folder,
+                                       const std::vector<std::string>& ops) {
+  std::vector<std::string> paths = ops;
+  if (ops.size() > 1)
+    std::erase_if(paths, [&](const std::string& path) { return !tree.Has(path); });
+  if (paths.empty()) paths = {"-"};
+  std::vector<std::string> histories;
+  for (const std::string& path : paths) {
+    std::optional<std::string> history = FindHistory(tree, folder, path);
+    if (history && std::ranges::count(histories, NormalPath(*history), NormalPath) == 0)
+      histories.push_back(std::move(*history));
+  }
+  return histories;
+}
+
+std::optional<std::string> FindSharedHistory(const FileTree& tree, const std::string& folder,
+                                             const std::vector<std::string>& ops) {
+  std::vector<std::string> histories = FindHistories(tree, folder, ops);
+  if (histories.size() > 1) {
+    throw Error(
+        "the sources have different histories, {}; check each by itself, or name one history with "
+        "--history",
+        JoinWithAnd(histories));
+  }
+  return histories.empty() ? std::nullopt : std::optional(std::move(histories.front()));
+}
+
+std::string DefaultHistoryPath(const std::string& folder, const std::vector<std::string>& ops) {
+  const bool is_list =
+      ops.size() == 1 && IsOpListFile(ops[0]) && Disk().KindOf(ops[0]) == FileTree::Kind::kFile;
+  return JoinPath(is_list ? ParentOf(ops[0]) : folder, "ops_history.v1.pbtxt");
 }
 
 bool IsNamedLikeHistory(const std::string& path) {

@@ -31,8 +31,16 @@ bool IsEmptyHistoryFolder(const FileTree& tree, const std::string& path);
 std::optional<std::string> FindHistory(const FileTree& tree, const std::string& folder,
                                        const std::string& ops);
 
+// The different histories that FindHistory finds for these sources.
+std::vector<std::string> FindHistories(const FileTree& tree, const std::string& folder,
+                                       const std::vector<std::string>& ops);
+
+// The one history of these sources, if they have any. Throws if they have several.
+std::optional<std::string> FindSharedHistory(const FileTree& tree, const std::string& folder,
+                                             const std::vector<std::string>& ops);
+
 // Where a first history goes, so that FindHistory finds it.
-std::string DefaultHistoryPath(const std::string& folder, const std::string& ops);
+std::string DefaultHistoryPath(const std::string& folder, const std::vector<std::string>& ops);
 
 // Whether the name of the path, or of its folder, marks it as a history ("ops_history...").
 bool IsNamedLikeHistory(const std::string& path);

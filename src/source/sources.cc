@@ -135,6 +135,7 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
   if (!(is_folder && IsNamedLikeHistory(path) && !files.empty()) && HoldsCpp(tree, path)) {
     std::vector<OpEntry> ops = cpp_reader_.ReadOps(tree, path, options, reading);
     if (ops.empty()) RefuseEmptyCpp(tree.Label(path), reading);
+    RecordExcludedOps(ops);
     return {.entries = std::move(ops), .is_cpp = true};
   }
   if (const std::string ops = JoinPath(path, "ops.pbtxt");
@@ -179,7 +180,7 @@ History Sources::LoadHistory(const FileTree& tree, const std::string& path) cons
   return History(registry);
 }
 
-Registry Sources::LoadRegistry(const std::string& spelling) {
+Registry Sources::LoadOneSource(const std::string& spelling) {
   if (const NamedRelease* named = FindRelease(spelling)) {
     loaded_releases_.push_back(named);
     std::vector<OpEntry> ops = named->release->contents->AllOps().ops();
@@ -195,7 +196,7 @@ Registry Sources::LoadRegistry(const std::string& spelling) {
 }
 
 History Sources::LoadHistory(const std::string& spelling) {
-  if (FindRelease(spelling) != nullptr) return History(LoadRegistry(spelling));
+  if (FindRelease(spelling) != nullptr) return History(LoadOneSource(spelling));
   const TreePath place = Locate(spelling);
   return LoadHistory(*place.tree, place.path);
 }

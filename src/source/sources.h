@@ -17,6 +17,7 @@
 #include "source/cpp_reader.h"
 #include "source/file_tree.h"
 #include "source/libraries.h"
+#include "source/source_list.h"
 
 namespace opcompat {
 
@@ -57,8 +58,11 @@ class Sources {
  public:
   explicit Sources(SourceOptions options = {}) : options_(std::move(options)) {}
 
-  // Throws if there is no op. If the source is a history, each op's last entry is used.
+  // Throws if there is no op. If the source is a history, each op's last entry is used. The
+  // spelling may be "A+B".
   Registry LoadRegistry(const std::string& spelling);
+  // Also throws if two of the sources give an op different signatures.
+  Registry LoadRegistry(const SourceList& sources);
   History LoadHistory(const std::string& spelling);
   // Loads the kernels of a library or a KernelList file. For a release, see ListKnownKernels.
   pb::KernelList LoadKernels(const std::string& spelling);
@@ -72,6 +76,11 @@ class Sources {
   // Reads C++ with `options` instead of this object's own. Findings go to `reading`, and not to
   // `on_finding`.
   Registry LoadRegistry(const FileTree& tree, const std::string& path, const CppOptions& options,
+                        CppReading& reading) const;
+  // The same for several paths. Those that the tree lacks are skipped, and so are those with no
+  // ops, unless all are. An op with two signatures is left as a duplicate.
+  Registry LoadRegistry(const FileTree& tree, const SourceList& paths) const;
+  Registry LoadRegistry(const FileTree& tree, const SourceList& paths, const CppOptions& options,
                         CppReading& reading) const;
   History LoadHistory(const FileTree& tree, const std::string& path) const;
 
@@ -91,6 +100,11 @@ class Sources {
   // The sentences that a report must have about the releases whose ops were loaded.
   std::vector<std::string> NotesOnReleases() const;
 
+  // A finding for each op that was excluded by name from any C++ that was read so far.
+  Findings ExcludedOps() const;
+  // The same as a sentence, for output that has no findings. Empty if there is no such op.
+  std::vector<std::string> NotesOnExcludedOps() const;
+
   const SourceOptions& options() const { return options_; }
   const OpListReader& reader() const { return reader_; }
   CppReader& cpp_reader() const { return cpp_reader_; }
@@ -105,12 +119,15 @@ class Sources {
 
   Loaded Load(const FileTree& tree, const std::string& path, const CppOptions& options,
               CppReading& reading) const;
+  Registry LoadOneSource(const std::string& spelling);
+  void RecordExcludedOps(const std::vector<OpEntry>& ops) const;
   void Report(Findings findings) const;
   std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
                              const std::vector<std::string>& contents) const;
 
   SourceOptions options_;
   mutable std::mutex report_mutex_;
+  mutable std::map<std::string, Location> excluded_ops_;
   mutable CppReader cpp_reader_;
   OpListReader reader_;
   std::optional<Catalog> releases_;

@@ -25,7 +25,7 @@ TEST_CASE("a config gives paths from its folder, severities and waivers, however
                    "op = ['A', 'B?']", "reason = 'fine'", "expires = 2031-02-03"},
                   end),
       "c.toml", "a/b");
-  CHECK(config.ops == "a/b/src/ops");
+  CHECK(config.ops == std::vector<std::string>{"a/b/src/ops"});
   CHECK(config.history == "a/history");
   CHECK(config.severities.at(FindRule("attr-added")) == std::nullopt);
   CHECK(config.severities.at(FindRule("op-added")) == Severity::kError);
@@ -85,14 +85,14 @@ TEST_CASE("a path in a config neither loads a library nor reads standard input")
     CHECK_CONTAINS(FirstLineOfError("history = '" + path + "'", folder.path()),
                    "cannot name standard input");
   }
-  CHECK(ParseConfig("ops = './-'", "c.toml", "").ops == "./-");
+  CHECK(ParseConfig("ops = './-'", "c.toml", "").ops.at(0) == "./-");
   CHECK_CONTAINS(FirstLineOfError("ops = 'HEAD:libops.so'"), "cannot name a revision");
   CHECK(ParseConfig("history = 'tf:2.19'", "c.toml", "sub").history == "tf:2.19");
 }
 
 TEST_CASE("the starting config is valid, also with its examples switched on") {
   std::string text;
-  const std::string starting = StartingConfig("a \"b\"\\c.pbtxt", "h");
+  const std::string starting = StartingConfig({"a \"b\"\\c.pbtxt"}, "h");
   for (const std::string_view line : Split(starting, '\n')) {
     const bool is_example = line.starts_with("# [[") ||
                             (line.starts_with("# ") && line.find(" = ") != std::string_view::npos);
@@ -100,7 +100,7 @@ TEST_CASE("the starting config is valid, also with its examples switched on") {
   }
   CHECK(ParseConfig(starting, "c.toml", "").waivers.empty());
   const Config config = ParseConfig(text, "c.toml", "");
-  CHECK(config.ops == "a \"b\"\\c.pbtxt");
+  CHECK(config.ops.at(0) == "a \"b\"\\c.pbtxt");
   CHECK(config.severities.size() == 2);
   CHECK(config.waivers.size() == 1);
 }

@@ -21,8 +21,8 @@ class ChangelogCommand : public WorkspaceCommand {
   void Declare(Arguments& arguments) override {
     arguments.List("SOURCES", "SOURCE", request_.sources, "Two or more, oldest first");
     arguments.Option("--git", "A..B", request_.range, "Go through these commits instead");
-    arguments.Option("--ops", "PATH", options().ops,
-                     "With --git, where the ops are (default: found as check finds them)");
+    arguments.Repeated("--ops", "PATH", options().ops,
+                       "With --git, where the ops are (default: found as check finds them)");
     DeclareSources(arguments);
     arguments.Option("--format", "FORMAT", format_, "markdown (the default), html or json");
     arguments.Option("-o,--output", "FILE", output_, "Write the changelog to this file");

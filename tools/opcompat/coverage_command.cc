@@ -19,8 +19,8 @@ class CoverageCommand : public WorkspaceCommand {
   }
 
   void Declare(Arguments& arguments) override {
-    arguments.Option("--ops", "SOURCE", options().ops,
-                     "The ops (default: the project's, else the newest measured release)");
+    arguments.Repeated("--ops", "SOURCE", options().ops,
+                       "The ops (default: the project's, else the newest measured release)");
     arguments.List("--kernels", "SOURCE", request_.kernels,
                    "C++, a KernelList, tf:VERSION or a library (default: where the ops are from)");
     arguments.Repeated("--op", "NAME", request_.filter.ops,

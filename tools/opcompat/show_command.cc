@@ -25,8 +25,8 @@ class ShowCommand : public WorkspaceCommand {
   void Declare(Arguments& arguments) override {
     arguments.Option("OP", "", name_, "The op's name");
     arguments.Require("OP");
-    arguments.Option("--ops", "SOURCE", options().ops,
-                     "Today's ops (default: the project's, else the bundled releases)");
+    arguments.Repeated("--ops", "SOURCE", options().ops,
+                       "Today's ops (default: the project's, else the bundled releases)");
     arguments.Option("--history", "SOURCE", options().history,
                      "Their history (default: found beside them)");
     arguments.List("--infer", "INPUT", inputs_,

@@ -22,7 +22,8 @@ void ShowProgress(std::size_t done, std::size_t total) {
 
 void WorkspaceCommand::DeclareProject(Arguments& arguments) {
   arguments.Option("DIR", "", options_.folder, "Where to look for the files (default: .)");
-  arguments.Option("--ops", "SOURCE", options_.ops, "Today's ops (default: found under DIR)");
+  arguments.Repeated("--ops", "SOURCE", options_.ops,
+                     "Today's ops (default: found under DIR); give it again for more");
   arguments.Option("--history", "SOURCE", options_.history,
                    "Their history (default: found beside them)");
 }
@@ -36,6 +37,8 @@ void WorkspaceCommand::DeclareSources(Arguments& arguments) {
   arguments.Repeated("-D,--define", "NAME[=VALUE]", cpp.defines, "For C++: define a macro");
   arguments.Repeated("--exclude", "GLOB", cpp.excludes,
                      "For C++: leave these files or folders out");
+  arguments.Repeated("--exclude-op", "OP", cpp.excluded_ops,
+                     "For C++: leave this op unchecked if its registration cannot be read");
   arguments.Option("--tf", "VERSION", cpp.release,
                    "For C++: the release that defines type classes such as numbertype (default: "
                    "that of the headers, else the newest)");
@@ -46,7 +49,11 @@ void WorkspaceCommand::DeclareSources(Arguments& arguments) {
 
 ExitCode WorkspaceCommand::Run() {
   std::vector<std::string>& libraries = options_.libraries.named;
-  libraries = arguments_.value().GivenValues("--load");
+  for (const std::string& value : arguments_.value().GivenValues("--load")) {
+    libraries.push_back(value);
+    if (value.find(".so") == std::string::npos) continue;
+    for (std::string& source : SplitSources(value)) libraries.push_back(std::move(source));
+  }
   std::erase_if(libraries, [](const std::string& value) { return !IsLibraryPath(value); });
   options_.on_message = [](const std::string& line) {
     fmt::print(stderr, "{}\n", Printable(line));

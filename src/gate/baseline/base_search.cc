@@ -160,13 +160,18 @@ class BaseSearch {
     const FileTree& before = *change_.before;
     std::optional<std::string> found;
     if (base_.files.history) found = FindHistoryIn(before, ParentOf(*base_.files.history));
-    if (!found && base_.ops && base_.files.ops && before.Has(*base_.files.ops))
-      found = FindHistory(before, spec_.folder, *base_.files.ops);
+    for (const std::string& ops : base_.files.ops) {
+      if (!found && base_.ops && before.Has(ops)) found = FindHistory(before, spec_.folder, ops);
+    }
     if (found && base_.ops && change_.HadPath(*found)) TryHistory(*found);
   }
 
   bool IsAt(const std::string& file, const std::optional<std::string>& place) const {
     return place && IsWithin(file, change_.before->Resolve(*place));
+  }
+
+  bool IsAt(const std::string& file, const SourceList& places) const {
+    return std::ranges::any_of(places, [&](const std::string& place) { return IsAt(file, place); });
   }
 
   bool IsOfBaseOps(const std::string& file) const {
@@ -224,9 +229,15 @@ class BaseSearch {
       if (seems_new(name)) moved_files.insert(op.file);
     }
     // All ops of a moved file are added to the base, so that one dropped in the move is reported as
-    // removed.
+    // removed. If one of several sources is new, whole files may have been dropped on the way
+    // there.
+    const bool lacks_source =
+        !moved_files.empty() && std::ranges::any_of(today_.files.ops, [&](const std::string& path) {
+          return today_.files.ops.size() > 1 && change_.after->Has(path) &&
+                 !change_.before->Has(path);
+        });
     for (const auto& [name, op] : left.ops) {
-      if (moved_files.contains(op.file) && base_.ops->Find(name) == nullptr)
+      if ((lacks_source || moved_files.contains(op.file)) && base_.ops->Find(name) == nullptr)
         entries.push_back(op.entry);
     }
     if (entries.empty()) return;
@@ -245,7 +256,7 @@ class BaseSearch {
     for (const auto& [name, op] : found.ops) {
       entries.push_back(op.entry);
       labels.insert(change_.before->Label(ShortPath(op.file)));
-      base_.files.ops = op.file;
+      base_.files.ops = {op.file};
     }
     if (entries.empty()) return;
     base_.ops.emplace(JoinFirstFew({labels.begin(), labels.end()}, 3), std::move(entries));

@@ -35,6 +35,10 @@ class BaseLocator {
     return path && (IsReleaseSpelling(*path) || change_.HadPath(*path));
   }
 
+  bool AnyExists(const SourceList& paths) const {
+    return std::ranges::any_of(paths, [&](const std::string& path) { return Exists(path); });
+  }
+
   // Returns the path in the base that corresponds to one of today's sources. Returns nullopt for a
   // source that is not a path in the repository.
   MaybePath PathOf(const MaybePath& spelling) const {
@@ -49,28 +53,40 @@ class BaseLocator {
     return is_outside ? std::nullopt : MaybePath(path);
   }
 
+  // PathOf for each source. A release that goes with paths is the same on both sides.
+  SourceList PathsOf(const SourceList& sources) const {
+    SourceList paths;
+    for (const std::string& source : sources) {
+      if (MaybePath path = IsReleaseSpelling(source) ? source : PathOf(source))
+        paths.push_back(std::move(*path));
+    }
+    return std::ranges::all_of(paths, IsReleaseSpelling) ? SourceList() : paths;
+  }
+
   // If --config names a file that the base lacks, the change may be adding a new library. The files
   // in the default locations then belong to another library, and must not be used as its base.
   bool MaySearchUsualPlaces() const { return settings_ || !spec_.is_config_named; }
 
   // The ops that this command would have checked at the base.
-  MaybePath OwnOps() const {
-    if (!spec_.flags.ops.empty()) {
-      if (MaybePath path = PathOf(spec_.flags.ops)) return path;
-    }
+  SourceList OwnOps() const {
+    if (SourceList paths = PathsOf(spec_.flags.ops); !paths.empty()) return paths;
     if (settings_ && !settings_->ops.empty()) return settings_->ops;
-    return MaySearchUsualPlaces() ? FindOpsFile(*change_.before, spec_.folder) : std::nullopt;
+    return MaySearchUsualPlaces() ? UsualOps(*change_.before, spec_.folder) : SourceList();
   }
 
   void LocateOps() {
-    const MaybePath own = OwnOps();
-    const MaybePath todays = PathOf(today_.ops);
+    const SourceList own = OwnOps();
+    const SourceList todays = PathsOf(today_.ops);
     // A project's first config may name the C++ from which its ops.pbtxt is generated. Today's C++
     // is then compared with the base's C++, and today's ops.pbtxt with the base's ops.pbtxt.
-    const bool is_first_named = !settings_ && today_.config && own && change_.after->Has(*own);
-    const bool takes_todays = Exists(todays) && (is_first_named || !Exists(own));
-    base_.files.ops = takes_todays || !own ? todays : own;
-    if (own && todays && NormalPath(*own) != NormalPath(*todays)) base_.former_ops = own;
+    const bool is_first_named =
+        !settings_ && today_.config && !own.empty() && change_.after->Has(own.front());
+    const bool takes_todays = AnyExists(todays) && (is_first_named || !AnyExists(own));
+    base_.files.ops = takes_todays || own.empty() ? todays : own;
+    for (const std::string& path : own) {
+      if (!todays.empty() && std::ranges::count(todays, NormalPath(path), NormalPath) == 0)
+        base_.former_ops.push_back(path);
+    }
   }
 
   void LocateHistory() {
@@ -84,10 +100,14 @@ class BaseLocator {
       return;
     }
     // Likewise, if --ops names a path that the base lacks, the change may be adding a new library.
-    const bool has_ops = Exists(files.ops) && !IsReleaseSpelling(*files.ops);
-    if (!MaySearchUsualPlaces() || (!has_ops && !spec_.flags.ops.empty() && files.ops)) return;
-    if (MaybePath found = FindHistory(*change_.before, spec_.folder, has_ops ? *files.ops : "-")) {
-      files.history = std::move(found);
+    SourceList paths = files.ops;
+    std::erase_if(
+        paths, [&](const std::string& path) { return IsReleaseSpelling(path) || !Exists(path); });
+    if (!MaySearchUsualPlaces() ||
+        (paths.empty() && !spec_.flags.ops.empty() && !files.ops.empty()))
+      return;
+    if (SourceList found = FindHistories(*change_.before, spec_.folder, paths); !found.empty()) {
+      files.history = std::move(found.front());
       files.is_history_named = false;
     }
   }
@@ -95,12 +115,13 @@ class BaseLocator {
   // Today's excludes, except any that would hide what the change does to a file.
   std::vector<std::string> HarmlessExcludes() const {
     std::vector<std::string> globs = today_.cpp.excludes;
-    if (globs.empty() || !Exists(base_.files.ops)) return globs;
+    if (globs.empty() || !AnyExists(base_.files.ops)) return globs;
     for (const std::string& path : change_.list_changed()) {
       if (!change_.before->Has(path) || !HoldsCpp(*change_.before, path)) continue;
-      for (const std::string& glob :
-           ExcludesMatching(globs, *change_.before, *base_.files.ops, path)) {
-        if (std::ranges::count(spec_.flags.cpp.excludes, glob) == 0) std::erase(globs, glob);
+      for (const std::string& source : base_.files.ops) {
+        for (const std::string& glob : ExcludesMatching(globs, *change_.before, source, path)) {
+          if (std::ranges::count(spec_.flags.cpp.excludes, glob) == 0) std::erase(globs, glob);
+        }
       }
     }
     return globs;
@@ -133,12 +154,12 @@ class BaseLocator {
 };
 
 // Returns false if the ops cannot be read with the state's options.
-bool TryLoadOps(const Sources& sources, const FileTree& tree, const std::string& path,
+bool TryLoadOps(const Sources& sources, const FileTree& tree, const SourceList& paths,
                 ProjectState& state) {
   state.reading = {};
   state.ops_error.clear();
   try {
-    state.ops = sources.LoadRegistry(tree, path, state.files.cpp, state.reading);
+    state.ops = sources.LoadRegistry(tree, paths, state.files.cpp, state.reading);
   } catch (const MissingGitData&) {
     throw;
   } catch (const NoOpsError&) {
@@ -158,8 +179,7 @@ BaseFiles LocateBase(const ProjectSpec& spec, const ProposedChange& change,
 }
 
 bool NamesRelease(const BaseFiles& base) {
-  return IsReleaseSpelling(base.files.ops.value_or("")) ||
-         IsReleaseSpelling(base.files.history.value_or(""));
+  return std::ranges::any_of(base.files.HistoryAndOps(), IsReleaseSpelling);
 }
 
 ProjectState LoadBase(Sources& sources, const ProposedChange& change, const BaseFiles& base) {
@@ -170,13 +190,21 @@ ProjectState LoadBase(Sources& sources, const ProposedChange& change, const Base
              !IsEmptyHistoryFolder(*change.before, *history)) {
     LoadHistoryDespiteConflicts(sources, *change.before, *history, state);
   }
-  if (const MaybePath& ops = base.files.ops; ops && IsReleaseSpelling(*ops)) {
-    state.ops = sources.LoadRegistry(*ops);
-  } else if (ops && change.HadPath(*ops) && !TryLoadOps(sources, *change.before, *ops, state) &&
-             base.fallback_cpp) {
-    state.files.cpp = *base.fallback_cpp;
-    TryLoadOps(sources, *change.before, *ops, state);
+  SourceList paths;
+  std::vector<Registry> parts;
+  for (const std::string& source : base.files.ops) {
+    if (IsReleaseSpelling(source)) {
+      parts.push_back(sources.LoadRegistry(SourceList{source}));
+    } else if (change.HadPath(source)) {
+      paths.push_back(source);
+    }
   }
+  if (!paths.empty() && !TryLoadOps(sources, *change.before, paths, state) && base.fallback_cpp) {
+    state.files.cpp = *base.fallback_cpp;
+    TryLoadOps(sources, *change.before, paths, state);
+  }
+  if (state.ops) parts.push_back(std::move(*state.ops));
+  if (!parts.empty() && state.ops_error.empty()) state.ops = CombineRegistries(std::move(parts));
   return state;
 }
 

@@ -18,9 +18,8 @@ struct BaseFiles {
   CppOptions unborrowed_cpp{};
   // For a base that has no config: today's options, to use if it cannot be read without them.
   std::optional<CppOptions> fallback_cpp{};
-  // The path of the ops that this command would have checked at the base, if it differs from
-  // today's.
-  std::optional<std::string> former_ops{};
+  // The paths of the ops that this command would have checked at the base, and does not today.
+  SourceList former_ops{};
   // True if the base's ops were not at the expected path, and were collected from other files.
   bool is_gathered = false;
   // True if a search of the whole base found ops, although none of today's.

@@ -48,12 +48,13 @@ class PatchedTree : public OverlayTree {
 // Null unless git tracks the project's history, or its ops if it has no history.
 SharedRepository RepositoryOf(const ProjectSpec& spec, const ProjectFiles& files) {
   const std::optional<std::string> root = FindProjectCheckout(spec);
-  const std::optional<std::string>& anchor = files.history ? files.history : files.ops;
-  if (!root || !anchor || !IsWithin(RealPath(*anchor), *root)) return nullptr;
+  const SourceList places = files.HistoryAndOps();
+  if (!root || places.empty() || !IsWithin(RealPath(places.front()), *root)) return nullptr;
+  const std::string& anchor = places.front();
   const WorkTree checkout(*root);
   const bool is_tracked =
-      checkout.IsInIndex(*anchor) ||
-      !checkout.repository()->ListPaths({"ls-files", "-z", RealPath(*anchor)}).empty();
+      checkout.IsInIndex(anchor) ||
+      !checkout.repository()->ListPaths({"ls-files", "-z", RealPath(anchor)}).empty();
   return is_tracked ? checkout.repository() : nullptr;
 }
 

@@ -41,10 +41,12 @@ bool IsPartOf(const FilePatch& part, const ProjectFiles& files) {
 
 // Whether the patch changes a list of ops that is not on disk, and may be the project's own.
 bool ChangesMissingOpList(const PlacedPatch& patch, const ProjectFiles& files) {
-  const bool touches_project = TouchesAny(patch, files.ops) || TouchesAny(patch, files.history);
+  const bool touches_project =
+      std::ranges::any_of(patch.parts, [&](const auto& part) { return IsPartOf(part, files); });
   return std::ranges::any_of(patch.parts, [&](const FilePatch& part) {
     const bool is_in_other_project =
-        touches_project && (IsNamedLikeHistory(part.path()) ? files.history : files.ops);
+        touches_project &&
+        (IsNamedLikeHistory(part.path()) ? files.history.has_value() : !files.ops.empty());
     return IsOpListPatch(part) && IsModification(part) && !IsOnDisk(part) &&
            !IsPartOf(part, files) && !is_in_other_project;
   });
@@ -123,9 +125,9 @@ GateResult CheckPatch(Sources& sources, const ProjectSpec& spec, const std::stri
   const std::string label = DisplayPath(patch_path);
   const std::vector<FilePatch> patch = ReadPatch(patch_path, label);
   const ProjectFiles files = LocateProject(spec, *FilesAround(spec.folder), spec.config);
-  for (const std::optional<std::string>& path : {files.history, files.ops}) {
-    if (path && !IsPathInTree(Disk(), *path))
-      throw Error("--patch works on text files on disk, not on {}", *path);
+  for (const std::string& path : files.HistoryAndOps()) {
+    if (!IsPathInTree(Disk(), path))
+      throw Error("--patch works on text files on disk, not on {}", path);
   }
   const auto check_hunks = [&] {
     GateResult result = CheckHunks(patch, label, sources.reader());
@@ -134,7 +136,7 @@ GateResult CheckPatch(Sources& sources, const ProjectSpec& spec, const std::stri
   };
 
   const PlacedPatch placed = PlacePatch(patch, files, spec.folder);
-  const bool has_files = files.ops || files.history || TouchesAny(placed, spec.config_path);
+  const bool has_files = !files.HistoryAndOps().empty() || TouchesAny(placed, spec.config_path);
   if (!has_files || ChangesMissingOpList(placed, files)) return check_hunks();
   const auto [change, misfits] = ChangeInPatch(placed, label, spec, files);
   for (const std::string& path : misfits) {

@@ -110,10 +110,11 @@ std::vector<std::string> PossibleRoots(const ProjectFiles& files, const std::str
     if (std::ranges::find(roots, root) == roots.end()) roots.push_back(root);
   };
   add(RealPath("."));
-  for (const std::optional<std::string>& start :
-       {std::optional(folder), std::optional<std::string>("."), files.ops, files.history}) {
-    if (!start) continue;
-    std::string root = RealPath(*start);
+  SourceList starts{folder, "."};
+  starts.insert(starts.end(), files.ops.begin(), files.ops.end());
+  if (files.history) starts.push_back(*files.history);
+  for (const std::string& start : starts) {
+    std::string root = RealPath(start);
     if (Disk().KindOf(root) == FileTree::Kind::kFolder) add(root);
     while (root != "/") add(root = ParentOf(root));
   }
@@ -169,9 +170,9 @@ void RedirectByName(const std::string& place, bool has_origin, PlacedPatch& plac
 
 void RedirectComparison(FilePatch& part, const ProjectFiles& files, PlacedPatch& placed) {
   if (Touches(part, files.ops) || Touches(part, files.history) || IsCppFile(part.path())) return;
-  const bool is_history = !files.ops || (files.history && IsNamedLikeHistory(part.path()));
-  if (const std::optional<std::string>& place = is_history ? files.history : files.ops)
-    Redirect(part, RealPath(*place), placed);
+  const bool is_history = files.ops.empty() || (files.history && IsNamedLikeHistory(part.path()));
+  if (is_history && files.history) Redirect(part, RealPath(*files.history), placed);
+  if (!is_history && files.ops.size() == 1) Redirect(part, RealPath(files.ops[0]), placed);
 }
 
 }  // namespace
@@ -188,9 +189,8 @@ PlacedPatch PlacePatch(const std::vector<FilePatch>& patch, const ProjectFiles& 
     SettleOnOnePath(part, files);
     if (origin.stripped > 0) placed.guessed.insert(part.path());
   }
-  for (const std::optional<std::string>& place : {files.history, files.ops}) {
-    if (place) RedirectByName(*place, found.has_value(), placed);
-  }
+  for (const std::string& place : files.HistoryAndOps())
+    RedirectByName(place, found.has_value(), placed);
   if (patch.size() == 1 && ComparesTwoFiles(patch[0]))
     RedirectComparison(placed.parts[0], files, placed);
   return placed;
@@ -211,6 +211,11 @@ bool Touches(const FilePatch& part, const std::optional<std::string>& place) {
   };
   return is_in_place(part.new_path) ||
          (part.move != FilePatch::Move::kCopy && is_in_place(part.old_path));
+}
+
+bool Touches(const FilePatch& part, const SourceList& places) {
+  return std::ranges::any_of(places,
+                             [&](const std::string& place) { return Touches(part, place); });
 }
 
 }  // namespace opcompat

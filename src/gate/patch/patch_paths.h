@@ -38,5 +38,6 @@ bool IsOnDisk(const FilePatch& part);
 
 // Whether the part changes the file `place` or, if `place` is a folder, a file in it.
 bool Touches(const FilePatch& part, const std::optional<std::string>& place);
+bool Touches(const FilePatch& part, const SourceList& places);
 
 }  // namespace opcompat

@@ -25,16 +25,20 @@ std::vector<std::string> FindOpsPaths(const SharedRepository& repository, const 
   std::vector<std::string> paths;
   const GitTree last(repository, range.to_id, range.to);
   const GitTree first(repository, range.from_id, range.from);
-  if (ops.path) paths.push_back(*ops.path);
+  if (!ops.paths.empty()) paths = ops.paths;
   for (const GitTree* tree : {&last, &first}) {
-    const auto found = ops.may_search ? FindOpsFile(*tree, ".") : std::nullopt;
+    const auto found =
+        ops.may_search && ops.paths.size() < 2 ? FindOpsFile(*tree, ".") : std::nullopt;
     if (found && std::ranges::count(paths, *found) == 0) paths.push_back(*found);
   }
-  std::erase_if(paths,
-                [&](const std::string& path) { return !last.Has(path) && !first.Has(path); });
-  if (!paths.empty()) return paths;
+  const auto is_absent = [&](const std::string& path) {
+    return !last.Has(path) && !first.Has(path);
+  };
+  const auto absent = std::ranges::find_if(ops.paths, is_absent);
+  std::erase_if(paths, is_absent);
+  if (!paths.empty() && (ops.paths.size() < 2 || absent == ops.paths.end())) return paths;
   throw Error("found no {} at {} or at {}; name the path of the ops with --ops",
-              ops.path.value_or("ops.pbtxt"), range.from, range.to);
+              absent == ops.paths.end() ? "ops.pbtxt" : *absent, range.from, range.to);
 }
 
 // Links matter because a commit can change a link's target file without touching the link.
@@ -82,16 +86,16 @@ class CommitWalk {
     }
   }
 
-  // Works for any kind of source. Each commit's ops are read from the first of `paths` that it has.
+  // Works for any kind of source. Each commit's ops are read from the first of `paths` that it has,
+  // or from all that it has if they `are_combined`.
   void WalkTrees(const SharedRepository& repository, const std::vector<Commit>& commits,
-                 const std::vector<std::string>& paths) {
+                 const std::vector<std::string>& paths, bool are_combined) {
     for (const Commit& commit : commits) {
       Visit(commit, &commit == commits.data(), [&]() -> std::optional<Registry> {
         const GitTree tree(repository, commit.id, commit.summary.short_id);
         for (const std::string& path : paths) {
-          if (tree.Has(path)) {
-            return sources_.LoadRegistry(tree, path);
-          }
+          if (tree.Has(path))
+            return sources_.LoadRegistry(tree, are_combined ? paths : SourceList{path});
         }
         return std::nullopt;
       });
@@ -188,7 +192,7 @@ Changelog ChangelogOfCommits(const std::string& range_spelling, const OpsInCommi
   if (IsOneOpList(paths)) {
     walk.WalkFile(repository, commits, from_root[0]);
   } else {
-    walk.WalkTrees(repository, commits, paths);
+    walk.WalkTrees(repository, commits, paths, ops.paths.size() > 1);
   }
   if (!walk.has_compared()) {
     const SkippedCommit& last = changelog.skipped.back();

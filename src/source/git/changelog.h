@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "history/changelog.h"
@@ -8,9 +7,9 @@
 
 namespace opcompat {
 
-// Where to find the ops in each commit. The path is written as it would be on disk.
+// Where to find the ops in each commit. The paths are written as they would be on disk.
 struct OpsInCommits {
-  std::optional<std::string> path{};
+  SourceList paths{};
   // Whether to look in the default locations too, at both ends of the range, so that moving the
   // file is not reported as a change.
   bool may_search = true;
