@@ -140,7 +140,7 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
     report.notes.push_back(*note);
   ExcuseInternalOpsOfPast(gate, report);
   NoteIfBehind(workspace, config, gate.today, report);
-  if (request.verifies) VerifyChange(workspace, gate, report);
+  if (request.verifies) VerifyChange(gate, report);
   CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),
               report);
 

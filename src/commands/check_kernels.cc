@@ -15,7 +15,7 @@ std::optional<Registry> OpsOrLatestEntries(const ProjectState& state) {
 
 }  // namespace
 
-void VerifyChange(const Workspace& workspace, GateResult& gate, Report& report) {
+void VerifyChange(GateResult& gate, Report& report) {
   const std::optional<Registry> ops = OpsOrLatestEntries(gate.today);
   if (!ops) {
     if (gate.doubt.empty()) gate.doubt = "--verify needs whole ops, and not only hunks of them";
@@ -32,7 +32,6 @@ void VerifyChange(const Workspace& workspace, GateResult& gate, Report& report) 
       .before = &before,
       .replay_arguments = fmt::format(" --ops {} --history {}", ShellQuote(ops->label()),
                                       ShellQuote(history->label()))};
-  options.progress = workspace.options().on_progress;
   ReferenceBackend kernels;
   Verification verification = Verify(*ops, kernels, options);
   if (verification.cells.empty()) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "commands/workspace.h"
 #include "gate/gate_result.h"
 #include "report/report.h"
 
@@ -8,6 +7,6 @@ namespace opcompat {
 
 // `check --verify`: runs the reference kernels on the ops and dtypes that the change touched. Sets
 // the gate's doubt if the ops are not known in full, as for a patch without its files.
-void VerifyChange(const Workspace& workspace, GateResult& gate, Report& report);
+void VerifyChange(GateResult& gate, Report& report);
 
 }  // namespace opcompat

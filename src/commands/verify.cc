@@ -72,8 +72,7 @@ class VerifyRun {
                      },
                  .seed = request.seed,
                  .is_strict = request.runtime.empty(),
-                 .is_thorough = request.is_thorough,
-                 .progress = workspace.options().on_progress} {
+                 .is_thorough = request.is_thorough} {
     RefuseConflictingFlags(workspace, request);
     if (request.seed != 0) AddToReplay("--seed", std::to_string(request.seed));
     if (request.is_thorough) options_.replay_arguments += " --thorough";

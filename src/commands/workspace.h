@@ -26,8 +26,6 @@ struct WorkspaceOptions {
 
   // Called with each complete line for standard error.
   std::function<void(const std::string&)> on_message = [](const std::string&) {};
-  // Called during a long run with the number of steps done and the total. May be empty.
-  std::function<void(std::size_t, std::size_t)> on_progress{};
 };
 
 // What one run of a command works with: its config, its project's files and its sources. A flag

@@ -8,8 +8,10 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "extract/extract_rules.h"
+#include "extract/reading_cache.h"
 #include "extract/registration/kernel_reader.h"
 #include "extract/unit_ops.h"
 #include "pbtxt/text_writer.h"
@@ -94,8 +96,13 @@ ExtractedOps ExtractOps(const CppSources& sources, const BuildDtypes& dtypes) {
   std::vector<std::vector<DirectRegistration>> direct(ops.size());
   std::vector<std::vector<TypeClassUse>> class_uses(ops.size());
   std::vector<UnitNotes> notes(ops.size());
+  ProgressCounter progress("Reading ops from C++ files", ops.size());
   ParallelFor(ops.size(), [&](std::size_t index) {
-    UnitOps unit = ReadUnitOps(scan, *scan.units()[index], dtypes);
+    const SourceFile& file = *scan.units()[index];
+    const auto read = [&] { return ReadUnitOps(scan, file, dtypes); };
+    UnitOps unit =
+        sources.cache == nullptr ? read() : sources.cache->OpsOf(scan, file, dtypes, read);
+    progress.Advance();
     ops[index] = std::move(unit.ops);
     hidden[index] = std::move(unit.hidden);
     direct[index] = std::move(unit.notes.direct);
@@ -123,6 +130,7 @@ ExtractedKernels ExtractKernels(const CppSources& sources, const BuildDtypes& dt
   const UnitScan scan(sources, Registration::kKernel);
   std::vector<std::vector<KernelEntry>> kernels(scan.units().size());
   std::vector<UnitNotes> notes(kernels.size());
+  ProgressCounter progress("Reading kernels from C++ files", kernels.size());
   ParallelFor(kernels.size(), [&](std::size_t index) {
     const auto read = [&](Tokens tokens, const Token& place,
                           Constants& constants) -> std::optional<Unreadable> {
@@ -137,6 +145,7 @@ ExtractedKernels ExtractKernels(const CppSources& sources, const BuildDtypes& dt
       }
     };
     notes[index] = scan.Scan(*scan.units()[index], read);
+    progress.Advance();
   });
 
   UnitNotes all = MergeNotes(notes);

@@ -13,6 +13,8 @@
 // Extracts op and kernel registrations from C++ source without compiling or running it.
 namespace opcompat {
 
+class ReadingCache;
+
 // The sources to read. All paths are absolute, and `files` are results of `tree.Locate`.
 struct CppSources {
   const SourceTree& tree;
@@ -23,6 +25,8 @@ struct CppSources {
   // If the registration of one of these ops cannot be read, the op gets an entry with only its
   // name.
   std::vector<std::string> excluded_ops{};
+  // May be null.
+  ReadingCache* cache = nullptr;
 };
 
 struct ExtractedOps {

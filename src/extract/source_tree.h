@@ -25,6 +25,8 @@ class SourceTree {
   virtual std::optional<Path> Locate(const Path& path) const;
   // Returns the contents of a file whose path came from Locate.
   virtual std::string Read(const Path& path) const;
+  // An id that changes whenever the contents at such a path do, or "" if the tree keeps none.
+  virtual std::string ContentId(const Path& /*path*/) const { return ""; }
   // Whether `folder` is the top of a repository.
   virtual bool IsRoot(const Path& folder) const;
   // How findings name the file.

@@ -82,8 +82,8 @@ class HiddenOpSearch {
 
   void Read(const Inverted& inverted) try {
     UnitOps other = ReadOnce(scan_, unit_, dtypes_, inverted);
-    visible_.notes.headers_followed.merge(other.notes.headers_followed);
-    visible_.notes.has_searched_other_units |= other.notes.has_searched_other_units;
+    visible_.notes.consulted.beside_headers.merge(other.notes.consulted.beside_headers);
+    visible_.notes.consulted.all_units |= other.notes.consulted.all_units;
     std::set<std::string> names;
     for (const OpEntry& op : other.ops) names.insert(op.name());
     // An op is renamed if another one, which is gone now, stood in its place.

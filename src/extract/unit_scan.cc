@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "extract/evaluate/statements.h"
 #include "extract/preprocess/prelude.h"
+#include "extract/reading_cache.h"
 #include "extract/registration/builder_uses.h"
 #include "extract/registration/direct_registrations.h"
 #include "extract/undecided.h"
@@ -29,7 +30,7 @@ SourceFiles HeadersAmong(SourceFiles files) {
 bool ImplementsBuilderMacro(const SourceFile& unit) {
   return std::ranges::any_of(unit.headers, [&](const auto& named) {
     const SourceFile* header = named.second;
-    return header != nullptr && header->defines_builder_macro &&
+    return header != nullptr && header->text->defines_builder_macro &&
            header->path.parent_path() / header->path.stem() ==
                unit.path.parent_path() / unit.path.stem();
   });
@@ -68,7 +69,7 @@ class UnitScan::Pass {
           {.location = {file->label, file->lexed.unclosed_line},
            .reason = "the file is cut off: a comment or a string is never closed"});
     }
-    notes_.headers_followed = own_.constants.names().headers_followed();
+    notes_.consulted.beside_headers = own_.constants.names().headers_followed();
     return std::move(notes_);
   }
 
@@ -139,8 +140,10 @@ class UnitScan::Pass {
     names_.AddFunction(function.name);
     std::vector<Constants*> units;
     const SourceFile& home = *sources_.all()[function.value.front().file];
-    if (!function.template_parameters.empty() || IsCppHeader(home.path.native())) return units;
-    notes_.has_searched_other_units = true;
+    if (function.is_static || !function.template_parameters.empty() ||
+        IsCppHeader(home.path.native()))
+      return units;
+    notes_.consulted.all_units = true;
     units.push_back(&own_.constants);
     for (const SourceFile* file : sources_.given()) {
       if (file == &unit_ || !IsCppUnit(file->path.native()) ||
@@ -171,7 +174,8 @@ class UnitScan::Pass {
 
 UnitScan::UnitScan(const CppSources& sources, Registration kind)
     : kind_(kind),
-      sources_(sources.tree, sources.files, sources.include_folders, MakePrelude(sources.defines)),
+      sources_(sources.tree, sources.files, sources.include_folders, MakePrelude(sources.defines),
+               TextsOf(sources)),
       header_names_(HeadersAmong(sources_.all()), kind),
       units_(ChooseUnits(sources_, kind)),
       preprocessor_(sources_) {}

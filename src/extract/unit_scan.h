@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "extract/evaluate/constants.h"
@@ -20,10 +19,7 @@ struct UnitNotes {
   std::vector<DirectRegistration> direct{};
   // Each #if on an undefined macro that affects a registration.
   std::vector<OpenCondition> undecided{};
-  // The result also depends on the .cc file beside each of these headers, and on all other units
-  // if their calls were looked for.
-  std::set<const SourceFile*> headers_followed{};
-  bool has_searched_other_units = false;
+  FilesConsulted consulted{};
 };
 
 // Finds the registrations of one kind in some sources.

@@ -9,6 +9,8 @@
 
 namespace opcompat {
 
+class ReadingCache;
+
 // How to read C++. No part of it reaches the compiler as an argument.
 struct CppOptions {
   // Absolute, or from the working folder.
@@ -23,6 +25,8 @@ struct CppOptions {
   std::string release{};
   // If true, files that git ignores or that are outside the repository are treated as absent.
   bool versioned_only = false;
+  // For a caller that reads many revisions of one tree, one after another. May be null.
+  ReadingCache* cache = nullptr;
 
   bool operator==(const CppOptions&) const = default;
 };
@@ -33,6 +37,7 @@ CppOptions Combine(const CppOptions& flags, const CppOptions& config);
 // The findings from one reading of C++, and the files that it depends on. Paths are absolute.
 struct CppReading {
   Findings findings{};
+  // Sources moves these into the Registry that it makes.
   UnreadOps unread{};
   // Every file and include folder that was looked for, whether or not it was there.
   std::set<std::string> paths_tried{};

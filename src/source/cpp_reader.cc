@@ -49,7 +49,8 @@ class CppReader::Selection {
         options_(options),
         macro_(macro),
         view_(tree, path, options, reading),
-        sources_{view_, {}, view_.include_folders(), options.defines, options.excluded_ops} {}
+        sources_{view_,        {}, view_.include_folders(), options.defines, options.excluded_ops,
+                 options.cache} {}
 
   void TakeAll(const std::string& path) {
     if (tree_.KindOf(path) == FileTree::Kind::kFolder) {

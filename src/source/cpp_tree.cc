@@ -59,6 +59,12 @@ std::string CppTree::Read(const Path& path) const {
   return std::move(tree_.Read({path}).front());
 }
 
+std::string CppTree::ContentId(const Path& path) const {
+  const std::scoped_lock lock(mutex_);
+  // The disk is taken to stay the same during one run.
+  return reading_.files_from_disk.contains(path) ? "disk" : tree_.ContentId(path);
+}
+
 bool CppTree::IsRoot(const Path& folder) const {
   return folder.native() == tree_.Root() || SourceTree::IsRoot(folder);
 }

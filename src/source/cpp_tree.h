@@ -33,6 +33,7 @@ class CppTree final : public SourceTree {
 
   std::optional<Path> Locate(const Path& path) const override;
   std::string Read(const Path& path) const override;
+  std::string ContentId(const Path& path) const override;
   bool IsRoot(const Path& folder) const override;
   std::string Display(const Path& path) const override;
 

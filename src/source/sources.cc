@@ -165,7 +165,8 @@ Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
   if (loaded.entries.empty()) throw NoOpsError("{}: empty: it holds no ops", label);
   if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
   return {label, std::move(loaded.entries),
-          loaded.is_cpp ? std::make_shared<const UnreadOps>(reading.unread) : nullptr};
+          loaded.is_cpp ? std::make_shared<const UnreadOps>(std::exchange(reading.unread, {}))
+                        : nullptr};
 }
 
 History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {

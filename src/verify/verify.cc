@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "registry/kernel_rules.h"
 #include "verify/generated/fault_findings.h"
 #include "verify/generated/job.h"
@@ -37,12 +37,10 @@ Verification Verify(const Registry& registry, Backend& backend, const VerifyOpti
           [&, n] { options.cross_dtype_check(*plans[n].op, plans[n].verification); });
     }
   }
-  std::mutex progress_mutex;
-  std::size_t done = 0;
+  ProgressCounter progress("Verifying kernels", tasks.size());
   ParallelFor(tasks.size(), [&](std::size_t task) {
     tasks[task]();
-    const std::lock_guard lock(progress_mutex);
-    if (options.progress) options.progress(++done, tasks.size());
+    progress.Advance();
   });
   ParallelFor(plans.size(),
               [&](std::size_t n) { ReportResults(plans[n], results[n], backend, options); });

@@ -47,8 +47,6 @@ struct VerifyOptions {
   std::function<std::optional<std::string>(const OpEntry&)> reason_not_to_run{};
   // The arguments that a replay needs besides the op and the dtype, each after a blank.
   std::string replay_arguments{};
-  // Called from one thread at a time.
-  std::function<void(std::size_t done, std::size_t total)> progress{};
 
   // Returns the op whose meaning `op` has: the one in `references`, or else `op` itself.
   std::string ReferenceOf(const std::string& op) const {

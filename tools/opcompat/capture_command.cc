@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "base/file.h"
 #include "commands/capture.h"
+#include "output.h"
 #include "workspace_command.h"
 
 namespace opcompat {
@@ -31,7 +31,7 @@ class CaptureCommand : public WorkspaceCommand {
 
  private:
   ExitCode RunIn(Workspace& workspace) override {
-    WriteStandardOutput(RunCapture(workspace, request_));
+    WriteOutput("-", RunCapture(workspace, request_));
     return ExitCode::kPassed;
   }
 

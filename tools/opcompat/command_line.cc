@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "commands.h"
+#include "progress_line.h"
 #include "usage_table.h"
 
 namespace opcompat {
@@ -165,6 +166,7 @@ ExitCode RunCommandLine(int argc, char** argv) {
   const std::string& name = app.get_subcommands().front()->get_name();
   const auto chosen = std::ranges::find_if(
       commands, [&](const auto& command) { return command->Describe().name == name; });
+  const ProgressLine progress(name);
   return (*chosen)->Run();
 }
 

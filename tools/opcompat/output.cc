@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/file.h"
+#include "progress_line.h"
 
 namespace opcompat {
 namespace {
@@ -14,6 +15,7 @@ bool IsStandardOutput(const std::string& path) { return path.empty() || path == 
 }  // namespace
 
 void WriteOutput(const std::string& path, std::string_view bytes) {
+  EndProgressLine();
   IsStandardOutput(path) ? WriteStandardOutput(bytes) : WriteFileAtomically(path, bytes);
 }
 

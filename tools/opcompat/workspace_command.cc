@@ -1,24 +1,14 @@
 #include "workspace_command.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "progress_line.h"
 #include "runtime/runtime.h"
 
 namespace opcompat {
-namespace {
-
-void ShowProgress(std::size_t done, std::size_t total) {
-  const std::size_t percent = 100 * done / total;
-  if (done == total) {
-    fmt::print(stderr, "\r\x1b[K");
-  } else if (percent != 100 * (done - 1) / total) {
-    fmt::print(stderr, "\rVerifying: {}%", percent);
-  }
-}
-
-}  // namespace
 
 void WorkspaceCommand::DeclareProject(Arguments& arguments) {
   arguments.Option("DIR", "", options_.folder, "Where to look for the files (default: .)");
@@ -54,11 +44,10 @@ ExitCode WorkspaceCommand::Run() {
     if (value.find(".so") == std::string::npos) continue;
     for (std::string& source : SplitSources(value)) libraries.push_back(std::move(source));
   }
+  // The user may be typing a source on the same terminal.
+  if (::isatty(STDIN_FILENO) == 1 && std::ranges::count(libraries, "-") > 0) EndProgressLine();
   std::erase_if(libraries, [](const std::string& value) { return !IsLibraryPath(value); });
-  options_.on_message = [](const std::string& line) {
-    fmt::print(stderr, "{}\n", Printable(line));
-  };
-  if (::isatty(STDERR_FILENO) == 1) options_.on_progress = ShowProgress;
+  options_.on_message = [](const std::string& line) { PrintMessage(Printable(line)); };
   Workspace workspace(options_);
   const ExitCode code = RunIn(workspace);
   workspace.WarnOfUnusedFlags();

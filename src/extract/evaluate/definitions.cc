@@ -116,15 +116,13 @@ void Definitions::ScanBlock(Tokens code, const Block& block) {
 
 void Definitions::ScanStatement(Tokens statement, const Block& block) {
   if (statement.size() < 3) return;
+  AddLambdas(statement);
   const std::size_t equals = IndexOutside(statement, "="), call = IndexOutside(statement, "(");
   if (statement[0].text == "typedef") {
     Add(Kind::kAlias, statement.last(1), statement.subspan(1, statement.size() - 2), block);
   } else if (equals < statement.size()) {
     Add(statement[0].text == "using" ? Kind::kAlias : Kind::kValue, statement.first(equals),
         statement.subspan(equals + 1), block);
-    const Tokens value = statement.subspan(equals + 1);
-    if (std::ranges::find(value, ";", &Token::text) != value.end())
-      functions_[value.data()] = {.kind = Kind::kFunction, .file = this, .value = value};
   } else if (const auto value = Enclosed(statement, call);
              call > 1 && value && !value->empty() && value->front().IsString() &&
              After(statement, call) == statement.size()) {
@@ -147,14 +145,21 @@ void Definitions::ScanBraces(Tokens whole_head, Tokens body, const Block& block)
   } else if (call == head.size()) {
     if (IndexOutside(head, "enum") < head.size()) return;
     Add(Kind::kValue, head, body, block);
+    AddLambdas(body);
   } else if (IsAt(head, call + 1, ")") && IsAt(body, 0, "return") &&
              IndexOutside(body, ";") + 1 == body.size()) {
     Add(Kind::kValue, head.first(call), body.subspan(1, body.size() - 2), block);
   } else if (Definition* function = Add(Kind::kFunction, head.first(call), body, block)) {
     function->parameters = Enclosed(head, call).value_or(Tokens());
     function->template_parameters = TemplateParameters(whole_head);
+    function->is_static = !block.is_class && IndexOutside(head, "static") < head.size();
     functions_[body.data()] = *function;
   }
+}
+
+void Definitions::AddLambdas(Tokens code) {
+  if (std::ranges::find(code, ";", &Token::text) != code.end())
+    functions_[code.data()] = {.kind = Kind::kFunction, .file = this, .value = code};
 }
 
 Definition* Definitions::Add(Kind kind, Tokens declarator, Tokens value, const Block& block) {

@@ -43,6 +43,8 @@ struct Definition {
   Tokens value{};
   // Only for a kFunction, without their brackets.
   Tokens parameters{}, template_parameters{};
+  // True for a kFunction that no other file can call.
+  bool is_static = false;
 
   NameScope Inside() const { return {scope, file}; }
 };
@@ -82,6 +84,8 @@ class Definitions {
   void ScanBlock(Tokens code, const Block& block);
   void ScanStatement(Tokens statement, const Block& block);
   void ScanBraces(Tokens whole_head, Tokens body, const Block& block);
+  // Records an initialiser as a function with no name, if it has statements in it.
+  void AddLambdas(Tokens code);
   // `declarator` ends with the name. Returns null if it has none.
   Definition* Add(Definition::Kind kind, Tokens declarator, Tokens value, const Block& block);
   std::vector<const Definition*> FindInherited(const QualifiedName& name,

@@ -1,5 +1,7 @@
 #include "extract/registration/spec_value.h"
 
+#include <google/protobuf/descriptor.pb.h>
+
 #include <algorithm>
 #include <cctype>
 #include <set>
@@ -29,7 +31,10 @@ class SpecValueParser {
     std::set<const void*> seen;
     while (depth < kMaxNesting) {
       SkipBlanks();
-      if (closer.empty() ? rest_.empty() : Take(closer)) return true;
+      if (closer.empty() ? rest_.empty() : Take(closer)) {
+        // An entry of a map needs both its key and its value.
+        return !message.GetDescriptor()->options().map_entry() || seen.size() == 2;
+      }
       const std::string name(TakeWord("_"));
       if (name.empty()) return false;
       SkipBlanks();
@@ -113,9 +118,7 @@ class SpecValueParser {
     const Reflection& fields = *message.GetReflection();
     Message& inner = field->is_repeated() ? *fields.AddMessage(&message, field)
                                           : *fields.MutableMessage(&message, field);
-    if (!Fields(inner, closer, depth + 1)) return false;
-    return !field->is_map() ||
-           inner.GetReflection()->HasField(inner, inner.GetDescriptor()->map_value());
+    return Fields(inner, closer, depth + 1);
   }
 
   bool Value(Message& message, const Field* field, int depth) {

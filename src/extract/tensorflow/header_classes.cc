@@ -9,6 +9,7 @@
 #include "extract/extract_rules.h"
 #include "extract/preprocess/prelude.h"
 #include "extract/preprocess/preprocessor.h"
+#include "extract/reading_cache.h"
 #include "extract/tensorflow/dtype_reader.h"
 
 namespace opcompat {
@@ -55,12 +56,7 @@ Findings ReportOpenConditions(const Expansion& expansion, const SourceFile& file
   return findings;
 }
 
-}  // namespace
-
-HeaderClasses ReadHeaderClasses(const CppSources& sources, const SourceTree::Path& path) {
-  SourceSet files(sources.tree, {path}, sources.include_folders, MakePrelude(sources.defines));
-  const SourceFile& file = *files.given().at(0);
-  files.KeepCodeOf(file);
+HeaderClasses ReadClassesOfFile(const SourceSet& files, const SourceFile& file) {
   const Expansion expansion = Preprocessor(files).Expand(file);
   if (!expansion.errors.empty()) {
     const Unreadable& error = expansion.errors[0];
@@ -87,7 +83,19 @@ HeaderClasses ReadHeaderClasses(const CppSources& sources, const SourceTree::Pat
                                                 files.LocationOf(found[0]->value[0])));
     }
   }
+  read.consulted.beside_headers = constants.names().headers_followed();
   return read;
+}
+
+}  // namespace
+
+HeaderClasses ReadHeaderClasses(const CppSources& sources, const SourceTree::Path& path) {
+  SourceSet files(sources.tree, {path}, sources.include_folders, MakePrelude(sources.defines),
+                  TextsOf(sources));
+  const SourceFile& file = *files.given().at(0);
+  files.KeepCodeOf(file);
+  const auto read = [&] { return ReadClassesOfFile(files, file); };
+  return sources.cache == nullptr ? read() : sources.cache->ClassesOf(files, file, read);
 }
 
 }  // namespace opcompat

@@ -2,6 +2,8 @@
 
 #include "extract/extract.h"
 
+#include "extract/text/source_set.h"
+
 namespace opcompat {
 
 struct HeaderClasses {
@@ -10,6 +12,7 @@ struct HeaderClasses {
   // One for each class that is defined in a way that cannot be read, and one for each #if on an
   // undefined macro that may change a class.
   Findings findings{};
+  FilesConsulted consulted{};
 };
 
 // Preprocesses TensorFlow's types.h or types.cc, and reads the type classes that it defines.

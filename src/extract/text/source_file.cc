@@ -33,7 +33,7 @@ bool HidesRegistrations(const MacroDefinition& macro) {
 
 }  // namespace
 
-SourceFile::SourceFile(std::string_view source) : lexed(source) {
+SourceText::SourceText(std::string_view source) : lexed(source) {
   for (const Tokens tokens : LinesOf(lexed.tokens)) {
     if (tokens[0].text != "#") {
       lines.push_back({.tokens = tokens, .number = tokens[0].line});
@@ -49,12 +49,17 @@ SourceFile::SourceFile(std::string_view source) : lexed(source) {
       }
       macros.push_back(std::move(macro));
     }
-    if (line.IsInclude()) headers[HeaderName(line.tokens)];
+    if (line.IsInclude()) header_names.push_back(HeaderName(line.tokens));
     for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-      if (tokens[i].text == "__has_include") headers[HeaderName(tokens.subspan(i + 2))];
+      if (tokens[i].text == "__has_include")
+        header_names.push_back(HeaderName(tokens.subspan(i + 2)));
     }
     lines.push_back(line);
   }
+}
+
+SourceFile::SourceFile(std::shared_ptr<const SourceText> shared) : text(std::move(shared)) {
+  for (const std::string& name : text->header_names) headers[name];
 }
 
 const SourceFile* SourceFile::Header(Tokens tokens) const {

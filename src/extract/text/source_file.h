@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,20 +36,36 @@ struct MacroDefinition {
   int line = 0;
 };
 
-// A C++ file as it is written, before any preprocessing.
+// The text of a C++ file as it is written, before any preprocessing.
+struct SourceText {
+  explicit SourceText(std::string_view source);
+
+  LexedText lexed;
+  std::vector<SourceLine> lines{};
+  std::vector<MacroDefinition> macros{};
+  // The header names in its #include and __has_include.
+  std::vector<std::string> header_names{};
+  // True if it defines a macro such as REGISTER_OP. That definition is not in `macros`.
+  bool defines_builder_macro = false;
+};
+
+// A text in its place among other files. The revisions of a tree share the texts that are equal.
 struct SourceFile {
-  explicit SourceFile(std::string_view source);
+  explicit SourceFile(std::shared_ptr<const SourceText> shared);
+  explicit SourceFile(std::string_view source)
+      : SourceFile(std::make_shared<const SourceText>(source)) {}
 
   // The file's index in its SourceSet, its path, and the name that findings show for it.
   int number = 0;
   std::filesystem::path path{};
   std::string label{};
+  // See SourceTree::ContentId. It is only set if a SourceTexts is in use.
+  std::string content_id{};
 
-  LexedText lexed;
-  std::vector<SourceLine> lines{};
-  std::vector<MacroDefinition> macros{};
-  // True if it defines a macro such as REGISTER_OP. That definition is not in `macros`.
-  bool defines_builder_macro = false;
+  std::shared_ptr<const SourceText> text;
+  const LexedText& lexed = text->lexed;
+  const std::vector<SourceLine>& lines = text->lines;
+  const std::vector<MacroDefinition>& macros = text->macros;
   // Maps each header name in an #include or __has_include to its file, or to null if it was not
   // found.
   std::map<std::string, const SourceFile*> headers{};

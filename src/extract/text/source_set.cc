@@ -9,12 +9,14 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "extract/tensorflow/tensorflow_macros.h"
+#include "extract/text/source_texts.h"
 
 namespace opcompat {
 
 SourceSet::SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
-                     std::vector<Path> include_folders, const std::string& prelude)
-    : tree_(tree), include_folders_(std::move(include_folders)), paths_(1) {
+                     std::vector<Path> include_folders, const std::string& prelude,
+                     SourceTexts* texts)
+    : tree_(tree), texts_(texts), include_folders_(std::move(include_folders)), paths_(1) {
   files_.push_back(std::make_unique<SourceFile>(prelude));
   files_[0]->label = "<command line>";
   files_[0]->gives_only_macros = true;
@@ -88,7 +90,12 @@ void SourceSet::ReadQueued() {
 
 std::unique_ptr<SourceFile> SourceSet::ReadOne(const Path& path) const {
   const std::string label = tree_.Display(path);
-  auto file = std::make_unique<SourceFile>(AsText(tree_.Read(path), label));
+  const std::string id = texts_ == nullptr ? "" : tree_.ContentId(path);
+  std::shared_ptr<const SourceText> text = id.empty() ? nullptr : texts_->Find(path, id);
+  if (text == nullptr) text = std::make_shared<const SourceText>(AsText(tree_.Read(path), label));
+  if (!id.empty()) texts_->Store(path, id, text);
+  auto file = std::make_unique<SourceFile>(std::move(text));
+  file->content_id = id;
   file->path = path;
   file->label = label;
   return file;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +21,16 @@ inline constexpr std::size_t kMaxCppBytes = 512 * kMebibyte;
 
 using SourceFiles = std::vector<const SourceFile*>;
 
+class SourceTexts;
+
+// What a reading of a unit depends on besides the files that the unit includes.
+struct FilesConsulted {
+  // The headers whose .cc file was looked for.
+  std::set<const SourceFile*> beside_headers{};
+  // True if the other units were searched for calls.
+  bool all_units = false;
+};
+
 // A set of C++ files and everything that they include. This class resolves headers itself, so the
 // preprocessor never receives a user's path, and an #include can only reach a regular file with a
 // C++ suffix.
@@ -29,9 +40,10 @@ class SourceSet {
 
   // `prelude` becomes file 0. Headers are searched for in the including file's folder, then in
   // `include_folders`, then in each ancestor folder and its include/ subfolder, up to the
-  // repository root.
+  // repository root. Files that `texts` has are not read again.
   SourceSet(const SourceTree& tree, const std::vector<Path>& paths,
-            std::vector<Path> include_folders, const std::string& prelude);
+            std::vector<Path> include_folders, const std::string& prelude,
+            SourceTexts* texts = nullptr);
 
   // given() returns the files in `paths`. all() also has the prelude and every included file.
   const SourceFiles& given() const { return given_; }
@@ -57,6 +69,7 @@ class SourceSet {
   std::unique_ptr<SourceFile> ReadOne(const Path& path) const;
 
   const SourceTree& tree_;
+  SourceTexts* texts_;
   std::vector<Path> include_folders_, paths_;
   std::map<std::string, int> numbers_;
   std::vector<std::unique_ptr<SourceFile>> files_;

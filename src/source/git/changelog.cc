@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -12,7 +11,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "source/git/commit_range.h"
-#include "source/git/lfs.h"
+#include "source/git/commit_walk.h"
 #include "source/git/tree.h"
 #include "source/project_files.h"
 
@@ -50,98 +49,6 @@ bool HoldsLinks(const GitRepository& repository, const CommitRange& range,
     return listing.find("\n120000 ") != std::string::npos;
   });
 }
-
-// Compares each commit that it is given with the last one that it could read.
-class CommitWalk {
- public:
-  CommitWalk(Changelog& changelog, const Sources& sources)
-      : changelog_(changelog), sources_(sources) {}
-
-  // One git process streams the file of every commit, while we parse the one before.
-  void WalkFile(const SharedRepository& repository, const std::vector<Commit>& commits,
-                const std::string& path_from_root) {
-    std::vector<std::string> names;
-    names.reserve(commits.size());
-    for (const Commit& commit : commits) names.push_back(commit.id + ":" + path_from_root);
-    LfsStore lfs(*repository);
-    std::vector<const Commit*> without_file;
-    repository->ReadObjects(names, [&](std::size_t index, GitObject object) {
-      if (object.type != "blob") without_file.push_back(&commits[index]);
-      Visit(commits[index], index == 0, [&]() -> std::optional<Registry> {
-        if (object.type != "blob") return std::nullopt;
-        const std::string label = commits[index].summary.short_id + ":" + path_from_root;
-        if (IsLfsPointer(object.bytes))
-          object.bytes = lfs.Read(object.bytes, label, commits[index].id);
-        Registry registry(label, sources_.reader().Read(object.bytes, label));
-        if (registry.ops().empty()) throw Error("{}: empty: it holds no ops", label);
-        return registry;
-      });
-    });
-    // Git reports "missing" both for a file that a commit lacks and for an object that is lost from
-    // its store. Reading the file through GitTree throws in the second case.
-    const std::string path = repository->PathOnDisk(path_from_root);
-    for (const Commit* commit : without_file) {
-      const GitTree tree(repository, commit->id, commit->summary.short_id);
-      if (tree.KindOf(path) == FileTree::Kind::kFile) tree.Read({path});
-    }
-  }
-
-  // Works for any kind of source. Each commit's ops are read from the first of `paths` that it has,
-  // or from all that it has if they `are_combined`.
-  void WalkTrees(const SharedRepository& repository, const std::vector<Commit>& commits,
-                 const std::vector<std::string>& paths, bool are_combined) {
-    for (const Commit& commit : commits) {
-      Visit(commit, &commit == commits.data(), [&]() -> std::optional<Registry> {
-        const GitTree tree(repository, commit.id, commit.summary.short_id);
-        for (const std::string& path : paths) {
-          if (tree.Has(path))
-            return sources_.LoadRegistry(tree, are_combined ? paths : SourceList{path});
-        }
-        return std::nullopt;
-      });
-    }
-  }
-
-  bool has_compared() const { return has_compared_; }
-
- private:
-  // `load` returns nullopt if the commit lacks the ops. For the commit before the range, that
-  // counts as an empty list of ops. Any other such commit is skipped.
-  void Visit(const Commit& commit, bool is_before_range,
-             const std::function<std::optional<Registry>()>& load) {
-    std::optional<Registry> registry;
-    try {
-      registry = load();
-      if (!registry && is_before_range) registry.emplace();
-      if (!registry) throw Error("the ops are not there");
-    } catch (const Error& error) {
-      const std::string_view message = error.what();
-      changelog_.skipped.push_back({commit.summary,
-                                    std::string(message.substr(0, message.find('\n'))),
-                                    std::exchange(skipped_last_, true)});
-      return;
-    }
-    skipped_last_ = false;
-    if (previous_) {
-      has_compared_ = true;
-      ChangelogStep step{previous_id_, commit.summary.short_id,
-                         ChangesBetween(*previous_, *registry), commit.summary};
-      if (!step.changes.empty()) changelog_.steps.push_back(std::move(step));
-    } else if (!is_before_range) {
-      changelog_.notes.push_back(
-          fmt::format("What changed up to and in {}, the first readable commit, is not known.",
-                      commit.summary.short_id));
-    }
-    previous_ = std::move(registry);
-    previous_id_ = commit.summary.short_id;
-  }
-
-  Changelog& changelog_;
-  const Sources& sources_;
-  std::optional<Registry> previous_;
-  std::string previous_id_;
-  bool has_compared_ = false, skipped_last_ = false;
-};
 
 bool IsOneOpList(const std::vector<std::string>& paths) {
   return paths.size() == 1 && !IsNamedLikeHistory(paths[0]) &&
@@ -188,7 +95,7 @@ Changelog ChangelogOfCommits(const std::string& range_spelling, const OpsInCommi
                                  Count(commits.size(), "commit"))};
   commits.insert(commits.begin(), DescribeCommit(*repository, commits.front().parent_id));
 
-  CommitWalk walk(changelog, sources);
+  CommitWalk walk(changelog, sources, commits.size());
   if (IsOneOpList(paths)) {
     walk.WalkFile(repository, commits, from_root[0]);
   } else {

@@ -138,8 +138,9 @@ ProcessResult GitRepository::TryRun(const std::vector<std::string>& arguments) c
   return RunProcess(Invoke(arguments));
 }
 
-std::string GitRepository::Run(const std::vector<std::string>& arguments) const {
-  ProcessResult result = TryRun(arguments);
+std::string GitRepository::Run(const std::vector<std::string>& arguments,
+                               std::string_view input) const {
+  ProcessResult result = RunProcess(Invoke(arguments), input);
   if (result.status != 0)
     throw MissingGitData("git {} failed: {}", arguments.at(0), Trim(result.errors));
   return std::move(result.output);

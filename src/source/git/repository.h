@@ -78,7 +78,7 @@ class GitRepository {
   std::string PathOnDisk(const std::string& path) const;
 
   // The output of a git command that must succeed. It runs at the root.
-  std::string Run(const std::vector<std::string>& arguments) const;
+  std::string Run(const std::vector<std::string>& arguments, std::string_view input = {}) const;
 
   // The same for a command that prints paths with -z. They are made absolute.
   std::vector<std::string> ListPaths(const std::vector<std::string>& arguments) const;
