@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "convert/convert.h"
 #include "coverage/list_check.h"
 #include "model/list_support.h"
 #include "report/sections/coverage_section.h"
@@ -34,6 +35,32 @@ std::string AnswerForList(const Model& model, const SupportedOps& supported,
                      ListVersionText(*lowest));
 }
 
+// Changes the fix of each lacking op that `convert` could replace, and returns a sentence that
+// counts them, or "".
+std::string AdviseConvertingToList(Workspace& workspace, const Model& model,
+                                   const ListRequest& list, const SupportedOps& supported,
+                                   ListVerdict& verdict) {
+  if (verdict.lacking.empty()) return "";
+  Targets loader(workspace.sources());
+  ModelJudge judge(model, nullptr, loader);
+  const ConversionLog log = ForeseeConversion(judge, {.listed = &supported.ops()}, loader);
+  std::string command = "opcompat convert --to-list " + ShellQuote(list.path);
+  if (!list.version.empty()) command += " --list-version " + ShellQuote(list.version);
+  if (!list.column.empty()) command += " --list-column " + ShellQuote(list.column);
+  std::size_t count = 0;
+  for (Finding& finding : verdict.findings) {
+    if (!verdict.lacking.contains(finding.op) || !Removes(log, finding.op)) continue;
+    finding.fix =
+        fmt::format("Run '{}' on the model, which replaces it with ops of the list.", command);
+    ++count;
+  }
+  if (count == 0) return "";
+  return fmt::format(" 'opcompat convert' can replace {}.", count < verdict.lacking.size()
+                                                                ? fmt::format("{} of them", count)
+                                                            : count == 1 ? "it"
+                                                                         : "them all");
+}
+
 }  // namespace
 
 std::string CompareOpsWithList(Workspace& workspace, const CoverageRequest& request,
@@ -52,7 +79,8 @@ void CompareModelsWithList(Workspace& workspace, const CoverageRequest& request,
   for (const std::string& path : request.models) {
     const Model model = ReadModel(ReadModelFile(path));
     ListVerdict verdict = CheckModelAgainstList(model, supported, request.filter);
-    answers.push_back(AnswerForList(model, supported, verdict));
+    answers.push_back(AnswerForList(model, supported, verdict) +
+                      AdviseConvertingToList(workspace, model, request.list, supported, verdict));
     Append(report.findings, std::move(verdict.findings));
     if (std::ranges::any_of(model.graphs, [](const Graph& g) { return g.signatures.empty(); })) {
       report.notes.push_back(fmt::format(
@@ -61,8 +89,7 @@ void CompareModelsWithList(Workspace& workspace, const CoverageRequest& request,
     }
   }
   report.title = Join(answers, " ");
-  report.notes.emplace_back(
-      "Only the names of ops were compared. A converter may still refuse a dtype or an attr.");
+  report.notes.emplace_back(kOnlyNamesWereCompared);
   const auto faults = std::ranges::count_if(
       FaultsOfList(workspace, supported.list(), registry, {}),
       [](const Finding& finding) { return finding.severity > Severity::kInfo; });

@@ -1,155 +1,86 @@
 #include "commands/model.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "base/error.h"
 #include "base/file.h"
-#include "base/inputs.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "commands/model_report.h"
+#include "convert/strip.h"
 #include "graph/file/model_writer.h"
-#include "model/strip.h"
-#include "model/summary/advice.h"
 #include "model/summary/answer.h"
-#include "report/sections/model_section.h"
+#include "report/sections/conversion_section.h"
 
 namespace opcompat {
 namespace {
 
-// A range such as "tf:1.14.0 to tf:2.19.1" must not be read as a claim about every release in it.
-std::string DescribeBundledReleases(const std::vector<Release>& releases) {
-  std::vector<std::string> measured, dated;
-  for (const Release& release : releases) {
-    (release.is_dated() ? dated : measured).push_back(MinorVersionText(release.number));
-  }
-  std::string note = fmt::format("Measured releases: {}.", Join(measured, ", "));
-  if (dated.empty()) return note;
-  return fmt::format("{} Dated releases, derived from those: {}.", note, Join(dated, ", "));
-}
-
-Device DeviceNamed(const std::string& name) {
-  const std::string device = Lowercase(name);
-  if (device != "cpu" && device != "gpu") throw Error("--device takes cpu or gpu, not '{}'", name);
-  return device == "cpu" ? Device::kCpu : Device::kGpu;
-}
-
-std::set<std::string> TagsOf(const ModelRequest& request) {
-  std::set<std::string> tags;
-  for (const std::string& list : request.tags) {
-    for (const std::string_view tag : Split(list, ',')) tags.emplace(Trim(tag));
-  }
-  return tags;
-}
-
-std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader) {
-  if (!request.like.empty() && std::ranges::all_of(request.against, IsReleaseSpelling))
-    throw Error("--like is for a plain list of ops, but --against names none");
-  std::vector<std::string> spellings = request.against;
-  if (spellings.empty()) {
-    for (const Release& release : loader.releases()) spellings.push_back(release.label);
-  }
-  std::vector<Target> targets;
-  for (std::string& spelling : spellings) {
-    for (const std::string& custom : request.custom_ops) spelling += "+" + custom;
-    Target& target = targets.emplace_back(loader.Load(spelling, request.like));
-    if (!request.loader.empty()) target.loader = LoaderNamed(Lowercase(request.loader));
-    if (!request.device.empty()) target.device = DeviceNamed(request.device);
-  }
-  return targets;
-}
-
-void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Targets& loader,
-                           Report& report) {
-  const auto note = [&](const std::string& text) {
-    if (std::ranges::count(report.notes, text) == 0) report.notes.push_back(text);
+std::string ConvertCommandFor(const ModelRequest& request, const std::vector<std::string>& labels) {
+  std::string command = "opcompat convert " + ShellQuote(request.path);
+  const auto add = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) command += fmt::format(" {} {}", flag, ShellQuote(value));
   };
-  if (assessment.is_survey) note(DescribeBundledReleases(loader.releases()));
-  std::vector<const Target*> without_kernels;
-  for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
-    if (!assessment.is_survey) std::ranges::for_each(target->notes, note);
-    if (verdict.usable() && !target->ListsCpuKernels()) without_kernels.push_back(target);
-    const bool asks_gpu = target->device == Device::kGpu || verdict.need >= Need::kGpu;
-    if (asks_gpu && target->is_release && !target->release->gpu_kernels.borrowed_from.empty()) {
-      note(fmt::format("GPU kernels are those of {}.", target->release->gpu_kernels.borrowed_from));
-    }
-    if (verdict.need == Need::kPython) note("To fail without Python, give --loader serving.");
-    if (verdict.need >= Need::kGpu) note("To fail on what a machine lacks, give --device.");
-  }
-  if (!without_kernels.empty()) {
-    note(fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
-  }
-  if (model.IsSavedModel() && !SavedModelFolderOf(*model.file)) {
-    note("Variables and assets were not checked, since the file is not in a SavedModel's folder.");
-  }
+  for (const std::string& label : labels) add("--to", label);
+  for (const std::string& tags : request.tags) add("--tags", tags);
+  add("--like", request.like);
+  add("--loader", request.loader);
+  add("--device", request.device);
+  add("--producer", request.producer);
+  return command + " -o OUT";
 }
 
-// A survey lists the dated releases anyway.
-void NoteDatedAdvice(const std::vector<Advice>& advice, Targets& loader, Report& report) {
-  std::vector<std::string> dated;
-  for (const Release& release : loader.releases()) {
-    if (release.is_dated() &&
-        std::ranges::count(advice, release.label, &Advice::first_accepted) > 0) {
-      dated.push_back(release.label);
-    }
-  }
-  if (!dated.empty()) report.notes.push_back(DatedCaveat(dated));
-}
-
-void AddVerdicts(const ModelRequest& request, ModelJudge& judge, Targets& loader,
-                 const std::vector<Target>& targets, Report& report) {
-  const Model& model = judge.model();
-  Assessment assessment = Assess(judge, targets, request.against.empty());
-  // A survey fails only if no release at all can use the model.
-  const bool passes_anyway = assessment.is_survey && !assessment.Passing().empty();
+// Says which faults `convert` would remove. A survey asks only about the releases that decide its
+// answer.
+void AdviseConverting(const ModelRequest& request, JudgedModel& judged, Report& report) {
+  const Assessment& assessment = judged.assessment;
   const std::set<const Target*> deciding =
       assessment.is_survey ? DecidingTargets(assessment) : std::set<const Target*>();
-  Survey survey(judge, loader, assessment);
-  for (TargetVerdict& judged : assessment.verdicts) {
-    if (assessment.is_survey || !judged.verdict.usable()) continue;
-    const TargetVerdict* surveyed = survey.SecondOpinionOn(judged);
-    judged.is_doubtful = surveyed != nullptr && surveyed->is_doubtful;
-  }
-  std::vector<Advice> advice;
-  std::size_t blocking = 0;
-  for (const AssessedFault& assessed : assessment.faults) {
-    advice.push_back(Advise(assessed, survey));
-    Finding& finding = report.findings.emplace_back(FindingOf(assessed, model));
-    finding.fix = advice.back().fix;
-    if (passes_anyway) finding.severity = std::min(finding.severity, Severity::kWarning);
-    blocking += static_cast<std::size_t>(assessed.impact.Blocks());
-    const auto decides = [&](const Target* target) {
-      // The notes say that dated releases are not fully known.
-      return deciding.contains(target) &&
-             (assessed.impact.effect != Effect::kUnchecked || !target->release->is_dated());
-    };
-    if (assessment.is_survey && std::ranges::none_of(assessed.targets, decides)) {
-      report.background.insert({finding.op, finding.message});
+  std::vector<std::string> reachable;
+  for (const TargetVerdict& own : assessment.verdicts) {
+    const bool is_flawed = !own.verdict.usable() || own.CountIgnoredAttrs() > 0;
+    if (!is_flawed || (assessment.is_survey && !deciding.contains(own.target))) continue;
+    const ConversionLog log = ForeseeConversion(judged.judge, {{own.target}}, judged.loader);
+    bool removes_all = true;
+    for (std::size_t index = 0; index < judged.advice.size(); ++index) {
+      const AssessedFault& assessed = assessment.faults[index];
+      const bool matters =
+          assessed.impact.Blocks() || IsIgnoredAttr(assessed.fault, assessed.impact);
+      if (!matters || std::ranges::count(assessed.targets, own.target) == 0) continue;
+      const bool is_removed = Removes(log, assessed.fault);
+      if (is_removed) judged.advice[index].convertible_for.push_back(own.target->label);
+      removes_all = removes_all && is_removed;
     }
+    if (removes_all) reachable.push_back(own.target->label);
   }
-  report.title = DescribeAnswer(assessment, survey);
-  report.sections.insert(
-      report.sections.begin(),
-      MakeModelSection(model, assessment, advice, DescribeProducer(judge, loader)));
-  if (!request.stripped_path.empty() && blocking > 0) {
-    report.notes.push_back(
-        fmt::format("Stripping defaults could not fix {}.", Count(blocking, "fault")));
+  for (std::size_t index = 0; index < judged.advice.size(); ++index) {
+    Advice& advice = judged.advice[index];
+    if (advice.convertible_for.empty()) continue;
+    advice.fix =
+        fmt::format("{} 'opcompat convert' would fix it for {}.",
+                    advice.fix.empty() ? assessment.faults[index].fault.rule->fix : advice.fix,
+                    JoinWithAnd(advice.convertible_for));
   }
-  if (!assessment.is_survey) NoteDatedAdvice(advice, loader, report);
-  NoteWhatWasNotChecked(model, assessment, loader, report);
+  if (reachable.empty()) return;
+  report.sections.push_back(MakeConvertAdviceSection(ConvertCommandFor(request, reachable)));
+}
+
+// Returns the model that was written.
+Model WriteStripped(Model model, const std::string& path, ModelTargets& targets, Report& report) {
+  StripPlan plan;
+  {
+    ModelJudge judge(model, targets.options.producer, targets.loader, targets.options.tags);
+    plan = PlanStripping(judge, targets.all);
+  }
+  const std::string written = WriteModel(ApplyEdits(std::move(model), std::move(plan.edits)), path);
+  report.sections.push_back(MakeStripSection(plan.attrs, written));
+  return ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
 }
 
 }  // namespace
 
 CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
-  Model model = ReadModel(ReadModelFile(request.path));
-  if (const auto folder = SavedModelFolderOf(*model.file)) MarkAsInput(*folder);
-  Targets loader(workspace.sources());
-  const std::vector<Target> targets = LoadTargets(request, loader);
-  const std::optional<Target> named =
-      request.producer.empty() ? std::nullopt : std::optional(loader.Load(request.producer));
-  const Target* producer = named ? &*named : nullptr;
+  Model model = ReadInputModel(ReadModelFile(request.path));
+  ModelTargets targets(workspace, request);
   const std::string& release = workspace.options().cpp.release;
   if (!release.empty() && request.against.empty()) {
     workspace.Warn(fmt::format("--tf does not choose the release to check; use --against {}{}",
@@ -157,22 +88,23 @@ CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
   }
 
   Report report;
-  if (!request.stripped_path.empty()) {
+  const bool strips = !request.stripped_path.empty();
+  if (strips) {
     workspace.outputs().CheckAll();
     workspace.outputs().Check(request.stripped_path, OutputKind::kModel);
-    StripPlan plan;
-    {
-      ModelJudge judge(model, producer, loader, TagsOf(request));
-      plan = PlanStripping(judge, targets);
-    }
-    const std::string written =
-        WriteModel(ApplyEdits(std::move(model), std::move(plan.edits)), request.stripped_path);
-    report.sections.push_back(MakeStripSection(plan.attrs, written));
-    // The verdict is about the file that was written.
-    model = ReadModel(ParseModelFile(ReadFile(written, kMaxModelBytes), written));
+    model = WriteStripped(std::move(model), request.stripped_path, targets, report);
   }
-  ModelJudge judge(model, producer, loader, TagsOf(request));
-  AddVerdicts(request, judge, loader, targets, report);
+  ModelJudge judge(model, targets.options.producer, targets.loader, targets.options.tags);
+  JudgedModel judged(judge, targets, request.against.empty());
+  AdviseConverting(request, judged, report);
+  const auto blocking =
+      std::ranges::count_if(judged.assessment.faults,
+                            [](const AssessedFault& assessed) { return assessed.impact.Blocks(); });
+  if (strips && blocking > 0) {
+    report.notes.push_back(
+        fmt::format("Stripping defaults could not fix {}.", Count(blocking, "fault")));
+  }
+  judged.AddTo(report);
   return ApplyConfig(workspace, std::move(report));
 }
 

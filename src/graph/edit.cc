@@ -102,6 +102,8 @@ void CopySpliced(const char* in, const std::vector<Splice>& splices, char* out) 
 ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits,
                      std::vector<ModelAddition> additions) {
   model.graphs.clear();
+  if (edits.empty() && additions.empty()) return std::move(*model.file);
+  model.file->is_edited = true;
   // The nodes no longer match the lines of the file that was read.
   model.file->outline = {};
   std::string& bytes = model.file->bytes;

@@ -83,14 +83,14 @@ std::vector<bool> NodesBeyondUpkeep(const Body& main) {
   return is_needed;
 }
 
+}  // namespace
+
 FrozenNode::Role RoleOfOp(std::string_view op) {
   if (IsVariableWrite(op)) return FrozenNode::Role::kWritesVariable;
   return IsOpAmong(op, {"Const", "Identity", "IdentityN", "NoOp", "Placeholder"})
              ? FrozenNode::Role::kStructure
              : FrozenNode::Role::kComputes;
 }
-
-}  // namespace
 
 std::vector<FrozenNode> FrozenNodes(const Graph& graph) {
   const Sites sites(graph);

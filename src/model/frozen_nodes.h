@@ -26,6 +26,8 @@ struct FrozenNode {
   Role role = Role::kComputes;
 };
 
+FrozenNode::Role RoleOfOp(std::string_view op);
+
 // Returns the nodes that the signatures reach, except those that freezing removes: variables, reads
 // of them, and calls of functions, which are inlined. For a graph without signatures it returns all
 // the nodes but those that only initialize, save or restore variables.

@@ -10,6 +10,10 @@
 
 namespace opcompat {
 
+// A report that rests on CheckModelAgainstList must say this.
+inline constexpr std::string_view kOnlyNamesWereCompared =
+    "Only the names of ops were compared. A converter may still refuse a dtype or an attr.";
+
 struct ListVerdict {
   // The ops that a converter must support to take the model, and those of them that it does not.
   std::set<std::string> needed{}, lacking{};

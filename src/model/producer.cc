@@ -56,11 +56,14 @@ const pb::AttrValue* Producer::DefaultOf(const std::string& op, const std::strin
 
 bool Producer::IsDefault(const std::string& op, const pb::AttrEntry& attr) {
   const pb::AttrValue* value = DefaultOf(op, attr.key());
-  if (value == nullptr) return false;
-  // An empty list can be written as no value at all.
-  const bool is_empty = attr.value().value_case() == pb::AttrValue::VALUE_NOT_SET;
-  return is_empty ? value->has_list() && value->list().ByteSizeLong() == 0
-                  : AttrValuesEqual(*value, attr.value());
+  return value != nullptr && IsAtDefault(attr.value(), *value);
+}
+
+bool IsAtDefault(const pb::AttrValue& value, const pb::AttrValue& default_value) {
+  if (value.value_case() != pb::AttrValue::VALUE_NOT_SET) {
+    return AttrValuesEqual(default_value, value);
+  }
+  return default_value.has_list() && default_value.list().ByteSizeLong() == 0;
 }
 
 }  // namespace opcompat

@@ -11,6 +11,9 @@
 
 namespace opcompat {
 
+// Like AttrValuesEqual, but knows that an empty list can be written as no value at all.
+bool IsAtDefault(const pb::AttrValue& value, const pb::AttrValue& default_value);
+
 // What is known about the TensorFlow build that wrote a graph.
 class Producer {
  public:

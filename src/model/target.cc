@@ -69,6 +69,21 @@ Target Targets::Load(const std::string& spelling, const std::string& like) {
   return target;
 }
 
+Target Targets::OnRelease(const Release& release, const Target& like) {
+  Target target = Load(release.label);
+  target.device = like.device;
+  target.loader = like.loader;
+  target.lacks_python = like.lacks_python;
+  target.packages = like.packages;
+  if (like.is_release) target.registries = like.registries;
+  return target;
+}
+
+const Release& Targets::NewestMeasured() {
+  return *std::find_if(releases().rbegin(), releases().rend(),
+                       [](const Release& release) { return !release.is_dated(); });
+}
+
 std::string DescribeTargets(const std::vector<const Target*>& targets) {
   std::vector<std::string> runs;
   for (std::size_t first = 0, last = 0; first < targets.size(); first = ++last) {

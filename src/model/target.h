@@ -60,8 +60,12 @@ class Targets {
   // target behaves like the release named by `like`, which may be empty.
   Target Load(const std::string& spelling, const std::string& like = "");
 
+  // Returns a bundled release with the loader, the device and the custom ops of `like`.
+  Target OnRelease(const Release& release, const Target& like);
+
   // Oldest first.
   const std::vector<Release>& releases() { return sources_.releases().all(); }
+  const Release& NewestMeasured();
 
  private:
   const std::shared_ptr<const Registry>& RegistryOf(const std::string& spelling);

@@ -12,8 +12,15 @@ namespace opcompat {
 namespace {
 
 bool ListsKernel(const Release& release, Device device, std::string_view op, AttrDtypes dtypes) {
+  // A kernel that constrains an attr which its op lacks is never chosen, as TopK's are from 2.13
+  // on.
+  const OpEntry* entry = release.FindOp(op);
+  const auto is_declared = [&](const auto& constraint) {
+    return entry == nullptr || FindAttr(*entry->def, constraint.name()) != nullptr;
+  };
   return std::ranges::any_of(release.contents->KernelsOf(op).kernel(), [&](const auto& kernel) {
     return IsKernelForDevice(kernel, DeviceName(device)) &&
+           std::ranges::all_of(kernel.constraint(), is_declared) &&
            std::ranges::all_of(dtypes, [&](const auto& choice) {
              return KernelTakes(kernel, choice.first, choice.second);
            });

@@ -1,1 +1,1 @@
-opcompat_library(runtime opcompat::kernels)
+opcompat_library(runtime opcompat::graph)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "graph/new_node.h"
 #include "kernels/variables.h"
 #include "registry/dtype.h"
 #include "runtime/graph_builder.h"

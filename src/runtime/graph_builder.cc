@@ -5,26 +5,11 @@
 #include <functional>
 #include <utility>
 
+#include "graph/new_node.h"
 #include "kernels/variables.h"
 
 namespace opcompat {
 namespace {
-
-void SetNodeAttrs(pb::NodeDef& node, const AttrMap& attrs) {
-  for (const auto& [name, value] : attrs) {
-    pb::AttrEntry& entry = *node.add_attr();
-    entry.set_key(name);
-    *entry.mutable_value() = value;
-  }
-}
-
-pb::AttrValue ShapeAttrOf(const PartialShape& shape) {
-  pb::AttrValue value;
-  value.mutable_shape()->set_unknown_rank(!shape.dims);
-  for (const std::int64_t size : shape.dims.value_or(Shape()))
-    value.mutable_shape()->add_dim()->set_size(size);
-  return value;
-}
 
 std::string AddArg(pb::ArgDef& arg, std::string name, pb::DataType dtype) {
   arg.set_name(name);
@@ -33,14 +18,6 @@ std::string AddArg(pb::ArgDef& arg, std::string name, pb::DataType dtype) {
 }
 
 }  // namespace
-
-AttrMap AttrsWithDefaults(const OpNode& node) {
-  AttrMap attrs;
-  for (const pb::AttrDef& attr : node.op->attr()) {
-    if (const pb::AttrValue* value = node.Find(attr.name())) attrs[attr.name()] = *value;
-  }
-  return attrs;
-}
 
 pb::FunctionDef FunctionOf(const OpNode& node) {
   pb::FunctionDef function;
@@ -89,27 +66,21 @@ pb::NodeDef& GraphBuilder::AddNode(const std::string& op, const AttrMap& attrs,
 }
 
 NodeOutput GraphBuilder::AddPlaceholder(pb::DataType dtype, const PartialShape& shape) {
-  return {
-      AddNode("Placeholder", {{"dtype", TypeAttr(dtype)}, {"shape", ShapeAttrOf(shape)}}).name()};
+  return {AddNode("Placeholder", {{"dtype", TypeAttr(dtype)}, {"shape", ShapeAttr(shape)}}).name()};
 }
 
 NodeOutput GraphBuilder::AddFeed(Tensor value) {
   const NodeOutput placeholder = AddPlaceholder(value.dtype, {value.shape});
   // The optimizer does not trust the shape of a placeholder that is fed, and many of its rewrites
   // need shapes. It does trust those of a function's args, which is how most models run.
-  const AttrMap attrs{{"T", TypeAttr(value.dtype)}, {"shape", ShapeAttrOf({value.shape})}};
+  const AttrMap attrs{{"T", TypeAttr(value.dtype)}, {"shape", ShapeAttr({value.shape})}};
   run_.feeds.push_back({placeholder, std::move(value)});
   return {AddNode("EnsureShape", attrs, {placeholder}).name()};
 }
 
 NodeOutput GraphBuilder::AddConstant(const Tensor& value) {
-  pb::AttrValue attr;
-  pb::TensorProto& tensor = *attr.mutable_tensor();
-  tensor.set_dtype(value.dtype);
-  *tensor.mutable_tensor_shape() = ShapeAttrOf({value.shape}).shape();
-  tensor.set_tensor_content(std::string(value.bytes.begin(), value.bytes.end()));
-  for (const std::string& text : value.strings) tensor.add_string_val(text);
-  return {AddNode("Const", {{"dtype", TypeAttr(value.dtype)}, {"value", attr}}).name()};
+  return {
+      AddNode("Const", {{"dtype", TypeAttr(value.dtype)}, {"value", TensorAttr(value)}}).name()};
 }
 
 std::vector<NodeOutput> GraphBuilder::AddOp(const OpNode& node, std::vector<NodeOutput> inputs) {
@@ -132,7 +103,7 @@ std::vector<NodeOutput> GraphBuilder::AddOp(const OpNode& node, std::vector<Node
     const std::string name = fmt::format("variable{}", run_.graph.node_size());
     const NodeOutput handle{
         add_placed("VarHandleOp",
-                   {dtype, {"shape", ShapeAttrOf({})}, {"shared_name", StringAttr(name)}}, {}, {})};
+                   {dtype, {"shape", ShapeAttr({})}, {"shared_name", StringAttr(name)}}, {}, {})};
     assignments.push_back(add_placed("AssignVariableOp", {dtype}, {handle, inputs[input]}, {}));
     inputs[input] = handle;
   }

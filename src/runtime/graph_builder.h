@@ -10,9 +10,6 @@
 // Builds the small graphs and functions in which a runtime runs an op.
 namespace opcompat {
 
-// Returns every attr of the node that has a value or a default.
-AttrMap AttrsWithDefaults(const OpNode& node);
-
 // Returns a function that only runs the node. Its name depends on all that it contains.
 pb::FunctionDef FunctionOf(const OpNode& node);
 

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/temp_folder.h"
+#include "convert/strip.h"
 #include "graph/file/model_writer.h"
-#include "model/strip.h"
 #include "models.h"
 #include "support/catch.h"
 

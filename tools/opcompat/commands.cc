@@ -13,6 +13,7 @@ std::unique_ptr<Command> MakeVerifyCommand();
 std::unique_ptr<Command> MakeCoverageCommand();
 std::unique_ptr<Command> MakeInitCommand();
 std::unique_ptr<Command> MakeModelCommand();
+std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeCaptureCommand();
 std::unique_ptr<Command> MakeExplainCommand();
 std::unique_ptr<Command> MakeGenerateCommand();
@@ -29,6 +30,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeCoverageCommand());
   commands.push_back(MakeInitCommand());
   commands.push_back(MakeModelCommand());
+  commands.push_back(MakeConvertCommand());
   commands.push_back(MakeCaptureCommand());
   commands.push_back(MakeExplainCommand());
   commands.push_back(MakeGenerateCommand());

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "commands/model.h"
+#include "model_options.h"
 #include "report_options.h"
 #include "workspace_command.h"
 
@@ -23,18 +24,7 @@ class ModelCommand : public WorkspaceCommand {
     arguments.Require("FILE");
     arguments.Repeated("--against", "SOURCE", request_.against,
                        "A runtime that must use it; + adds custom ops (default: each release)");
-    arguments.Option("--loader", "NAME", request_.loader,
-                     "python, session or serving (default: it must work with all three)");
-    arguments.Option("--device", "NAME", request_.device,
-                     "cpu or gpu: fail if that machine cannot run it (default: say what it needs)");
-    arguments.Repeated("--tags", "TAGS", request_.tags,
-                       "Judge only the meta graph with these tags, such as serve,gpu");
-    arguments.Repeated("--with", "SOURCE", request_.custom_ops,
-                       "Add these custom ops to every runtime");
-    arguments.Option("--like", "tf:VERSION", request_.like,
-                     "Take a plain list of ops to have this release's versions and behaviour");
-    arguments.Option("--producer", "SOURCE", request_.producer,
-                     "The ops that the model was written with, for their defaults");
+    DeclareModelOptions(arguments, request_);
     arguments.Flag("--strip-defaults", strips_,
                    "Write the model to -o without the default attrs that the runtime lacks");
     DeclareSources(arguments);

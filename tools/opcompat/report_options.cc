@@ -34,10 +34,10 @@ void WarnIfNamedLikeAFormat(const Workspace& workspace, const std::string& path)
 
 }  // namespace
 
-void ReportOptions::Declare(Arguments& arguments) {
+void ReportOptions::Declare(Arguments& arguments, const std::string& output_help) {
   arguments.Repeated("--format", "FORMAT[=FILE]", format_words_,
                      Join(ReportFormatNames(), ", ") + " (default: text); give it again for more");
-  arguments.Option("-o,--output", "FILE", output_, "The file for the format that names none");
+  arguments.Option("-o,--output", "FILE", output_, output_help);
   arguments.Option("--fail-on", "SEVERITY", fail_on_word_,
                    "Exit 1 from this severity on: error (the default), warning, info or never");
   arguments.Flag("--verbose", is_verbose_, "List every finding in full; do not group repeats");

@@ -15,7 +15,8 @@ namespace opcompat {
 // The arguments of every command that has findings.
 class ReportOptions {
  public:
-  void Declare(Arguments& arguments);
+  void Declare(Arguments& arguments,
+               const std::string& output_help = "The file for the format that names none");
 
   // Returns the value of -o and clears it, for a command that writes something other than its
   // report there.

@@ -18,6 +18,8 @@ struct ModelFile {
   // The message in protobuf's wire format. A text file is converted to it.
   std::string bytes{};
   bool is_text = false;
+  // True if `bytes` no longer hold the message that was read.
+  bool is_edited = false;
   TextOutline outline{};
 };
 

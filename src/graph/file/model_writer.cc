@@ -35,6 +35,10 @@ void WriteGraphFile(const ModelFile& file, const fs::path& out) {
       !boost::iequals(out.extension().native(), fs::path(file.path).extension().native());
   const bool as_text = converts ? IsTextPath(out.native()) : file.is_text;
   if (!as_text && !file.is_text) return WriteFileAtomically(out, file.bytes);
+  if (as_text && file.is_text && !file.is_edited && fs::is_regular_file(file.path)) {
+    const std::string text = ReadFile(file.path);
+    return WriteFileAtomically(out, AsText(text, file.path));
+  }
   const std::unique_ptr<google::protobuf::Message> message(file.kind->New());
   if (!message->ParseFromString(file.bytes)) throw Error("{}: cut off or damaged", file.path);
   WriteFileAtomically(out, as_text ? ToText(*message) : ToBinary(*message));
@@ -53,12 +57,21 @@ void CopyOtherFiles(const fs::path& from, const fs::path& graph_file, const fs::
   }
 }
 
-std::string WriteSavedModel(const ModelFile& file, const std::string& out) {
+bool GoesToFolder(const ModelFile& file, const std::string& out) {
+  return IsInSavedModelFolder(file) && !NamesFormat(out);
+}
+
+fs::path NewFolderAt(const std::string& out) {
   fs::path folder = fs::weakly_canonical(fs::absolute(out));
   if (!folder.has_filename()) folder = folder.parent_path();
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw Error("{} exists; a SavedModel is written only to a new or empty folder", out);
   }
+  return folder;
+}
+
+std::string WriteSavedModel(const ModelFile& file, const std::string& out) {
+  const fs::path folder = NewFolderAt(out);
   const fs::path name = fs::path(file.path).filename();
   const fs::path temporary =
       folder.parent_path() / fmt::format(".opcompat-{:08x}.tmp", std::random_device()());
@@ -68,6 +81,8 @@ std::string WriteSavedModel(const ModelFile& file, const std::string& out) {
                           fs::remove_all(temporary, already_renamed);
                         });
   CopyOtherFiles(FolderOf(file), name, temporary);
+  // The fingerprint holds hashes of the graph. Loaders do without one.
+  if (file.is_edited) fs::remove(temporary / "fingerprint.pb");
   WriteGraphFile(file, temporary / name);
   fs::rename(temporary, folder);
   return fs::path(out) / name;
@@ -79,8 +94,12 @@ std::optional<std::string> SavedModelFolderOf(const ModelFile& file) {
   return IsInSavedModelFolder(file) ? std::optional(FolderOf(file).string()) : std::nullopt;
 }
 
+void CheckModelDestination(const ModelFile& file, const std::string& out) {
+  if (GoesToFolder(file, out)) NewFolderAt(out);
+}
+
 std::string WriteModel(const ModelFile& file, const std::string& out) try {
-  if (IsInSavedModelFolder(file) && !NamesFormat(out)) return WriteSavedModel(file, out);
+  if (GoesToFolder(file, out)) return WriteSavedModel(file, out);
   WriteGraphFile(file, out);
   return out;
 } catch (const fs::filesystem_error& error) {

@@ -10,9 +10,13 @@ namespace opcompat {
 // The folder that has a SavedModel's variables and assets. Nothing for any other model.
 std::optional<std::string> SavedModelFolderOf(const ModelFile& file);
 
+// Throws if WriteModel would refuse `out` because it is a folder with files in it.
+void CheckModelDestination(const ModelFile& file, const std::string& out);
+
 // Writes the model to `out` atomically, and returns the path of the file. The format stays binary
 // or text, unless the extension of `out` asks for the other one. A SavedModel is written to a new
-// folder, with a copy of its other files, unless `out` ends in .pb or .pbtxt.
+// folder, with a copy of its other files, unless `out` ends in .pb or .pbtxt. An edited one
+// gets no fingerprint.
 std::string WriteModel(const ModelFile& file, const std::string& out);
 
 }  // namespace opcompat

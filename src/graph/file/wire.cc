@@ -79,6 +79,14 @@ void MergeWire(std::string_view bytes, google::protobuf::MessageLite& message) {
   }
 }
 
+std::vector<std::string_view> AllPayloads(std::string_view message, int number) {
+  std::vector<std::string_view> payloads;
+  for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
+    if (field->Is(number)) payloads.push_back(field->payload);
+  }
+  return payloads;
+}
+
 std::string WireHeader(int number, std::size_t payload_size) {
   using google::protobuf::io::CodedOutputStream;
   constexpr std::size_t kLongestHeader = 15;

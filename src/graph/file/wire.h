@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.h"
 
@@ -43,6 +44,9 @@ class WireFields {
 // Returns the content of the last field with that number, which is the one that counts. If there is
 // none, its data() is null. Throws MalformedWire.
 std::string_view LastPayload(std::string_view message, int number);
+
+// Returns the contents of all the fields with that number. Throws MalformedWire.
+std::vector<std::string_view> AllPayloads(std::string_view message, int number);
 
 // The tag and length that go before a delimited field's payload.
 std::string WireHeader(int number, std::size_t payload_size);

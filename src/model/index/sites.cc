@@ -66,13 +66,13 @@ std::vector<int> FunctionsInsteadOfSignatures(const Graph& graph) {
   return bodies;
 }
 
+}  // namespace
+
 bool MustCompile(const Body& function) {
   return std::ranges::any_of(function.def.attr(), [](const pb::AttrEntry& attr) {
-    return attr.key() == "_XlaMustCompile" && attr.value().b();
+    return attr.key() == kMustCompileAttr && attr.value().b();
   });
 }
-
-}  // namespace
 
 bool CompilesFunction(const NodeForm& caller, const FunctionReference& reference,
                       const Graph& graph) {

@@ -50,6 +50,11 @@ class Sites {
   std::vector<std::vector<bool>> needed_;
 };
 
+// The attr with which a node or a function demands to be compiled.
+inline constexpr std::string_view kMustCompileAttr = "_XlaMustCompile";
+
+bool MustCompile(const Body& function);
+
 // Returns true if the reference, which is one of `caller`'s, makes XLA compile the function.
 bool CompilesFunction(const NodeForm& caller, const FunctionReference& reference,
                       const Graph& graph);

@@ -53,6 +53,11 @@ std::optional<ModelFault> OnDeviceOf(const Target& target, ModelFault fault, Sup
 
 bool IgnoresDemandToCompile(const Release& release) { return release.number < VersionNumber{2, 1}; }
 
+bool IsAboutXla(const ModelFault& fault) {
+  return fault.rule == &kXlaMissing || fault.rule == &kXlaUnsupported ||
+         (fault.rule == &kKernelUnchecked && fault.subject == "XLA");
+}
+
 bool IsCompiledBy(const Target& target, const Site& site) {
   if (!site.is_compiled || target.release == nullptr) return site.is_compiled;
   return !IgnoresDemandToCompile(*target.release) &&

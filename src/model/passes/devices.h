@@ -43,6 +43,9 @@ inline ModelFault OnlyInPython(ModelFault fault) {
 // Returns true for a release from before jit_compile, which runs such a function like any other.
 bool IgnoresDemandToCompile(const Release& release);
 
+// Returns true for a fault that a model has only because a function must be compiled.
+bool IsAboutXla(const ModelFault& fault);
+
 // Returns true if XLA compiles the node, which then needs no plain kernel.
 bool IsCompiledBy(const Target& target, const Site& site);
 

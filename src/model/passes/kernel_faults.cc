@@ -12,9 +12,6 @@
 namespace opcompat {
 namespace {
 
-// This op needs no kernel, since the runtime replaces it with other ops first.
-constexpr std::string_view kRewrittenOp = "AccumulateNV2";
-
 // The message names the first dtype that no kernel takes. If each has a kernel, it names the whole
 // combination.
 ModelFault MissingKernel(const std::string& op, const DtypeChoice& dtypes, Device device,
@@ -92,7 +89,7 @@ void AddKernelFaults(const std::string& op, const KernelRequest& request, const 
     has_dtypes = false;
   }
   const OpEntry* entry = target.release->FindOp(op);
-  if (!has_dtypes || request.is_labelled || op == kRewrittenOp || entry == nullptr) return;
+  if (!has_dtypes || request.is_labelled || NeedsNoKernel(op) || entry == nullptr) return;
   const std::optional<ModelFault> fault = FindKernelFault(op, request, target);
   if (!fault) return;
   for (const auto& [site, nodes] : sites) {

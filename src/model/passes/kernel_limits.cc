@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <unordered_map>
 
+#include "base/text.h"
 #include "graph/node_def.h"
+#include "registry/dtype.h"
 
 namespace opcompat {
 namespace {
 
-Support YesIf(bool condition) { return condition ? Support::kYes : Support::kNo; }
-
 bool PutsChannelsFirst(const ShapedNode& node) {
   const pb::AttrValue* format = FindNodeAttr(node.def, "data_format");
-  return format != nullptr && format->s().starts_with("NC");
+  return format != nullptr && (format->s().starts_with("NC") || format->s() == "CHANNELS_FIRST");
 }
 
 // Returns the sizes in the order batch, spatial axes, channels. Empty unless there are 4 or 5.
@@ -79,12 +80,6 @@ Support PoolsUnevenlyOverChannels(const ShapedNode& node) {
                (!input.empty() && input.back() > 0 && input.back() % window.back() != 0));
 }
 
-bool HasDtypeAmong(const ShapedNode& node, std::string_view attr,
-                   std::initializer_list<pb::DataType> dtypes) {
-  const pb::AttrValue* value = FindNodeAttr(node.def, attr);
-  return value != nullptr && std::ranges::find(dtypes, value->type()) != dtypes.end();
-}
-
 Support CastsNonFloatToFloat8(const ShapedNode& node) {
   return YesIf(
       HasDtypeAmong(node, "DstT", {pb::DT_FLOAT8_E5M2, pb::DT_FLOAT8_E4M3FN}) &&
@@ -110,7 +105,53 @@ Support CastsBetweenInt4AndNonInteger(const ShapedNode& node) {
   return YesIf(has_pair("SrcT", "DstT") || has_pair("DstT", "SrcT"));
 }
 
+// The filter has two axes besides the spatial ones, and the input may have several batch axes.
+bool IsGrouped(const ShapedNode& node) {
+  const kernels::MaybeShape input = node.Input(0).shape, filter = node.Input(1).shape;
+  if (!input || !filter || filter->size() < 2 || input->size() < filter->size()) return false;
+  const std::int64_t given =
+      PutsChannelsFirst(node) ? (*input)[input->size() - filter->size() + 1] : input->back();
+  const std::int64_t taken = (*filter)[filter->size() - 2];
+  return taken > 0 && given > taken;
+}
+
+using LimitsByOp = std::unordered_map<std::string_view, std::vector<KernelLimit>>;
+
+LimitsByOp IndexKernelLimits() {
+  LimitsByOp by_op;
+  for (const std::vector<KernelLimit>& limits : {FormLimits(), OldKernelLimits(), RankLimits()}) {
+    for (const KernelLimit& limit : limits) {
+      for (const std::string_view op : Split(limit.ops, ' ')) by_op[op].push_back(limit);
+    }
+  }
+  return by_op;
+}
+
 }  // namespace
+
+bool HasDtypeAmong(const ShapedNode& node, std::string_view attr,
+                   std::initializer_list<pb::DataType> dtypes) {
+  const pb::AttrValue* value = FindNodeAttr(node.def, attr);
+  return value != nullptr && std::ranges::find(dtypes, value->type()) != dtypes.end();
+}
+
+const std::vector<KernelLimit>& LimitsOf(std::string_view op) {
+  static const LimitsByOp kLimits = IndexKernelLimits();
+  static const std::vector<KernelLimit> kNone;
+  const auto found = kLimits.find(op);
+  return found == kLimits.end() ? kNone : found->second;
+}
+
+bool HasFeature(const ShapedNode& node, const KernelCheck& check) {
+  if (check.feature == KernelCheck::Feature::kGrouped) return IsGrouped(node);
+  const pb::AttrValue* value = FindNodeAttr(node.def, check.attr);
+  if (value == nullptr) return false;
+  if (check.feature == KernelCheck::Feature::kString) return value->s() == check.value;
+  if (check.feature == KernelCheck::Feature::kDtype) {
+    return DtypeShortName(value->type()) == check.value;
+  }
+  return std::ranges::any_of(value->list().i(), [](std::int64_t rate) { return rate != 1; });
+}
 
 Support LimitedReleases::Contains(VersionNumber release) const {
   release[2] = 0;

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/shapes/known_tensor.h"
-#include "proto/graph.pb.h"
+#include "model/index/graph_shapes.h"
+#include "release/behaviour.h"
 #include "release/fact.h"
 #include "release/version.h"
 
@@ -15,17 +15,10 @@
 // 1.14, 2.4, 2.9, 2.15 and 2.19, with oneDNN turned off, and on any other release that it names.
 namespace opcompat {
 
-// A node, with what is known of its inputs and of its first output whenever it runs.
-struct ShapedNode {
-  const pb::NodeDef& def;
-  KnownTensors inputs{};
-  kernels::MaybeShape output{};
+inline Support YesIf(bool condition) { return condition ? Support::kYes : Support::kNo; }
 
-  // Nothing is known of an input that the node lacks.
-  KnownTensor Input(std::size_t index) const {
-    return index < inputs.size() ? inputs[index] : KnownTensor{};
-  }
-};
+bool HasDtypeAmong(const ShapedNode& node, std::string_view attr,
+                   std::initializer_list<pb::DataType> dtypes);
 
 // The releases that have a limit. Of those outside it and before `lifted`, that is not known.
 struct LimitedReleases {
@@ -49,11 +42,24 @@ struct KernelLimit {
   LimitedReleases releases{};
   // True if the op's GPU kernel is known not to have the limit.
   bool is_cpu_only = false;
+  // True if the kernel does not fail, but computes the result as if the feature were absent.
+  bool is_ignored = false;
+  // If the limit is on a dtype, the attr that has it.
+  std::string_view dtype_attr{};
+  LoaderSet loaders = LoaderSet::All();
 };
 
 // Limits on strides, groups, pooling windows and casts.
 std::vector<KernelLimit> FormLimits();
+// Limits that only old releases have, or that are on the dtypes of integer kernels.
+std::vector<KernelLimit> OldKernelLimits();
 // Limits on the number of dimensions.
 std::vector<KernelLimit> RankLimits();
+
+// Returns those of all the limits that are about one op.
+const std::vector<KernelLimit>& LimitsOf(std::string_view op);
+
+// Whether the node has the feature that a release's record says something about.
+bool HasFeature(const ShapedNode& node, const KernelCheck& check);
 
 }  // namespace opcompat

@@ -2,27 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
-#include "base/text.h"
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
 #include "model/passes/kernel_limits.h"
 
 namespace opcompat {
 namespace {
-
-using LimitsByOp = std::unordered_map<std::string_view, std::vector<KernelLimit>>;
-
-LimitsByOp IndexKernelLimits() {
-  LimitsByOp by_op;
-  for (const std::vector<KernelLimit>& limits : {FormLimits(), RankLimits()}) {
-    for (const KernelLimit& limit : limits) {
-      for (const std::string_view op : Split(limit.ops, ' ')) by_op[op].push_back(limit);
-    }
-  }
-  return by_op;
-}
 
 // The nodes of one op that exceed one limit.
 struct Excess {
@@ -57,30 +42,23 @@ class LimitPass : public Pass {
   }
 
  private:
-  static const LimitsByOp& Limits() {
-    static const LimitsByOp kLimits = IndexKernelLimits();
-    return kLimits;
-  }
-
   void Examine(const PassContext& context, int body, int position) {
     const Node& node = context.graph().bodies[body].nodes[position];
-    const auto found = Limits().find(node.op());
-    if (found == Limits().end()) return;
+    const std::vector<KernelLimit>& limits = LimitsOf(node.op());
+    if (limits.empty()) return;
     const Site site = context.index.SiteOf(body, position);
     if (!site.Runs()) return;
-    const RunShapes& shapes = context.shapes.run;
-    ShapedNode shaped{.def = node.form->node, .output = shapes.OutputOf(body, position, 0).shape};
-    for (const TensorSource& input : node.inputs) shaped.inputs.push_back(shapes.Of(body, input));
-    for (std::size_t limit = 0; limit < found->second.size(); ++limit) {
-      const Support is_exceeded = found->second[limit].is_exceeded_by(shaped);
+    const ShapedNode shaped = context.shapes.Of(body, position);
+    for (std::size_t limit = 0; limit < limits.size(); ++limit) {
+      const Support is_exceeded = limits[limit].is_exceeded_by(shaped);
       if (is_exceeded == Support::kNo) continue;
-      const Excess excess{found->first, limit, is_exceeded == Support::kYes};
+      const Excess excess{node.op(), limit, is_exceeded == Support::kYes};
       excesses_[excess][site].Add(context.index.TallyOf(body, position));
     }
   }
 
   static std::optional<ModelFault> FaultOf(const Excess& excess, const Target& target) {
-    const KernelLimit& limit = Limits().at(excess.op)[excess.limit];
+    const KernelLimit& limit = LimitsOf(excess.op)[excess.limit];
     const Release& release = *target.release;
     const Support has_limit = limit.releases.Contains(release.number);
     // A missing op or kernel is a fault of its own.
@@ -88,16 +66,20 @@ class LimitPass : public Pass {
         release.HasKernel(Device::kCpu, excess.op) == Support::kNo) {
       return std::nullopt;
     }
-    ModelFault fault{.rule = &kCpuKernelLimit,
-                     .op = std::string(excess.op),
-                     .problem = "the CPU kernel refuses " + limit.feature,
-                     .stage = Stage::kRun,
-                     .cause = fmt::format("{} with {}", excess.op, limit.feature),
-                     .workaround = std::string(limit.workaround),
-                     .depends_on_ops = false};
+    ModelFault fault{
+        .rule = &kCpuKernelLimit,
+        .op = std::string(excess.op),
+        .problem = fmt::format("the CPU kernel {} {}",
+                               limit.is_ignored ? "silently ignores" : "refuses", limit.feature),
+        .stage = Stage::kRun,
+        .loaders = limit.loaders,
+        .cause = fmt::format("{} with {}", excess.op, limit.feature),
+        .workaround = std::string(limit.workaround),
+        .depends_on_ops = false};
     if (has_limit == Support::kUnknown) {
       fault.rule = &kKernelUnchecked;
-      fault.problem = "the CPU kernel may refuse " + limit.feature;
+      fault.problem = fmt::format("the CPU kernel may {} {}",
+                                  limit.is_ignored ? "ignore" : "refuse", limit.feature);
       fault.stage = Stage::kUnchecked;
       return fault;
     }

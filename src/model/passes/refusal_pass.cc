@@ -8,6 +8,7 @@
 #include "graph/node_def.h"
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
+#include "model/passes/kernel_limits.h"
 #include "registry/dtype.h"
 #include "registry/kernel_rules.h"
 
@@ -29,33 +30,16 @@ namespace {
 
 using Feature = KernelCheck::Feature;
 
-bool HasFeature(const pb::NodeDef& node, const KernelCheck& check) {
-  const pb::AttrValue* value = FindNodeAttr(node, check.attr);
-  if (value == nullptr) return false;
-  if (check.feature == Feature::kString) return value->s() == check.value;
-  if (check.feature == Feature::kDtype) return DtypeShortName(value->type()) == check.value;
-  return std::ranges::any_of(value->list().i(), [](std::int64_t rate) { return rate != 1; });
-}
-
 // Returns the convolutions whose input has more channels than their filter takes.
-NodesBySite GroupedConvolutions(const PassContext& context, std::string_view op) {
+NodesBySite GroupedConvolutions(const PassContext& context, std::string_view op,
+                                const KernelCheck& check) {
   NodesBySite sites;
   const std::vector<Body>& bodies = context.graph().bodies;
   for (int body = 0; std::cmp_less(body, bodies.size()); ++body) {
-    for (int position = 0; std::cmp_less(position, bodies[body].nodes.size()); ++position) {
-      const Node& node = bodies[body].nodes[position];
-      if (node.op() != op || node.inputs.size() != 2) continue;
-      const auto input = context.shapes.run.Of(body, node.inputs[0]).shape;
-      const auto filter = context.shapes.run.Of(body, node.inputs[1]).shape;
-      if (!input || !filter || filter->size() < 2 || input->size() < filter->size()) continue;
-      const pb::AttrValue* format = FindNodeAttr(node.form->node, "data_format");
-      const bool has_channels_first =
-          format != nullptr && (format->s().starts_with("NC") || format->s() == "CHANNELS_FIRST");
-      const auto given =
-          has_channels_first ? (*input)[input->size() - filter->size() + 1] : input->back();
-      const auto taken = (*filter)[filter->size() - 2];
-      if (taken <= 0 || given <= taken) continue;
-      sites[context.index.SiteOf(body, position)].Add(context.index.TallyOf(body, position));
+    for (int node = 0; std::cmp_less(node, bodies[body].nodes.size()); ++node) {
+      if (bodies[body].nodes[node].op() == op && HasFeature(context.shapes.Of(body, node), check)) {
+        sites[context.index.SiteOf(body, node)].Add(context.index.TallyOf(body, node));
+      }
     }
   }
   return sites;
@@ -151,9 +135,10 @@ class RefusalPass : public Pass {
   const NodesBySite& NodesWith(const std::string& op, const KernelCheck& check) {
     const auto [slot, is_new] = nodes_.try_emplace({op, check.feature, check.attr, check.value});
     if (!is_new) return slot->second;
-    if (check.feature == Feature::kGrouped) return slot->second = GroupedConvolutions(context_, op);
+    if (check.feature == Feature::kGrouped)
+      return slot->second = GroupedConvolutions(context_, op, check);
     for (const Use& use : context_.index.UsesOf(op)) {
-      if (HasFeature(use.form->node, check)) slot->second[use.site].Add(use.nodes);
+      if (HasFeature({use.form->node}, check)) slot->second[use.site].Add(use.nodes);
     }
     return slot->second;
   }

@@ -12,6 +12,8 @@ struct Advice {
   std::string first_accepted{};
   // What to do. Empty if the rule's own fix says it all.
   std::string fix{};
+  // The labels of the targets for which `convert` is known to remove the fault.
+  std::vector<std::string> convertible_for{};
 };
 
 // Works out how to get rid of a fault, from the verdict of every bundled release.

@@ -240,6 +240,10 @@ std::string StatusOf(const TargetVerdict& judged) {
 
 }  // namespace
 
+std::string DescribeCause(const ModelFault& fault, const FaultImpact& impact) {
+  return CauseOf({fault, impact});
+}
+
 std::string_view DescribeNeed(Need need) {
   if (need == Need::kNothing) return "";
   if (need == Need::kPython) return "needs Python";

@@ -14,6 +14,9 @@ std::string DescribeAnswer(const Assessment& assessment, Survey& survey);
 // For example "1.1-2.5 no | 2.6-2.9 serving only | 2.10-2.19 yes".
 std::string DescribeReleases(const Assessment& survey);
 
+// The words that follow "because of", such as "DisableCopyOnRead in the save function".
+std::string DescribeCause(const ModelFault& fault, const FaultImpact& impact);
+
 // "needs a GPU", or "" if the model needs nothing.
 std::string_view DescribeNeed(Need need);
 

@@ -54,6 +54,15 @@ std::string GuessProducer(int version, ModelJudge& judge, Targets& targets) {
 
 }  // namespace
 
+Survey::Survey(ModelJudge& judge, Targets& targets, Assessment& asked)
+    : judge_(judge), targets_(targets), asked_(asked) {
+  for (TargetVerdict& judged : asked.verdicts) {
+    if (asked.is_survey || !judged.verdict.usable()) continue;
+    const TargetVerdict* surveyed = SecondOpinionOn(judged);
+    judged.is_doubtful = surveyed != nullptr && surveyed->is_doubtful;
+  }
+}
+
 const Assessment& Survey::Get() {
   if (asked_.is_survey) return asked_;
   if (assessment_) return *assessment_;
@@ -63,13 +72,13 @@ const Assessment& Survey::Get() {
       return judged.target->*member == first.*member;
     });
   };
+  Target shared{.is_release = first.is_release, .device = first.device};
+  if (all_share(&Target::loader)) shared.loader = first.loader;
+  if (all_share(&Target::lacks_python)) shared.lacks_python = first.lacks_python;
+  if (all_share(&Target::packages)) shared.packages = first.packages;
+  if (all_share(&Target::registries)) shared.registries = first.registries;
   for (const Release& release : targets_.releases()) {
-    Target& target = releases_.emplace_back(targets_.Load(release.label));
-    target.device = first.device;
-    if (all_share(&Target::loader)) target.loader = first.loader;
-    if (all_share(&Target::lacks_python)) target.lacks_python = first.lacks_python;
-    if (all_share(&Target::packages)) target.packages = first.packages;
-    if (first.is_release && all_share(&Target::registries)) target.registries = first.registries;
+    releases_.push_back(targets_.OnRelease(release, shared));
   }
   return assessment_.emplace(Assess(judge_, releases_, true));
 }

@@ -11,8 +11,8 @@ namespace opcompat {
 class Survey {
  public:
   // The releases get the loader, the device and the custom ops that all of `asked`'s targets share.
-  Survey(ModelJudge& judge, Targets& targets, const Assessment& asked)
-      : judge_(judge), targets_(targets), asked_(asked) {}
+  // Those of `asked`'s verdicts that the neighbouring releases put in doubt are marked so.
+  Survey(ModelJudge& judge, Targets& targets, Assessment& asked);
 
   const Assessment& Get();
   // Returns the survey's verdict for the same release, if `judged` is about a bundled one that was

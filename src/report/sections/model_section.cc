@@ -10,27 +10,10 @@
 
 #include "base/text.h"
 #include "model/summary/answer.h"
+#include "report/sections/headed_lines.h"
 
 namespace opcompat {
 namespace {
-
-// A few lines of "Label: text", and the same facts as keys of the JSON report.
-class HeadedLines : public Section {
- public:
-  void AddLine(std::string label, std::string text) {
-    lines_.push_back({std::move(label), std::move(text)});
-  }
-  nlohmann::ordered_json& json() { return json_; }
-
-  void AddTo(SectionContent& content) const override {
-    content.answer.insert(content.answer.end(), lines_.begin(), lines_.end());
-  }
-  void AddToJson(nlohmann::ordered_json& report) const override { report.update(json_); }
-
- private:
-  std::vector<SectionLine> lines_;
-  nlohmann::ordered_json json_ = nlohmann::ordered_json::object();
-};
 
 nlohmann::ordered_json BlockerJson(const AssessedFault& assessed, const Advice& advice) {
   const NodeTally& nodes = assessed.impact.nodes;
@@ -42,7 +25,8 @@ nlohmann::ordered_json BlockerJson(const AssessedFault& assessed, const Advice& 
                               {"against", against},
                               {"nodes", nodes.count},
                               {"example", nullptr},
-                              {"first_accepted", nullptr}};
+                              {"first_accepted", nullptr},
+                              {"convertible_for", advice.convertible_for}};
   for (const Loader loader : kLoaders) {
     if (assessed.impact.stopped.Has(loader)) json["loaders"].push_back(LoaderName(loader));
   }
@@ -169,21 +153,6 @@ std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assess
     const AssessedFault& assessed = assessment.faults[index];
     if (assessed.impact.Blocks()) blockers.push_back(BlockerJson(assessed, advice[index]));
   }
-  return section;
-}
-
-std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
-                                                const std::string& path) {
-  auto section = std::make_shared<HeadedLines>();
-  auto attrs = nlohmann::ordered_json::array();
-  for (const auto& [name, nodes] : stripped) {
-    section->AddLine("Removed", fmt::format("attr '{}' of {}, from {}", name.second, name.first,
-                                            Count(nodes, "node")));
-    attrs.push_back({{"op", name.first}, {"attr", name.second}, {"nodes", nodes}});
-  }
-  if (stripped.empty()) section->AddLine("Removed", "nothing");
-  section->AddLine("Wrote", path);
-  section->json()["stripped"] = {{"path", path}, {"attrs", std::move(attrs)}};
   return section;
 }
 

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "model/strip.h"
 #include "model/summary/advice.h"
 #include "model/summary/assessment.h"
 #include "report/report.h"
@@ -16,10 +15,6 @@ namespace opcompat {
 std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assessment& assessment,
                                                 const std::vector<Advice>& advice,
                                                 const std::string& producer);
-
-// What --strip-defaults removed.
-std::shared_ptr<const Section> MakeStripSection(const StrippedAttrs& stripped,
-                                                const std::string& path);
 
 // What the gate says about one of the project's models.
 struct GatedModel {

@@ -19,8 +19,8 @@ struct StripPlan {
   StrippedAttrs attrs{};
 };
 
-// Plans to remove each attr that is at the producer's default and that some target's op lacks. An
-// attr stays if another target has a different default for it.
+// Plans the one step of a conversion that --strip-defaults takes: to remove each attr that is at
+// the producer's default and that some target's op lacks, even a target that would ignore it.
 StripPlan PlanStripping(ModelJudge& judge, const std::vector<Target>& targets);
 
 }  // namespace opcompat

@@ -1,0 +1,1 @@
+opcompat_library(convert opcompat::model)
