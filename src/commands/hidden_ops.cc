@@ -20,6 +20,7 @@ std::map<std::string, std::string> MacrosToDefine(const std::vector<HiddenOp>& h
   };
   std::map<std::string, std::string> macros;
   for (const HiddenOp& op : hidden) {
+    if (op.is_absent) continue;
     for (const std::string& define : op.defines) {
       const std::size_t equals = define.find('=');
       const std::string value = equals == std::string::npos ? "" : define.substr(equals + 1);
@@ -39,8 +40,10 @@ struct HiddenOpsSummary {
 };
 
 std::optional<HiddenOpsSummary> SummarizeHiddenOps(const Registry& registry) {
-  if (registry.unread() == nullptr || registry.unread()->hidden.empty()) return std::nullopt;
-  const std::vector<HiddenOp>& all = registry.unread()->hidden;
+  if (registry.unread() == nullptr) return std::nullopt;
+  std::vector<HiddenOp> all = registry.unread()->hidden;
+  std::erase_if(all, [](const HiddenOp& op) { return op.is_absent; });
+  if (all.empty()) return std::nullopt;
   std::set<std::string> hidden, renamed, changed;
   for (const HiddenOp& op : all) {
     if (registry.Find(op.name) != nullptr) {

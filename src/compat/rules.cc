@@ -1,7 +1,6 @@
 #include "compat/rules.h"
 
 #include "compat/families/rule_families.h"
-#include "compat/unread_op_rules.h"
 
 namespace opcompat {
 
@@ -10,7 +9,7 @@ std::vector<const Rule*> CompatRules() {
   for (const RuleList family :
        {OpRules(), HistoryRules(), AttrRules(), MoveRules(), DtypeRules(), ConstraintRules(),
         DefaultRules(), ArgListRules(), MatchedArgRules(), DeprecationRules(), FlagRules(),
-        UnknownFieldRules(), UnreadOpRules()}) {
+        UnknownFieldRules()}) {
     rules.insert(rules.end(), family.begin(), family.end());
   }
   return rules;

@@ -117,10 +117,10 @@ ExtractedOps ExtractOps(const CppSources& sources, const BuildDtypes& dtypes) {
       MergeUnits(std::move(ops), [](const OpEntry& op) { return ComparableBytes(*op.def); }),
       std::move(all.findings)};
   extracted.unread.hidden = MergeUnits(std::move(hidden), [](const HiddenOp& op) {
-    return op.entry ? ComparableBytes(*op.entry->def) : op.code;
+    return op.entry ? ComparableBytes(*op.entry->def) : op.name + op.fingerprint;
   });
-  extracted.unread.direct =
-      MergeUnits(std::move(direct), [](const DirectRegistration& place) { return place.code; });
+  extracted.unread.direct = MergeUnits(
+      std::move(direct), [](const DirectRegistration& place) { return place.fingerprint; });
   for (const std::vector<TypeClassUse>& uses : class_uses)
     extracted.class_uses.insert(extracted.class_uses.end(), uses.begin(), uses.end());
   return extracted;

@@ -87,7 +87,7 @@ Result ReadingCache::Reuse(std::map<std::string, Stored<Result>>& store, const S
 
 UnitOps ReadingCache::OpsOf(const UnitScan& scan, const SourceFile& unit, const BuildDtypes& dtypes,
                             const std::function<UnitOps()>& read) {
-  std::string settings;
+  std::string settings = dtypes.has_every_name ? "all " : "some ";
   for (const std::string_view macro : scan.header_names().macros()) settings.append(macro) += ' ';
   for (const auto& [name, members] : dtypes.classes) {
     settings += name;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "extract/registration/op_reader.h"
 #include "pbtxt/text_writer.h"
 
@@ -12,7 +13,7 @@ namespace opcompat {
 namespace {
 
 // The most times that one unit is read again in search of hidden ops.
-constexpr std::size_t kMaxOtherReadings = 24;
+constexpr std::size_t kMaxOtherReadings = 64;
 
 using Inverted = std::vector<OpenCondition>;
 
@@ -51,22 +52,18 @@ class HiddenOpSearch {
       names_by_place_[ToString(op.location)].push_back(op.name());
     }
     visible_names_ = names_;
-    for (const Unreadable& part : visible.notes.unreadable) known_.insert(part.code);
-    for (const DirectRegistration& direct : visible.notes.direct) known_.insert(direct.code);
+    for (const Unreadable& part : visible.notes.unreadable) known_.insert(part.fingerprint);
+    for (const DirectRegistration& direct : visible.notes.direct) known_.insert(direct.fingerprint);
   }
 
   void Run() {
     Queue({}, visible_.notes.undecided);
     for (std::size_t count = 0; !queue_.empty() && count < kMaxOtherReadings; ++count) {
-      Read(queue_.front());
+      if (!Read(queue_.front())) break;
       queue_.pop_front();
     }
-    if (!queue_.empty()) AddWholeFile("", queue_.front());
-    // Such an op needs several conditions to change at once.
-    for (const Finding& finding : visible_.notes.findings) {
-      if (!finding.op.empty() && names_.insert(finding.op).second)
-        AddWholeFile(finding.op, visible_.notes.undecided);
-    }
+    for (const Inverted& inverted : queue_) AddWholeFile("", inverted);
+    AddOpsNotFound();
   }
 
  private:
@@ -80,7 +77,9 @@ class HiddenOpSearch {
     }
   }
 
-  void Read(const Inverted& inverted) try {
+  // Returns false if the preprocessor ran into a limit, as a branch that no build takes may make
+  // it.
+  bool Read(const Inverted& inverted) try {
     UnitOps other = ReadOnce(scan_, unit_, dtypes_, inverted);
     visible_.notes.consulted.beside_headers.merge(other.notes.consulted.beside_headers);
     visible_.notes.consulted.all_units |= other.notes.consulted.all_units;
@@ -95,32 +94,60 @@ class HiddenOpSearch {
       if (position < here.size() && !names.contains(here[position]))
         hidden.visible_name = here[position];
       hidden.entry = op;
+      names.insert(hidden.visible_name);
       if (known_.insert(ComparableBytes(*op.def)).second) Add(std::move(hidden), inverted);
     }
+    for (const OpEntry& op : visible_.ops) {
+      if (other.notes.unreadable.empty() && !names.contains(op.name()) &&
+          absent_.insert(op.name()).second)
+        Add({.name = op.name(), .location = op.location, .is_absent = true}, inverted);
+    }
     for (const Unreadable& part : other.notes.unreadable) {
-      if (part.code.empty()) AddWholeFile("", inverted);
-      if (!part.code.empty() && known_.insert(part.code).second)
-        Add({.name = part.op, .location = part.location, .code = part.code}, inverted);
+      if (part.fingerprint.empty()) AddWholeFile("", inverted);
+      if (!part.fingerprint.empty() && known_.insert(part.fingerprint).second)
+        Add({.name = part.op, .location = part.location, .fingerprint = part.fingerprint},
+            inverted);
     }
     for (const DirectRegistration& direct : other.notes.direct) {
-      if (known_.insert(direct.code).second)
-        Add({.location = direct.location, .code = direct.code}, inverted);
+      if (known_.insert(direct.fingerprint).second)
+        Add({.location = direct.location, .fingerprint = direct.fingerprint}, inverted);
     }
     Queue(inverted, other.notes.undecided);
+    return true;
   } catch (const Error&) {
-    // A branch that no build takes may well exceed the preprocessor's limits.
-    AddWholeFile("", inverted);
+    return false;
+  }
+
+  // An op that a warning names and no reading has needs several conditions to change at once.
+  void AddOpsNotFound() {
+    std::map<std::string, const OpenCondition*> by_place;
+    for (const OpenCondition& condition : visible_.notes.undecided)
+      by_place[ToString({scan_.sources().all()[condition.file]->label, condition.line})] =
+          &condition;
+    std::map<std::string, Inverted> by_op;
+    for (const Finding& finding : visible_.notes.findings) {
+      const auto condition = by_place.find(ToString(finding.location));
+      if (condition != by_place.end() && !finding.op.empty() && !names_.contains(finding.op))
+        by_op[finding.op].push_back(*condition->second);
+    }
+    for (const auto& [op, inverted] : by_op) AddWholeFile(op, inverted);
   }
 
   // For code that could not be searched, any change to its files must count.
   void AddWholeFile(const std::string& name, const Inverted& inverted) {
-    std::set<int> files{unit_.number};
-    for (const OpenCondition& condition : inverted) files.insert(condition.file);
-    std::set<std::string> texts;
-    for (const int file : files) texts.insert(Spelling(scan_.sources().all()[file]->lexed.tokens));
-    HiddenOp hidden{.name = name, .location = {unit_.label, 1}};
-    for (const std::string& text : texts) hidden.code += text;
-    if (known_.insert(name + hidden.code).second) Add(std::move(hidden), inverted);
+    std::set<std::string> files{FingerprintOf(unit_.number)};
+    for (const OpenCondition& condition : inverted) files.insert(FingerprintOf(condition.file));
+    const OpenCondition& last = inverted.back();
+    Add({.name = name,
+         .location = {scan_.sources().all()[last.file]->label, last.line},
+         .fingerprint = Join({files.begin(), files.end()}, "")},
+        inverted);
+  }
+
+  const std::string& FingerprintOf(int file) {
+    std::string& fingerprint = fingerprints_[file];
+    if (fingerprint.empty()) fingerprint = Fingerprint(scan_.sources().all()[file]->lexed.tokens);
+    return fingerprint;
   }
 
   void Add(HiddenOp hidden, const Inverted& inverted) {
@@ -141,10 +168,11 @@ class HiddenOpSearch {
   std::deque<Inverted> queue_;
   // The file and line of each condition that has been queued.
   std::set<std::pair<int, int>> seen_;
-  // The signatures and the unreadable code, and the names, that any reading has had.
+  // The signatures and fingerprints, and the names, that any reading has had.
   std::set<std::string> known_, names_;
-  std::set<std::string> visible_names_;
+  std::set<std::string> visible_names_, absent_;
   std::map<std::string, std::vector<std::string>> names_by_place_;
+  std::map<int, std::string> fingerprints_;
 };
 
 }  // namespace

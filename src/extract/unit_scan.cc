@@ -106,7 +106,7 @@ class UnitScan::Pass {
       } else {
         own_.constants.MoveTo(token);
         if (std::optional<Unreadable> failure = visit_(rest, token, own_.constants)) {
-          failure->code = Spelling(FirstStatement(rest));
+          failure->fingerprint = Fingerprint(FirstStatement(rest));
           notes_.unreadable.push_back(std::move(*failure));
         }
       }
@@ -115,7 +115,7 @@ class UnitScan::Pass {
 
   void Refuse(Tokens rest, std::string reason) {
     notes_.unreadable.push_back(
-        {sources_.LocationOf(rest[0]), "", std::move(reason), Spelling(FirstStatement(rest))});
+        {sources_.LocationOf(rest[0]), "", std::move(reason), Fingerprint(FirstStatement(rest))});
   }
 
   void VisitBuilder(Tokens code, std::size_t index) try {

@@ -12,8 +12,8 @@ struct Unreadable {
   // The op that it is for, if that much could be read.
   std::string op{};
   std::string reason{};
-  // The statement, or "" if the fault is not in one.
-  std::string code{};
+  // That of the statement, or "" if the fault is not in one.
+  std::string fingerprint{};
 };
 
 }  // namespace opcompat

@@ -14,6 +14,7 @@
 #include "compat/unread_op_rules.h"
 #include "gate/new_entries.h"
 #include "gate/preexisting.h"
+#include "registry/dtype.h"
 #include "registry/validity.h"
 
 namespace opcompat {
@@ -29,8 +30,15 @@ constexpr Rule kBaseUnreadable{
     .fix = "Nothing, if this change fixes the file.",
 };
 
+// A fork often keeps upstream's history, which never shows that the fork has shipped its own dtype.
+bool RemovesForkDtype(const Finding& finding) {
+  return finding.rule == &kDtypeRemoved &&
+         std::ranges::any_of(finding.values, [](const auto& name) { return !DtypeFromName(name); });
+}
+
 // Adds the changes since the base's ops that a check against its history misses, because the
-// history lags behind the ops. TensorFlow's own test would miss them too, so none is an error.
+// history lags behind the ops. TensorFlow's own test would miss them too, so only the loss of a
+// fork's own dtype is an error.
 void AddUnrecordedChanges(Findings& findings, const Registry& before, const Registry& after) {
   std::set<FindingKey> known;
   std::set<std::pair<std::string, std::string>> broken;
@@ -42,7 +50,7 @@ void AddUnrecordedChanges(Findings& findings, const Registry& before, const Regi
   for (Finding& finding : DiffRegistries(before, after)) {
     if (known.contains(KeyOf(finding)) || broken.contains({finding.op, finding.subject})) continue;
     if (finding.rule == &kInvalidOp || finding.rule == &kOpDuplicated) continue;
-    if (finding.severity == Severity::kError) {
+    if (finding.severity == Severity::kError && !RemovesForkDtype(finding)) {
       finding.severity = Severity::kWarning;
       finding.message += " (since the base's ops, which its history does not record)";
     }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compat/rules.h"
 #include "compat/unknown_parts.h"
+#include "compat/unread_op_rules.h"
 #include "coverage/coverage_rules.h"
 #include "extract/extract_rules.h"
 #include "gate/change_check.h"
@@ -25,6 +26,7 @@ const std::vector<const Rule*>& AllRules() {
     add(CompatRules());
     rules.push_back(&kSignatureUnchecked);
     add(ExtractRules());
+    add(UnreadOpRules());
     add(CoverageRules());
     add(ChangeRules());
     add(OutrankedHistoryRules());

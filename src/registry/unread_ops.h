@@ -19,9 +19,11 @@ struct HiddenOp {
   std::vector<std::string> defines{};
   // The op that the registration gives without them, or "" if it gives none.
   std::string visible_name{};
-  // If the registration cannot be read, `code` has its text instead, so that a change shows.
+  // If the registration cannot be read, a fingerprint of its code lets a change show.
   std::optional<OpEntry> entry{};
-  std::string code{};
+  std::string fingerprint{};
+  // True if such a build lacks this op, which is visible.
+  bool is_absent = false;
 };
 
 // Code that makes an op without REGISTER_OP, as OpRegistry::Global()->Register does.
@@ -29,8 +31,8 @@ struct DirectRegistration {
   Location location{};
   // Globs for the names that it may register. They are just "*" if nothing is known.
   std::vector<std::string> names{};
-  // Its text, and that of the functions of its file that it uses.
-  std::string code{};
+  // Changes with its code, and with that of the functions of its file that it uses.
+  std::string fingerprint{};
 };
 
 struct UnreadOps {

@@ -22,6 +22,11 @@ TEST_CASE("a fork that takes its own dtype out of a type class fails") {
                    "constexpr DataTypeSet kRealNumberTypes = ToSet(DT_FLOAT) | ToSet(DT_POSIT16);");
   repository.Write("tensorflow/core/ops/a.cc", kRealOp);
   repository.Write("opcompat.toml", GENERATE("", "[cpp]\ntf = '2.19'"));
+  // Upstream's history does not have the fork's dtype.
+  if (GENERATE(false, true))
+    repository.Shell(
+        "sed 's/realnumbertype/{float}/' tensorflow/core/ops/a.cc >old.cc; opcompat export old.cc "
+        "-o ops_history.v1.pbtxt");
   repository.CommitAll("Add posits");
   repository.Write(kTypesPath, "constexpr DataTypeSet kRealNumberTypes = ToSet(DT_FLOAT);");
   repository.Shell("git diff >change.patch");
@@ -32,6 +37,19 @@ TEST_CASE("a fork that takes its own dtype out of a type class fails") {
     CHECK_CONTAINS(output, "T no longer allows posit16 [dtype-removed]");
     CHECK_LACKS(output, "--tf");
   }
+}
+
+TEST_CASE("a dtype that leaves types.proto is removed from the ops that still list it") {
+  const TestRepository repository;
+  repository.Write("tensorflow/core/framework/types.proto", "DT_FLOAT = 1;\nDT_POSIT16 = 24;\n");
+  repository.Write("tensorflow/core/ops/a.cc", R"(REGISTER_OP("A").Attr("T: {float, posit16}");)");
+  repository.CommitAll("Add posits");
+  const std::string output =
+      repository.Expect(1,
+                        "sed -i /POSIT/d tensorflow/core/*/types.proto; opcompat check --ops "
+                        "tensorflow/core/ops --base main");
+  CHECK_CONTAINS(output, "T no longer allows posit16 [dtype-removed]");
+  CHECK_CONTAINS(output, "T lists posit16, which the tree's types.proto lacks");
 }
 
 TEST_CASE("a tree's headers give its dtypes, their names and their order") {

@@ -56,6 +56,14 @@ TEST_CASE("a change inside a hidden registration is reported, even if the macro 
   CHECK_LACKS(after("/^#/d"), "hidden-op-changed");
 }
 
+TEST_CASE("an op that only a hidden branch loses is reported") {
+  const TestRepository repository;
+  repository.Write("a.cc", "#if GPU\nREGISTER_OP(\"A\");\n#else\nREGISTER_OP(\"A\");\n#endif");
+  CHECK_CONTAINS(repository.Shell("sed 2d a.cc >b.cc; opcompat diff a.cc b.cc"),
+                 "warning: A: with -D GPU: the op was removed");
+  CHECK_LACKS(repository.Shell("opcompat diff b.cc b.cc; opcompat diff b.cc a.cc"), "removed");
+}
+
 TEST_CASE("a change that a renamed op has under both names is reported once") {
   const TestRepository repository;
   repository.Write("a.cc",

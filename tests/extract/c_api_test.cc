@@ -86,7 +86,7 @@ TEST_CASE("what may change a builder unseen makes its op unreadable") {
   CHECK_CONTAINS(error("", "if (flag) ATTR(b, kAttr);"), "cannot tell what 'if (flag)");
   CHECK_CONTAINS(error("", "for (int i = 0; i < 2; ++i) ATTR(b, kAttr);"), "cannot tell what 'for");
   CHECK_CONTAINS(error("", "auto* copy = b; ATTR(copy, kAttr);"), "cannot tell what 'auto* copy");
-  CHECK_CONTAINS(error("", "ADD_COMMON_ATTRS;"), "cannot tell what 'ADD_COMMON_ATTRS;'");
+  CHECK_CONTAINS(error("", "ADD_CHECKPOINT_ATTRS;"), "cannot tell what 'ADD_CHECKPOINT_ATTRS;'");
   CHECK_CONTAINS(error("", "const char* kAttr = \"a: int\"; if (flag) { kAttr = \"b: int\"; }"),
                  "cannot tell what 'if");
   CHECK_CONTAINS(

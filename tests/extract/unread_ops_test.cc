@@ -8,6 +8,7 @@ namespace {
 std::string HiddenLines(const std::string& source) {
   std::string text;
   for (const HiddenOp& op : CppProject(source).Ops().unread.hidden) {
+    if (op.is_absent) continue;
     text += fmt::format("{}{} ({}) {}\n", op.name, op.entry ? "" : "?", op.visible_name,
                         Join(op.defines, " "));
   }
@@ -78,6 +79,15 @@ TEST_CASE("an op that no single condition reveals is kept as text") {
 #if HAS_A && HAS_B
     REGISTER_OP("Both");
 #endif)src") == "Both? () A B\n");
+}
+
+TEST_CASE("a file with too many conditions to try still has each of its hidden ops counted") {
+  std::string source;
+  for (int op = 100; op < 170; ++op)
+    source += fmt::format("#if M{0}\nREGISTER_OP(\"Op{0}\");\n#endif\n", op);
+  const std::string lines = HiddenLines(source);
+  CHECK_CONTAINS(lines, "Op163 () M163\n");
+  CHECK_CONTAINS(lines, "Op169? () M169\n");
 }
 
 TEST_CASE("an op that goes through the registry itself is reported with its line") {

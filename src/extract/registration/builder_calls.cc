@@ -1,9 +1,11 @@
 #include "extract/registration/builder_calls.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "extract/evaluate/statements.h"
 
 namespace opcompat {
@@ -11,11 +13,11 @@ namespace {
 
 // Whether a statement tests a status, asserts or logs.
 bool ChecksStatus(Tokens statement) {
-  const auto is_named = [&](std::string_view word) {
-    return statement[0].text.find(word) != std::string_view::npos;
-  };
+  static const std::set<std::string_view> kWords{"CHECK",  "DCHECK", "QCHECK", "ASSERT",
+                                                 "assert", "LOG",    "VLOG"};
   return Mentions(statement, "TF_GetCode") || statement[0].text == "TF_DeleteStatus" ||
-         std::ranges::any_of(std::array{"CHECK", "ASSERT", "assert", "LOG"}, is_named);
+         std::ranges::any_of(Split(statement[0].text, '_'),
+                             [](std::string_view word) { return kWords.contains(word); });
 }
 
 class BuilderWalk {

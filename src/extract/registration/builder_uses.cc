@@ -73,7 +73,7 @@ void BuilderUses::ReadAt(const Site& site, const NameBindings& bindings, int dep
        ReadEachCall(site, *function, bindings, depth))) {
     return;
   }
-  failure->code = Spelling(statements);
+  failure->fingerprint = Fingerprint(statements);
   failures_.push_back(std::move(*failure));
 }
 

@@ -11,7 +11,7 @@
 namespace opcompat {
 namespace {
 
-// Each has a copy of the code that it uses, so their number is limited.
+// Each takes a pass over the functions that it uses, so their number in one file is limited.
 constexpr std::size_t kMaxDirectRegistrations = 200;
 
 // If `tokens` start with `OpDefBuilder(name)` or `OpDefBuilder builder(name)`, returns the name.
@@ -19,7 +19,12 @@ std::optional<Tokens> NameGivenToBuilder(Tokens tokens) {
   if (tokens[0].text != "OpDefBuilder" && tokens[0].text != "OpDefBuilderWrapper")
     return std::nullopt;
   if (TakeName(tokens).size() != 1) return std::nullopt;
-  return Enclosed(tokens, !tokens.empty() && tokens[0].IsName() ? 1 : 0);
+  const std::optional<Tokens> name =
+      Enclosed(tokens, !tokens.empty() && tokens[0].IsName() ? 1 : 0);
+  // `(const char* name)` and `(string name)` declare a constructor or a function.
+  const bool declares = name && name->size() > 1 && name->back().IsName() &&
+                        (name->front().text == "const" || name->end()[-2].IsName());
+  return declares ? std::nullopt : name;
 }
 
 // Returns the name itself, or a glob with as much of its start as is a literal.
@@ -45,14 +50,14 @@ std::vector<std::string> NamesRegisteredBy(Tokens call, Constants& constants) {
   return names.empty() ? std::vector<std::string>{"*"} : names;
 }
 
-std::string CodeWithItsFunctions(Tokens code, Constants& constants) {
+std::string FingerprintWithItsFunctions(Tokens code, Constants& constants) {
   const NameScope scope = constants.Here();
   std::vector<Tokens> parts{code};
   std::set<std::string_view> seen;
   std::string text;
   for (std::size_t next = 0; next < parts.size(); ++next) {
+    text += Fingerprint(parts[next]);
     for (const Token& token : Tokens(parts[next])) {
-      text.append(token.text) += ' ';
       if (!token.IsName() || !seen.insert(token.text).second) continue;
       for (const Definition* used : scope.file->Find({token.text}, scope.name))
         parts.push_back(used->value);
@@ -99,7 +104,8 @@ std::vector<DirectRegistration> FindDirectRegistrations(Tokens code, Constants& 
   std::vector<DirectRegistration> found;
   std::set<std::string_view> variables;
   for (std::size_t i = 0; i < code.size() && found.size() < kMaxDirectRegistrations; ++i) {
-    if (!code[i].IsName()) continue;
+    // The header that defines REGISTER_OP has the code behind it.
+    if (!code[i].IsName() || sources.all()[code[i].file]->text->defines_builder_macro) continue;
     if (code[i].text == "OpRegistry") variables.insert(RegistryVariableAt(code, i));
     const bool registers = IsRegisterCallAt(code, i) && IsCalledOnRegistry(code, i, variables);
     const std::optional<Tokens> name = NameGivenToBuilder(code.subspan(i));
@@ -108,7 +114,7 @@ std::vector<DirectRegistration> FindDirectRegistrations(Tokens code, Constants& 
     constants.MoveTo(code[i]);
     const Tokens statement = FirstStatement(code.subspan(i));
     DirectRegistration direct{
-        sources.LocationOf(code[i]), {}, CodeWithItsFunctions(statement, constants)};
+        sources.LocationOf(code[i]), {}, FingerprintWithItsFunctions(statement, constants)};
     if (registers) {
       direct.names = NamesRegisteredBy(Enclosed(code, i + 1).value_or(Tokens()), constants);
       findings.push_back(ReportDirectRegistration(

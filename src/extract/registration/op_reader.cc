@@ -10,7 +10,6 @@
 #include "extract/registration/builder_calls.h"
 #include "extract/registration/full_type.h"
 #include "extract/registration/op_doc.h"
-#include "extract/registration/op_spec.h"
 #include "extract/tensorflow/tensorflow_macros.h"
 #include "registry/validity.h"
 
@@ -148,6 +147,7 @@ void OpReader::ParseSpecs() {
     AttrSpec spec = ParseAttrSpec(text, dtypes_);
     for (std::string& function : spec.type_classes)
       class_uses_.push_back({name(), spec.def.name(), std::move(function)});
+    if (!spec.missing_dtypes.empty()) ReportMissingDtypes(spec);
     *op_.add_attr() = std::move(spec.def);
   });
   const AttrIndex attrs(op_);
@@ -157,6 +157,16 @@ void OpReader::ParseSpecs() {
   for_each("Output", outputs_, lines_.outputs, [&](std::string_view spec) {
     ImplyFromArg(*op_.add_output_arg() = ParseArgSpec(spec, attrs, dtypes_), attrs);
   });
+}
+
+void OpReader::ReportMissingDtypes(const AttrSpec& spec) {
+  Finding finding = MakeFinding(kInvalidOp, name(), spec.def.name(),
+                                fmt::format("{} lists {}, which the tree's types.proto lacks",
+                                            spec.def.name(), JoinWithAnd(spec.missing_dtypes)),
+                                {location_.path, line_});
+  finding.cause = "an attr lists a dtype that the tree's types.proto lacks";
+  finding.fix = "Restore the dtype, since TensorFlow will not start with this op.";
+  findings_.push_back(std::move(finding));
 }
 
 // Applies TensorFlow's implicit rules: a resource arg makes the op stateful, and the attr that sets

@@ -6,6 +6,7 @@
 
 #include "extract/evaluate/call_chain.h"
 #include "extract/evaluate/constants.h"
+#include "extract/registration/op_spec.h"
 #include "extract/tensorflow/type_classes.h"
 #include "pbtxt/op_entry.h"
 #include "registry/finding.h"
@@ -45,6 +46,7 @@ class OpReader {
   void ReadCApiCall(Call call);
   void ReadCall(const Call& call);
   void ParseSpecs();
+  void ReportMissingDtypes(const AttrSpec& spec);
   void ImplyFromArg(const pb::ArgDef& arg, const AttrIndex& attrs);
   int LineOf(const Token& token) const;
 

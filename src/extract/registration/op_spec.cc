@@ -42,6 +42,11 @@ void AllowDtypes(SpecScanner& scanner, const BuildDtypes& dtypes, AttrSpec& spec
     std::vector<std::string> known;
     for (const pb::DataType other : AllDtypes()) known.push_back(DtypeShortName(other));
     const std::string nearest = DidYouMean(name, known);
+    if (nearest.empty() && dtypes.has_every_name) {
+      spec.def.mutable_allowed_values()->mutable_list();
+      spec.missing_dtypes.emplace_back(name);
+      return;
+    }
     throw Error("'{}' is not a dtype{}", name,
                 nearest.empty() ? "; if your fork has it, say so with -D DT_" +
                                       boost::to_upper_copy(std::string(name))

@@ -15,6 +15,8 @@ struct AttrSpec {
   pb::AttrDef def{};
   // The classes that it names, each by its function, such as NumberTypes.
   std::vector<std::string> type_classes{};
+  // The names in its braces that the build is known to lack. They are left out of `def`.
+  std::vector<std::string> missing_dtypes{};
 };
 
 // Parses an attr spec such as "T: {half, numbertype} = DT_FLOAT" or "N: int >= 2". Throws if

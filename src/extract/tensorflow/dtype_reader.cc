@@ -31,26 +31,6 @@ std::optional<std::string> BuiltInInteger(Tokens type) {
   return (is_unsigned ? "unsigned" : is_signed && size == "char" ? "signed" : "") + size;
 }
 
-// Returns a type's spelling without namespaces or spaces: "complex<float>", "unsignedchar".
-std::string BareType(Tokens type) {
-  // The typedefs of 64-bit Linux and of CUDA.
-  static const std::map<std::string, std::string> kTypedefs{
-      {"uchar", "uint8"},      {"u_char", "uint8"},   {"u_int8_t", "uint8"},
-      {"ushort", "uint16"},    {"u_short", "uint16"}, {"u_int16_t", "uint16"},
-      {"uint", "uint32"},      {"u_int", "uint32"},   {"u_int32_t", "uint32"},
-      {"ulong", "uint64"},     {"u_long", "uint64"},  {"u_int64_t", "uint64"},
-      {"size_t", "uint64"},    {"ssize_t", "int64"},  {"ptrdiff_t", "int64"},
-      {"DenseIndex", "int64"}, {"schar", "int8"},     {"__half", "half"}};
-  if (std::optional<std::string> integer = BuiltInInteger(type)) return *integer;
-  std::string text;
-  for (std::size_t i = 0; i < type.size(); ++i) {
-    if (type[i].text != "::" && type[i].text != "const" && !IsAt(type, i + 1, "::"))
-      text += type[i].text;
-  }
-  const auto found = kTypedefs.find(text);
-  return found == kTypedefs.end() ? text : found->second;
-}
-
 std::optional<pb::DataType> KnownCppType(Tokens type, const BuildDtypes& dtypes) {
   static const std::map<std::string, pb::DataType> kSpellings = [] {
     std::map<std::string, pb::DataType> spellings;
@@ -67,7 +47,7 @@ std::optional<pb::DataType> KnownCppType(Tokens type, const BuildDtypes& dtypes)
   for (const Token& token : type) {
     if (const std::optional<pb::DataType> dtype = DtypeFromName(token.text)) return dtype;
   }
-  std::string name = BareType(type);
+  std::string name = BareCppType(type);
   if (const auto own = dtypes.fork_names.find(name); own != dtypes.fork_names.end())
     return own->second;
   if (const auto found = kSpellings.find(name); found != kSpellings.end()) return found->second;
@@ -98,6 +78,25 @@ Tokens TraitArgument(Tokens value) {
 }
 
 }  // namespace
+
+std::string BareCppType(Tokens type) {
+  // The typedefs of 64-bit Linux and of CUDA.
+  static const std::map<std::string, std::string> kTypedefs{
+      {"uchar", "uint8"},      {"u_char", "uint8"},   {"u_int8_t", "uint8"},
+      {"ushort", "uint16"},    {"u_short", "uint16"}, {"u_int16_t", "uint16"},
+      {"uint", "uint32"},      {"u_int", "uint32"},   {"u_int32_t", "uint32"},
+      {"ulong", "uint64"},     {"u_long", "uint64"},  {"u_int64_t", "uint64"},
+      {"size_t", "uint64"},    {"ssize_t", "int64"},  {"ptrdiff_t", "int64"},
+      {"DenseIndex", "int64"}, {"schar", "int8"},     {"__half", "half"}};
+  if (std::optional<std::string> integer = BuiltInInteger(type)) return *integer;
+  std::string text;
+  for (std::size_t i = 0; i < type.size(); ++i) {
+    if (type[i].text != "::" && type[i].text != "const" && !IsAt(type, i + 1, "::"))
+      text += type[i].text;
+  }
+  const auto found = kTypedefs.find(text);
+  return found == kTypedefs.end() ? text : found->second;
+}
 
 pb::DataType DtypeReader::OfType(Tokens type) {
   Tokens meaning = HasUnknown(type) ? Tokens() : type;

@@ -7,6 +7,9 @@
 
 namespace opcompat {
 
+// Returns a type's spelling without namespaces or spaces: "complex<float>", "unsignedchar".
+std::string BareCppType(Tokens type);
+
 // Works out the dtypes that C++ types and expressions stand for. The methods throw if they cannot.
 class DtypeReader {
  public:

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "extract/tensorflow/dtype_reader.h"
 #include "extract/tensorflow/header_classes.h"
 #include "extract/text/lexer.h"
 #include "registry/dtype.h"
@@ -72,7 +73,7 @@ void ReadCppTypes(const LexedText& header, BuildDtypes& dtypes) {
   for (auto macro = tokens.begin(); macro != tokens.end(); ++macro) {
     if (macro->text != "MATCH_TYPE_AND_ENUM") continue;
     const auto close = std::ranges::find(macro, tokens.end(), ")", &Token::text);
-    if (close - macro >= 5) AddNameOf(close[-1], std::string(close[-3].text), dtypes);
+    if (close - macro >= 5) AddNameOf(close[-1], BareCppType({macro + 2, close - 2}), dtypes);
     macro = close - 1;
   }
 }
@@ -107,6 +108,7 @@ TreeHeaders ReadPackage(const CppSources& sources, const PackageFiles& files, bo
   TreeHeaders headers{.holds_sources = holds_sources, .version = ReadVersion(files)};
   BuildDtypes& dtypes = headers.dtypes;
   const std::map<pb::DataType, int> numbers = ReadEnum(LexedText(files.Text(kTypesProto)), dtypes);
+  dtypes.has_every_name = holds_sources && !numbers.empty();
   ReadCppTypes(LexedText(files.Text(kTypesHeader)), dtypes);
   ReadSpecNames(LexedText(files.Text(kTypesSource)), dtypes);
   // Up to 1.4, the classes are lists in types.cc.

@@ -37,8 +37,8 @@ struct BuildDtypes {
   TypeClasses classes{};
   // The dtypes that only a fork has, by their names in specs and by their C++ types.
   std::map<std::string, pb::DataType, std::less<>> fork_names{};
-
-  bool operator==(const BuildDtypes&) const = default;
+  // True if the build's types.proto was read, so that any other name is known to be no dtype.
+  bool has_every_name = false;
 };
 
 // An attr whose allowed dtypes include a class.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container_hash/hash.hpp>
 #include <charconv>
 
 #include "base/text.h"
@@ -122,6 +123,13 @@ std::string Spelling(Tokens tokens) {
     text += token.text;
   }
   return text;
+}
+
+std::string Fingerprint(Tokens tokens) {
+  std::size_t hash = 0;
+  for (const Token& token : tokens)
+    boost::hash_combine(hash, std::hash<std::string_view>()(token.text));
+  return std::to_string(hash) + ';';
 }
 
 std::string Excerpt(Tokens tokens) {

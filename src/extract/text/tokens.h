@@ -74,6 +74,9 @@ bool HasUnknown(Tokens tokens);
 // The tokens as they were written, on one line.
 std::string Spelling(Tokens tokens);
 
+// A short text that changes when the tokens do, whatever their layout. It is never empty.
+std::string Fingerprint(Tokens tokens);
+
 // Returns the start of the tokens' text in quotes, for use in an error message.
 std::string Excerpt(Tokens tokens);
 
