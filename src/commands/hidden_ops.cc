@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -94,6 +95,8 @@ std::optional<std::string> NoteOnHiddenOps(const Registry& registry) {
 
 Findings WithHiddenOpsSummarized(Findings reading, const Registry& registry,
                                  const std::string& config_path) {
+  for (Finding& finding : reading)
+    finding.severity = std::min(finding.severity, Severity::kWarning);
   std::optional<HiddenOpsSummary> summary = SummarizeHiddenOps(registry);
   if (!summary || summary->flags.empty()) return reading;
   const std::map<std::string, std::string> macros = MacrosToDefine(registry.unread()->hidden);

@@ -13,7 +13,8 @@ namespace opcompat {
 std::optional<std::string> NoteOnHiddenOps(const Registry& registry);
 
 // Returns the findings about how `registry` was read, with one warning in place of all those about
-// the macros that hide its ops. Its advice is for `init`, which has written `config_path`.
+// the macros that hide its ops. Its advice is for `init`, which has written `config_path`, and none
+// is more than a warning.
 Findings WithHiddenOpsSummarized(Findings reading, const Registry& registry,
                                  const std::string& config_path);
 

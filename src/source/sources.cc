@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -33,9 +34,15 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
   std::string cause = findings.empty() ? ""
                                        : fmt::format("\n{}: {}", ToString(findings[0].location),
                                                      findings[0].message);
-  const std::vector<HiddenOp>& hidden = reading.unread.hidden;
-  if (!hidden.empty() && !hidden[0].defines.empty())
-    cause += "; try -D " + Join(hidden[0].defines, " -D ");
+  std::set<std::string> hidden, flags;
+  for (const HiddenOp& op : reading.unread.hidden) {
+    hidden.insert(op.name);
+    for (const std::string& define : op.defines) flags.insert("-D " + ShellQuote(define));
+  }
+  if (!flags.empty()) {
+    cause += fmt::format("\nundefined macros hide {}; try {}", Count(hidden.size(), "op"),
+                         Join({flags.begin(), flags.end()}, " "));
+  }
   throw NoOpsError("{}: empty: its C++ registers no ops{}", label, cause);
 }
 

@@ -107,7 +107,9 @@ TEST_CASE("the headers in an include folder count unless a release is named") {
 TEST_CASE("a type class that cannot be read with certainty is reported") {
   const TestRepository repository;
   repository.Write("tensorflow/core/ops/a.cc", kRealOp);
-  repository.Write(kTypesPath, "\nconst DataTypeSet kRealNumberTypes = Without(kAll, DT_BOOL);");
+  repository.Write(kTypesPath,
+                   GENERATE("\nconst DataTypeSet kRealNumberTypes = Without(kAll, DT_BOOL);",
+                            "\nconst DataTypeSet& RealNumberTypes();"));
   CHECK_CONTAINS(repository.Shell("opcompat export tensorflow"),
                  "types.h:2: warning: cannot read realnumbertype");
   repository.Write(kTypesPath,

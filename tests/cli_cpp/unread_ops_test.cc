@@ -33,6 +33,14 @@ TEST_CASE("init warns of the ops that undefined macros hide or rename, and names
       "0 errors, 0 warnings");
 }
 
+TEST_CASE("init names the flags to try if every op is hidden") {
+  const TestRepository repository;
+  repository.Write("src/a.cc",
+                   "#if CUDA\nREGISTER_OP(\"A\");\n#if NCCL\nREGISTER_OP(\"B\");\n#endif\n#endif");
+  CHECK_CONTAINS(repository.Expect(2, "opcompat init --ops src"),
+                 "undefined macros hide 2 ops; try -D CUDA -D NCCL");
+}
+
 TEST_CASE("a change inside a hidden registration is reported, even if the macro is waived") {
   const TestRepository repository;
   repository.Write("src/a.cc", kOpsWithNccl);

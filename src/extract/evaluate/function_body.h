@@ -54,7 +54,7 @@ class FunctionBody {
     bool is_bound = false;
   };
 
-  void ScanStatements(Tokens statements, int depth);
+  void ScanStatements(Tokens rest, int depth);
   void ScanInside(Tokens statement, int depth);
   void ScanChanges(Tokens body);
   const Local* LocalAt(const Token& use) const;

@@ -15,15 +15,6 @@
 namespace opcompat {
 namespace {
 
-Finding ReportUnreadClass(std::string_view name, std::string_view reason, Location location) {
-  Finding finding = MakeFinding(
-      kRegistrationUndecided, "", std::string(name),
-      fmt::format("cannot read {}, so a release's dtypes stand in for it: {}", name, reason),
-      std::move(location));
-  finding.fix = "Write it as a union of ToSet(DT_...), or check the built library instead.";
-  return finding;
-}
-
 // Whether the #if at `line`, in any of its branches, has a part of a type class or of a macro that
 // one could use.
 bool EnclosesDtypeSet(const SourceFile& file, int line) {
@@ -88,6 +79,15 @@ HeaderClasses ReadClassesOfFile(const SourceSet& files, const SourceFile& file) 
 }
 
 }  // namespace
+
+Finding ReportUnreadClass(std::string_view name, std::string_view reason, Location location) {
+  Finding finding = MakeFinding(
+      kRegistrationUndecided, "", std::string(name),
+      fmt::format("cannot read {}, so a release's dtypes stand in for it: {}", name, reason),
+      std::move(location));
+  finding.fix = "Write it as a union of ToSet(DT_...), or check the built library instead.";
+  return finding;
+}
 
 HeaderClasses ReadHeaderClasses(const CppSources& sources, const SourceTree::Path& path) {
   SourceSet files(sources.tree, {path}, sources.include_folders, MakePrelude(sources.defines),

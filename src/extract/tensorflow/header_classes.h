@@ -15,6 +15,8 @@ struct HeaderClasses {
   FilesConsulted consulted{};
 };
 
+Finding ReportUnreadClass(std::string_view name, std::string_view reason, Location location);
+
 // Preprocesses TensorFlow's types.h or types.cc, and reads the type classes that it defines.
 HeaderClasses ReadHeaderClasses(const CppSources& sources, const SourceTree::Path& path);
 

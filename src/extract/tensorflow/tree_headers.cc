@@ -22,6 +22,7 @@ class PackageFiles {
   std::optional<SourceTree::Path> Locate(const char* name) const {
     return tree_.Locate(folder_ / name);
   }
+  std::string Label(const char* name) const { return tree_.Display(folder_ / name); }
   // Returns "" if there is no such file.
   std::string Text(const char* name) const {
     const std::optional<SourceTree::Path> path = Locate(name);
@@ -104,12 +105,27 @@ void SortAsSets(const std::map<pb::DataType, int>& numbers, TypeClasses& classes
   }
 }
 
+Findings ReportClassesOnlyDeclared(const LexedText& header, const std::string& label,
+                                   const TypeClasses& classes) {
+  Findings findings;
+  for (const TypeClass& type_class : kTypeClasses) {
+    const auto token = std::ranges::find(header.tokens, type_class.function, &Token::text);
+    if (token == header.tokens.end() || type_class.spec_name.empty() ||
+        classes.contains(type_class.function))
+      continue;
+    findings.push_back(ReportUnreadClass(type_class.spec_name, "its definition was not found",
+                                         {label, token->line}));
+  }
+  return findings;
+}
+
 TreeHeaders ReadPackage(const CppSources& sources, const PackageFiles& files, bool holds_sources) {
   TreeHeaders headers{.holds_sources = holds_sources, .version = ReadVersion(files)};
   BuildDtypes& dtypes = headers.dtypes;
   const std::map<pb::DataType, int> numbers = ReadEnum(LexedText(files.Text(kTypesProto)), dtypes);
   dtypes.has_every_name = holds_sources && !numbers.empty();
-  ReadCppTypes(LexedText(files.Text(kTypesHeader)), dtypes);
+  const LexedText header(files.Text(kTypesHeader));
+  ReadCppTypes(header, dtypes);
   ReadSpecNames(LexedText(files.Text(kTypesSource)), dtypes);
   // Up to 1.4, the classes are lists in types.cc.
   for (const char* name : {kTypesHeader, kTypesSource}) {
@@ -120,6 +136,8 @@ TreeHeaders ReadPackage(const CppSources& sources, const PackageFiles& files, bo
     headers.findings = std::move(read.findings);
     if (name == std::string_view(kTypesHeader)) SortAsSets(numbers, dtypes.classes);
   }
+  if (holds_sources && headers.findings.empty())
+    headers.findings = ReportClassesOnlyDeclared(header, files.Label(kTypesHeader), dtypes.classes);
   for (const auto& [name, members] : dtypes.classes) {
     for (const pb::DataType dtype : members) AddForkDtype(DtypeName(dtype), dtypes);
   }
@@ -147,8 +165,9 @@ TreeHeaders ReadTreeHeaders(const CppSources& sources, const SourceTree::Path& f
 }
 
 std::string DefinedValue(std::string text, std::string_view name) {
+  std::ranges::replace(text, '\r', '\n');
   std::ranges::replace_if(
-      text, [](char c) { return c == '\t' || c == '\r' || c == '"' || c == '='; }, ' ');
+      text, [](char c) { return c == '\t' || c == '"' || c == '='; }, ' ');
   for (const std::string_view line : Split(text, '\n')) {
     std::vector<std::string_view> words = Split(line, ' ');
     std::erase_if(words, [](std::string_view word) { return word.empty() || word == "#define"; });
