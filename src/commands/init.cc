@@ -1,5 +1,6 @@
 #include "commands/init.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/error.h"
@@ -7,8 +8,11 @@
 #include "base/inputs.h"
 #include "base/text.h"
 #include "commands/hidden_ops.h"
+#include "commands/past_releases.h"
+#include "compat/rules.h"
 #include "policy/path_guard.h"
 #include "policy/starting_config.h"
+#include "registry/validity.h"
 #include "source/project_files.h"
 
 namespace opcompat {
@@ -42,16 +46,44 @@ Config CppSettings(const CppOptions& flags, const std::string& folder) {
   return config;
 }
 
-// Writes a first history. Returns the errors that prevented that, if any.
-Findings StartHistory(const Sources& sources, const Registry& registry, const std::string& path) {
-  const StoredHistory stored = sources.LoadStoredHistory(path);
-  const UpdatePlan plan = PlanUpdate(stored.history, registry, {});
-  if (plan.refusals.empty()) {
-    std::filesystem::create_directories(stored.is_folder ? path : ParentOf(path));
-    WriteChanges(ChangedFiles(stored, plan));
-    MarkAsInput(path);
+// Writes the entries of `past`, and then today's ops that do not break them. Returns false, with
+// nothing written, if an op is invalid. `findings` gets the errors.
+bool StartHistory(const Sources& sources, const History& past, const Registry& registry,
+                  const std::string& path, Findings& findings) {
+  UpdatePlan plan = PlanUpdate(past, registry, {});
+  findings = SkipRefusedOps(plan);
+  const auto is_invalid = [](const Finding& finding) {
+    return finding.rule == &kInvalidOp || finding.rule == &kOpDuplicated;
+  };
+  if (std::ranges::any_of(findings, is_invalid)) return false;
+  UpdatePlan whole;
+  for (const auto& [name, entries] : past.ops()) {
+    for (const OpEntry& entry : entries) whole.appended.push_back(&entry);
   }
-  return plan.refusals;
+  whole.appended.insert(whole.appended.end(), plan.appended.begin(), plan.appended.end());
+  std::ranges::stable_sort(whole.appended, {}, &OpEntry::name);
+  const StoredHistory stored = sources.LoadStoredHistory(path);
+  std::filesystem::create_directories(stored.is_folder ? path : ParentOf(path));
+  WriteChanges(ChangedFiles(stored, whole));
+  MarkAsInput(path);
+  return true;
+}
+
+std::vector<std::string> NotesOnPast(const std::vector<PastRelease>& releases,
+                                     const FirstHistory& past, bool breaks_today) {
+  std::vector<std::string> names;
+  for (const PastRelease& release : releases) names.push_back(release.name);
+  std::vector<std::string> notes{
+      fmt::format("The history starts from {}, in that order.", JoinWithAnd(names))};
+  notes.push_back(
+      past.shipped_breaks.empty()
+          ? "None of them broke an earlier one."
+          : fmt::format("They shipped {}. The signatures that {} cannot load were left out.",
+                        Count(past.shipped_breaks.size(), "break"), names.back()));
+  if (breaks_today)
+    notes.emplace_back(
+        "The errors are in no release yet, so 'opcompat check' fails until they are fixed.");
+  return notes;
 }
 
 std::string CheckCommandLine(const WorkspaceOptions& flags, const SourceList& ops) {
@@ -62,7 +94,7 @@ std::string CheckCommandLine(const WorkspaceOptions& flags, const SourceList& op
 
 }  // namespace
 
-CommandResult RunInit(Workspace& workspace) {
+CommandResult RunInit(Workspace& workspace, const InitRequest& request) {
   const std::string& project_folder = workspace.Project().folder;
   const Descriptor lock = LockFolder(project_folder);
   const std::string& config_path = workspace.config_path();
@@ -85,19 +117,30 @@ CommandResult RunInit(Workspace& workspace) {
                              CppTable(CppSettings(workspace.options().cpp, folder));
   const bool names_ops = !ParseConfig(config, config_path, folder).ops.empty();
 
+  const bool has_history =
+      IsTaken(history) || history == "-" || history.find(':') != std::string::npos;
+  if (has_history && !request.releases.empty())
+    throw Error("--from starts a new history, but {} exists already", history);
+  // Only today's C++ can still be changed, so only its findings are reported.
+  const Findings todays_reading = reading.all();
+  const std::vector<PastRelease> releases = LoadPastReleases(workspace, request.releases, registry);
+  const FirstHistory past = HistoryOfReleases(releases);
+
   workspace.outputs().CheckAll();
   Report report;
-  if (IsTaken(history) || history == "-" || history.find(':') != std::string::npos) {
+  if (has_history) {
     report.title = fmt::format("Wrote {}, and kept {} ({}).", config_path, history,
                                Count(sources.LoadHistory(history).ops().size(), "op"));
-  } else if (report.findings = StartHistory(sources, registry, history); report.findings.empty()) {
+  } else if (StartHistory(sources, past.history, registry, history, report.findings)) {
     report.title = fmt::format("Wrote {}, and {} with the {} of {}.", config_path, history,
                                Count(registry.ops().size(), "op"), registry.label());
+    if (!releases.empty()) report.notes = NotesOnPast(releases, past, !report.findings.empty());
+    Append(report.findings, past.shipped_breaks);
   } else {
     report.title = fmt::format("Wrote nothing, since {} has invalid ops.", registry.label());
     return {.report = std::move(report), .has_failed = true};
   }
-  Append(report.findings, WithHiddenOpsSummarized(reading.all(), registry, config_path));
+  Append(report.findings, WithHiddenOpsSummarized(todays_reading, registry, config_path));
   Append(report.findings, sources.ExcludedOps());
   WriteFileAtomically(config_path, config);
   MarkAsInput(config_path);

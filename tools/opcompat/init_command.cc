@@ -10,12 +10,15 @@ namespace {
 class InitCommand : public WorkspaceCommand {
  public:
   Description Describe() const override {
-    return {"init", "Write a starting opcompat.toml and history",
-            "opcompat init\nopcompat init --ops src/ops"};
+    return {
+        "init", "Write a starting opcompat.toml and history",
+        "opcompat init\nopcompat init --ops src/ops\nopcompat init --ops src/ops --from v1.0 v1.1"};
   }
 
   void Declare(Arguments& arguments) override {
     DeclareProject(arguments);
+    arguments.List("--from", "REV", request_.releases,
+                   "Start the history from these past releases, oldest first");
     options().may_lack_config = true;
     DeclareSources(arguments);
     report_.Declare(arguments);
@@ -23,10 +26,12 @@ class InitCommand : public WorkspaceCommand {
 
  private:
   ExitCode RunIn(Workspace& workspace) override {
-    if (report_.has_fail_on()) workspace.Warn("--fail-on has no effect on init");
-    return report_.Publish(workspace, [&] { return RunInit(workspace); });
+    if (report_.has_fail_on() && request_.releases.empty())
+      workspace.Warn("--fail-on has no effect on init");
+    return report_.Publish(workspace, [&] { return RunInit(workspace, request_); });
   }
 
+  InitRequest request_;
   ReportOptions report_;
 };
 
