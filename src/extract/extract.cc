@@ -62,6 +62,9 @@ Error UnreadableOpsError(const std::vector<Unreadable>& parts) {
   }
   if (parts.size() > kMaxShown)
     lines.push_back(fmt::format("and {} more", parts.size() - kMaxShown));
+  if (parts.size() == 1 && IsIdentifier(parts[0].op))
+    lines.push_back("To check the other ops without it, give --exclude-op " +
+                    Abbreviate(parts[0].op, 200));
   return Error("{}", Join(lines, "\n"));
 }
 

@@ -12,6 +12,7 @@
 #include "compat/op_rules.h"
 #include "compat/rules.h"
 #include "compat/unread_op_rules.h"
+#include "gate/former_ops.h"
 #include "gate/new_entries.h"
 #include "gate/preexisting.h"
 #include "registry/dtype.h"
@@ -91,7 +92,7 @@ class Comparison {
     }
     if (base_.ops) Append(findings_, DiffUnreadOps(*base_.ops, ops_));
     WarnOfUnreadableBase();
-    JudgeFormerOps();
+    JudgeFormerOps(sources_, change_, sides_, result_);
     if (today_.history)
       Append(findings_, FindConflictsWithNewEntries(ops_, *today_.history, findings_));
     if (base_.history) FindLostEntries();
@@ -185,53 +186,6 @@ class Comparison {
                                     fmt::format("the ops at {} cannot be read: {}",
                                                 change_.base_name, Split(problem, '\n').at(0)),
                                     {ops_.label(), 1}));
-  }
-
-  // A change can point the config at a copy that nothing builds from, and break the original.
-  void JudgeFormerOps() {
-    if (!base_.ops) return;
-    const SourceList& todays = today_.files.ops;
-    const auto is_left = [&](const std::string& path) {
-      return std::ranges::count(todays, NormalPath(path), NormalPath) == 0;
-    };
-    if (std::ranges::any_of(todays, [](const std::string& path) { return Disk().Has(path); }) &&
-        !sides_.base_files.is_gathered && std::ranges::any_of(base_.files.ops, is_left)) {
-      result_.notes.push_back(
-          fmt::format("The ops have moved: they were in {}.", base_.ops->label()));
-    }
-    for (const std::string& former : sides_.base_files.former_ops) {
-      if (change_.HadPath(former) && change_.after->Has(former)) JudgeFormerSource(former);
-    }
-  }
-
-  void JudgeFormerSource(const std::string& former) {
-    std::set<FindingKey> known;
-    for (const Finding& finding : findings_) {
-      if (!finding.preexisting) known.insert(KeyOf(finding));
-    }
-    for (Finding& finding : DiffFormerOps(former)) {
-      // C++ can move out of a folder that stays in use. A list that stays should keep its ops.
-      const bool has_moved = finding.rule == &kOpRemoved && !today_.reading.files.empty();
-      if (finding.severity == Severity::kError && !finding.backward && !has_moved &&
-          !known.contains(KeyOf(finding)))
-        findings_.push_back(std::move(finding));
-    }
-  }
-
-  // Returns no findings if the ops at the former path cannot be read, since the change may have
-  // left only a part of them there.
-  Findings DiffFormerOps(const std::string& path) const try {
-    CppReading before;
-    CppReading after;
-    const Registry was = sources_.LoadRegistry(*change_.before, path, base_.files.cpp, before);
-    Findings findings =
-        DiffRegistries(was, sources_.LoadRegistry(*change_.after, path, base_.files.cpp, after));
-    MarkAsPreexisting(findings, DiffRegistries(was, was));
-    return findings;
-  } catch (const MissingGitData&) {
-    throw;
-  } catch (const Error&) {
-    return {};
   }
 
   void FindLostEntries() {

@@ -42,7 +42,7 @@ TEST_CASE("an internal op is removed if the other side would have had it") {
 TEST_CASE("an unreadable op can be excluded by name, and each report says so") {
   const TestRepository project;
   project.Write("src/a.cc", CppOp("Plain") + UnreadableOp("Odd"));
-  project.Expect(2, "opcompat init --ops src");
+  CHECK_CONTAINS(project.Expect(2, "opcompat init --ops src"), "give --exclude-op Odd");
   CHECK_CONTAINS(project.Shell("opcompat init --ops src --exclude-op Odd"), "[op-excluded]");
   CHECK_CONTAINS(project.Shell("cat opcompat.toml"), "exclude_ops = [\"Odd\"]");
   CHECK_LACKS(project.Shell("cat ops_history.v1.pbtxt"), "Odd");

@@ -13,7 +13,8 @@ void CheckOp(const std::string& source, const std::string& expected) {
 }
 
 std::string ReadingError(const std::string& source) {
-  return ErrorOf([&] { CppProject(source).Ops(); });
+  const std::string error = ErrorOf([&] { CppProject(source).Ops(); });
+  return error.substr(0, error.find("\nTo check the other ops"));
 }
 
 }  // namespace
