@@ -1,5 +1,5 @@
 # Only the readers guide the fuzzer, so the tests of the same build stay quick.
-foreach(library IN ITEMS pbtxt extract gate graph coverage)
+foreach(library IN ITEMS pbtxt history extract gate graph coverage)
   target_compile_options(opcompat_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/kernels/case_file.cc" TARGET_DIRECTORY opcompat_kernels

@@ -16,7 +16,8 @@ FuzzTarget ChooseTarget() {
   SetThreadCount(1);
   const std::map<std::string_view, FuzzTarget> targets{
       {"op_list", FuzzOpList},     {"patch", FuzzPatch},        {"registration", FuzzRegistration},
-      {"name_list", FuzzNameList}, {"case_file", FuzzCaseFile}, {"model", FuzzModel}};
+      {"name_list", FuzzNameList}, {"case_file", FuzzCaseFile}, {"model", FuzzModel},
+      {"conflict", FuzzConflict}};
   const char* name = std::getenv("OPCOMPAT_FUZZ_TARGET");
   Require(name != nullptr && targets.contains(name), "OPCOMPAT_FUZZ_TARGET names a target");
   return targets.at(name);

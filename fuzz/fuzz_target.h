@@ -27,6 +27,7 @@ bool Accepts(const Action& action) {
 
 // The targets, each in the file of its name.
 void FuzzOpList(std::string_view bytes);
+void FuzzConflict(std::string_view bytes);
 void FuzzPatch(std::string_view bytes);
 void FuzzRegistration(std::string_view bytes);
 void FuzzNameList(std::string_view bytes);

@@ -7,6 +7,7 @@
 #include "extract/registration/kernel_reader.h"
 #include "extract/registration/op_reader.h"
 #include "extract/registration/op_spec.h"
+#include "extract/tensorflow/dtype_enum.h"
 #include "extract/tensorflow/tensorflow_macros.h"
 #include "fuzz_target.h"
 #include "registry/validity.h"
@@ -84,6 +85,7 @@ void FuzzRegistration(std::string_view bytes) {
   Accepts([&] { ParseAttrSpec(bytes, dtypes); });
   Accepts([&] { ParseArgSpec(bytes, AttrIndex(pb::OpDef::default_instance())); });
   Accepts([&] { ReadRegistrations(bytes, dtypes); });
+  ReadDtypeEnum(bytes);
 }
 
 }  // namespace opcompat

@@ -33,37 +33,6 @@ std::size_t SkipSpaces(std::string_view text, std::size_t at) {
   return std::min(text.find_first_not_of(" \t\r", at), text.size());
 }
 
-// The byte range of an entry, extended over the separator and whitespace that belong to it.
-struct Extent {
-  std::size_t begin = 0;
-  // The end of the range to delete. It includes the entry's separator, and the line ending if
-  // nothing else follows on the line.
-  std::size_t end = 0;
-  // Where to insert a following entry. This is `end`, or the next line if a comment follows.
-  std::size_t next = 0;
-};
-
-Extent ExtentOf(std::string_view text, const OpEntry& entry, std::size_t not_before) {
-  if (entry.end == 0) {
-    throw Error(
-        "{}: cannot edit ops in a [...] list; rewrite the file with 'opcompat export' first",
-        ToString(entry.location));
-  }
-  Extent extent{entry.begin, entry.end, entry.end};
-  std::size_t at = entry.begin;
-  while (at > not_before && (text[at - 1] == ' ' || text[at - 1] == '\t')) --at;
-  if (at == 0 || text[at - 1] == '\n') extent.begin = at;
-
-  at = std::min(text.find_first_not_of(" \t\r\n", entry.end), text.size());
-  if (at < text.size() && (text[at] == ',' || text[at] == ';')) extent.end = extent.next = at + 1;
-  at = SkipSpaces(text, extent.end);
-  if (at == text.size() || text[at] == '\n' || text[at] == '#') {
-    extent.next = std::min(text.find('\n', at), text.size() - 1) + 1;
-    if (at == text.size() || text[at] == '\n') extent.end = extent.next;
-  }
-  return extent;
-}
-
 std::string UpdateText(std::string_view text, const FileUpdate& update, std::string_view line_end) {
   const std::vector<pb::OpList> gaps = AssignToGaps(update);
   const std::unordered_set<const OpEntry*> dropped(update.dropped.begin(), update.dropped.end());
@@ -84,7 +53,7 @@ std::string UpdateText(std::string_view text, const FileUpdate& update, std::str
     insert(gaps[0]);
   }
   for (std::size_t index = 0; index < update.entries.size(); ++index) {
-    const Extent extent = ExtentOf(text, *update.entries[index], copied);
+    const EntryExtent extent = ExtentOf(text, *update.entries[index], copied);
     copy_to(extent.begin);
     if (index == 0) insert(gaps[0]);
     if (dropped.contains(update.entries[index])) copied = extent.end;
@@ -107,6 +76,27 @@ std::string UpdateBinary(const FileUpdate& update) {
 }
 
 }  // namespace
+
+EntryExtent ExtentOf(std::string_view text, const OpEntry& entry, std::size_t not_before) {
+  if (entry.end == 0) {
+    throw Error(
+        "{}: cannot edit ops in a [...] list; rewrite the file with 'opcompat export' first",
+        ToString(entry.location));
+  }
+  EntryExtent extent{entry.begin, entry.end, entry.end};
+  std::size_t at = entry.begin;
+  while (at > not_before && (text[at - 1] == ' ' || text[at - 1] == '\t')) --at;
+  if (at == 0 || text[at - 1] == '\n') extent.begin = at;
+
+  at = std::min(text.find_first_not_of(" \t\r\n", entry.end), text.size());
+  if (at < text.size() && (text[at] == ',' || text[at] == ';')) extent.end = extent.next = at + 1;
+  at = SkipSpaces(text, extent.end);
+  if (at == text.size() || text[at] == '\n' || text[at] == '#') {
+    extent.next = std::min(text.find('\n', at), text.size() - 1) + 1;
+    if (at == text.size() || text[at] == '\n') extent.end = extent.next;
+  }
+  return extent;
+}
 
 std::string_view LineEndOf(std::string_view text) {
   return text.substr(0, text.find('\n') + 1).ends_with("\r\n") ? "\r\n" : "\n";

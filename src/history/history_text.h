@@ -17,6 +17,19 @@ struct FileUpdate {
   std::vector<const OpEntry*> appended{};
 };
 
+// The byte range of an entry, extended over the separator and whitespace that belong to it.
+struct EntryExtent {
+  std::size_t begin = 0;
+  // The end of the range to delete. It includes the entry's separator, and the line ending if
+  // nothing else follows on the line.
+  std::size_t end = 0;
+  // Where to insert a following entry. This is `end`, or the next line if a comment follows.
+  std::size_t next = 0;
+};
+
+// `not_before` is where the previous entry ends. Throws if the entry is in a `[...]` list.
+EntryExtent ExtentOf(std::string_view text, const OpEntry& entry, std::size_t not_before);
+
 // "\r\n" if that is how the first line of `text` ends, else "\n".
 std::string_view LineEndOf(std::string_view text);
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "compat/rules.h"
+#include "compat/three_way/fork_rules.h"
 #include "compat/unknown_parts.h"
 #include "compat/unread_op_rules.h"
 #include "coverage/coverage_rules.h"
@@ -25,6 +26,7 @@ const std::vector<const Rule*>& AllRules() {
     const auto add = [&](RuleList more) { rules.insert(rules.end(), more.begin(), more.end()); };
     add(CompatRules());
     rules.push_back(&kSignatureUnchecked);
+    add(ForkRules());
     add(ExtractRules());
     add(UnreadOpRules());
     add(CoverageRules());

@@ -6,6 +6,8 @@ namespace opcompat {
 std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeDiffCommand();
 std::unique_ptr<Command> MakeUpdateCommand();
+std::unique_ptr<Command> MakeForkCommand();
+std::unique_ptr<Command> MakeMergeCommand();
 std::unique_ptr<Command> MakeChangelogCommand();
 std::unique_ptr<Command> MakeShowCommand();
 std::unique_ptr<Command> MakeExportCommand();
@@ -23,6 +25,8 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(MakeCheckCommand());
   commands.push_back(MakeDiffCommand());
   commands.push_back(MakeUpdateCommand());
+  commands.push_back(MakeForkCommand());
+  commands.push_back(MakeMergeCommand());
   commands.push_back(MakeChangelogCommand());
   commands.push_back(MakeShowCommand());
   commands.push_back(MakeExportCommand());

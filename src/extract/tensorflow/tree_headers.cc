@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "extract/tensorflow/dtype_enum.h"
 #include "extract/tensorflow/dtype_reader.h"
 #include "extract/tensorflow/header_classes.h"
 #include "extract/text/lexer.h"
@@ -49,15 +50,12 @@ std::optional<VersionNumber> ReadVersion(const PackageFiles& files) {
   return ParseVersion(DefinedValue(files.Text("tf_version.bzl"), "TF_VERSION"));
 }
 
-// Reads each `DT_NAME = 24`, and returns the numbers.
-std::map<pb::DataType, int> ReadEnum(const LexedText& proto, BuildDtypes& dtypes) {
+// Adds the dtypes of a types.proto, and returns their numbers.
+std::map<pb::DataType, int> ReadEnum(std::string_view proto, BuildDtypes& dtypes) {
   std::map<pb::DataType, int> numbers;
-  const Tokens tokens = proto.tokens;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    const std::optional<int> number = ParseInteger<int>(tokens[i + 2].text);
-    if (!tokens[i].text.starts_with("DT_") || tokens[i + 1].text != "=" || !number) continue;
-    AddForkDtype(tokens[i].text, dtypes);
-    numbers[DtypeOfEnumName(tokens[i].text)] = *number;
+  for (const DtypeEnumValue& value : ReadDtypeEnum(proto)) {
+    AddForkDtype(value.name, dtypes);
+    numbers[DtypeOfEnumName(value.name)] = value.number;
   }
   return numbers;
 }
@@ -122,7 +120,7 @@ Findings ReportClassesOnlyDeclared(const LexedText& header, const std::string& l
 TreeHeaders ReadPackage(const CppSources& sources, const PackageFiles& files, bool holds_sources) {
   TreeHeaders headers{.holds_sources = holds_sources, .version = ReadVersion(files)};
   BuildDtypes& dtypes = headers.dtypes;
-  const std::map<pb::DataType, int> numbers = ReadEnum(LexedText(files.Text(kTypesProto)), dtypes);
+  const std::map<pb::DataType, int> numbers = ReadEnum(files.Text(kTypesProto), dtypes);
   dtypes.has_every_name = holds_sources && !numbers.empty();
   const LexedText header(files.Text(kTypesHeader));
   ReadCppTypes(header, dtypes);

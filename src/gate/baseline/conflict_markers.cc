@@ -3,46 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
+#include "history/merge/conflict_text.h"
 #include "registry/op_def.h"
 #include "source/overlay_tree.h"
 
 namespace opcompat {
 namespace {
-
-// The sections of a conflict, in their order. kAncestor is there only in git's diff3 style.
-enum class ConflictPart { kOutside, kOurs, kAncestor, kTheirs };
-
-std::optional<ConflictPart> PartStartedBy(std::string_view line) {
-  if (line.starts_with("<<<<<<<")) return ConflictPart::kOurs;
-  if (line.starts_with("|||||||")) return ConflictPart::kAncestor;
-  if (line.starts_with("=======")) return ConflictPart::kTheirs;
-  if (line.starts_with(">>>>>>>")) return ConflictPart::kOutside;
-  return std::nullopt;
-}
-
-// Returns the text with each conflict resolved in favour of `side`. Dropped lines become empty, so
-// that line numbers do not change. If a conflict lacks some of its markers, only the remaining
-// markers are dropped.
-std::string TextOfSide(std::string_view text, ConflictPart side) {
-  std::vector<std::string_view> lines = Split(text, '\n');
-  std::vector<std::size_t> of_other_side;
-  ConflictPart part = ConflictPart::kOutside;
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    const std::optional<ConflictPart> next = PartStartedBy(lines[index]);
-    if (!next) {
-      if (part != ConflictPart::kOutside && part != side) of_other_side.push_back(index);
-      continue;
-    }
-    lines[index] = {};
-    if (next == ConflictPart::kOutside && part == ConflictPart::kTheirs) {
-      for (const std::size_t other : of_other_side) lines[other] = {};
-    }
-    if (next == ConflictPart::kOutside || next == ConflictPart::kOurs) of_other_side.clear();
-    if (part != ConflictPart::kOutside || next == ConflictPart::kOurs) part = *next;
-  }
-  return Join({lines.begin(), lines.end()}, "\n") + "\n";
-}
 
 History LoadSide(const Sources& sources, const FileTree& tree, const std::string& path,
                  ConflictPart side) {

@@ -23,7 +23,7 @@ GitIndex ReadIndex(const GitRepository& repository) {
                      .id = std::string(words.at(2)),
                      .mode = ParseGitMode(words.at(1)),
                      .is_skipped = words.at(0) == "S",
-                     .is_unmerged = words.at(3) != "0"});
+                     .stage = ParseInteger<int>(words.at(3)).value_or(0)});
   }
   return index;
 }

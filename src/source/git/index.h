@@ -21,8 +21,8 @@ struct IndexEntry {
   GitMode mode = GitMode::kFile;
   // A sparse checkout leaves it out of the work tree.
   bool is_skipped = false;
-  // It is one side of a conflict that is not resolved yet.
-  bool is_unmerged = false;
+  // In a conflict that is not resolved yet: 1 for the base, 2 for ours and 3 for theirs. Else 0.
+  int stage = 0;
 };
 
 // What is staged for the next commit, sorted by path.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include "commands/forks/fork_side.h"
+
+namespace opcompat {
+
+struct NewOpFiles {
+  std::size_t count = 0;
+  // A warning for each file that cannot be read.
+  Findings findings{};
+};
+
+// A fork keeps its own ops wherever it likes. If both sides are whole trees, this adds to the fork
+// the ops of the C++ files that the base lacks. Tests and examples are left out.
+NewOpFiles AddOpsOfNewFiles(const ForkSide& base, const Sources& sources, ForkSide& fork);
+
+}  // namespace opcompat

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compat/three_way/compare_fork.h"
+#include "compat/three_way/dtype_numbers.h"
+#include "report/report.h"
+
+namespace opcompat {
+
+// What `fork` found. Ours is the fork, and theirs is upstream.
+struct ForkSummary {
+  // Upstream's is empty if none was given.
+  Versions<std::string> labels{};
+  ForkComparison ops{};
+  // The ops that were not compared, since one kind of source never has them.
+  std::vector<std::string> left_out_ops{};
+  // Those that were not compared, since a side's C++ may or may not have lost them.
+  std::vector<std::string> unseen_ops{};
+  // Where each side's dtype numbers are from, or "" if they are not known.
+  Versions<std::string> dtype_sources{};
+  DtypeComparison dtypes{};
+};
+
+std::shared_ptr<const Section> MakeForkSection(ForkSummary summary);
+
+}  // namespace opcompat
