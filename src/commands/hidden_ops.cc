@@ -72,7 +72,7 @@ std::optional<HiddenOpsSummary> SummarizeHiddenOps(const Registry& registry) {
 
   std::vector<std::string> flags;
   for (const auto& [macro, value] : MacrosToDefine(all))
-    flags.push_back("-D " + ShellQuote(macro + (value.empty() ? "" : "=" + value)));
+    flags.push_back("-D " + ShellQuote(value.empty() ? macro : Join({macro, value}, "=")));
   summary.flags = Join(flags, " ");
   if (!flags.empty()) details.push_back({"try", summary.flags});
   summary.finding =
