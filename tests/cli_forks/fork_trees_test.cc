@@ -51,6 +51,17 @@ TEST_CASE("a tree is read from its C++, with the ops of the fork's new files") {
                  "An ops.pbtxt can lag behind the C++");
 }
 
+TEST_CASE("the fork's ops are looked for in upstream's new files") {
+  const SmallTensorFlow tree;
+  tree.Write(kCoreOps, CppOp("A"));
+  tree.Write("tensorflow/c/moved.cc", CppOp("B") + CppOp("Own", ".Input(\"y: T\")"));
+  tree.Tag("upstream");
+  tree.Shell("git checkout -q base");
+  tree.Write("tensorflow/plugin/own.cc", CppOp("Own"));
+  CHECK(FindingKeys(RunForJson({"fork", ".", "--from", "base", "--onto", "upstream"},
+                               tree.path())) == std::set<std::string>{"error fork-collision Own"});
+}
+
 TEST_CASE("an op that leaves upstream's C++ is removed only if its ops.pbtxt lost it too") {
   const SmallTensorFlow tree;
   tree.Write(kCoreOps, CppOp("A"));

@@ -71,6 +71,9 @@ CommandResult RunFork(Workspace& workspace, const ForkRequest& request) {
   if (!request.upstream.empty())
     upstream = LoadForkSide(workspace, request.upstream, prefers_lists);
   NewOpFiles new_files = AddOpsOfNewFiles(base, workspace.sources(), fork);
+  if (upstream)
+    Append(new_files.findings,
+           AddForksOpsOfNewFiles(base, fork.ops, workspace.sources(), *upstream).findings);
   const Versions<ForkSide*> sides{&base, &fork, upstream ? &*upstream : nullptr};
   Report report{.title =
                     fmt::format("Compared the fork {} with its base {}{}.", DescribeSide(fork),

@@ -30,27 +30,28 @@ void CollectNewCppFiles(const FileTree& tree, const std::string& folder, const F
   }
 }
 
-std::vector<std::string> FindNewOpFiles(const TreePath& fork, const TreePath& base,
-                                        const CppOptions& options) {
+// If `wanted` is not null, a file must also name one of those ops.
+std::vector<std::string> FindNewOpFiles(const TreePath& side, const TreePath& base,
+                                        const CppOptions& options, const Registry* wanted) {
   std::vector<std::string> files;
-  CollectNewCppFiles(*fork.tree, fork.path, *base.tree, base.path, files);
+  CollectNewCppFiles(*side.tree, side.path, *base.tree, base.path, files);
   std::erase_if(files, [&](const std::string& file) {
-    return !MentionsRegistration(fork.tree->Read({file}).front()) ||
-           !ExcludesMatching(options.excludes, *fork.tree, fork.path, NormalPath(file)).empty();
+    const std::string text = side.tree->Read({file}).front();
+    return !MentionsRegistration(text) || (wanted != nullptr && !QuotesAnyOp(text, *wanted)) ||
+           !ExcludesMatching(options.excludes, *side.tree, side.path, NormalPath(file)).empty();
   });
   return files;
 }
 
-}  // namespace
-
-NewOpFiles AddOpsOfNewFiles(const ForkSide& base, const Sources& sources, ForkSide& fork) {
-  if (!fork.top || !base.top) return {};
+NewOpFiles AddOpsFromFiles(const ForkSide& base, const Sources& sources, const Registry* wanted,
+                           ForkSide& side) {
+  if (!side.top || !base.top) return {};
   CppOptions options = sources.options().cpp;
   // An unreadable op does not stop the run here, and is reported with its file.
   options.excluded_ops.clear();
-  const FileTree& tree = *fork.top->tree;
-  const FoundOps found =
-      ReadOpsOfEachFile(sources, tree, FindNewOpFiles(*fork.top, *base.top, options), options);
+  const FileTree& tree = *side.top->tree;
+  const FoundOps found = ReadOpsOfEachFile(
+      sources, tree, FindNewOpFiles(*side.top, *base.top, options, wanted), options);
 
   NewOpFiles result;
   for (const auto& [file, error] : found.errors) {
@@ -64,15 +65,31 @@ NewOpFiles AddOpsOfNewFiles(const ForkSide& base, const Sources& sources, ForkSi
   std::vector<OpEntry> ops;
   std::set<std::string> files;
   for (const auto& [name, op] : found.ops) {
-    if (fork.ops.Find(name) != nullptr) continue;
+    if (side.ops.Find(name) != nullptr) continue;
     ops.push_back(op.entry);
     files.insert(op.file);
   }
   result.count = files.size();
-  ops.insert(ops.end(), fork.ops.ops().begin(), fork.ops.ops().end());
-  ops.insert(ops.end(), fork.ops.duplicates().begin(), fork.ops.duplicates().end());
-  fork.ops = Registry(fork.ops.label(), std::move(ops), fork.ops.unread());
+  ops.insert(ops.end(), side.ops.ops().begin(), side.ops.ops().end());
+  ops.insert(ops.end(), side.ops.duplicates().begin(), side.ops.duplicates().end());
+  side.ops = Registry(side.ops.label(), std::move(ops), side.ops.unread());
   return result;
+}
+
+}  // namespace
+
+NewOpFiles AddOpsOfNewFiles(const ForkSide& base, const Sources& sources, ForkSide& fork) {
+  return AddOpsFromFiles(base, sources, nullptr, fork);
+}
+
+NewOpFiles AddForksOpsOfNewFiles(const ForkSide& base, const Registry& fork, const Sources& sources,
+                                 ForkSide& upstream) {
+  std::vector<OpEntry> lacking = fork.ops();
+  std::erase_if(lacking,
+                [&](const OpEntry& op) { return upstream.ops.Find(op.name()) != nullptr; });
+  if (lacking.empty()) return {};
+  const Registry wanted("", std::move(lacking));
+  return AddOpsFromFiles(base, sources, &wanted, upstream);
 }
 
 }  // namespace opcompat

@@ -16,4 +16,9 @@ struct NewOpFiles {
 // the ops of the C++ files that the base lacks. Tests and examples are left out.
 NewOpFiles AddOpsOfNewFiles(const ForkSide& base, const Sources& sources, ForkSide& fork);
 
+// The same for upstream, but only for the ops that the fork has. Upstream may have moved one out of
+// tensorflow/core/ops, or have an op of the same name in another folder.
+NewOpFiles AddForksOpsOfNewFiles(const ForkSide& base, const Registry& fork, const Sources& sources,
+                                 ForkSide& upstream);
+
 }  // namespace opcompat
