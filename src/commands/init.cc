@@ -72,6 +72,7 @@ bool StartHistory(const Sources& sources, const History& past, const Registry& r
 std::vector<std::string> NotesOnPast(const std::vector<PastRelease>& releases,
                                      const FirstHistory& past, bool breaks_today) {
   std::vector<std::string> names;
+  names.reserve(releases.size());
   for (const PastRelease& release : releases) names.push_back(release.name);
   std::vector<std::string> notes{
       fmt::format("The history starts from {}, in that order.", JoinWithAnd(names))};
