@@ -57,6 +57,9 @@ std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes) {
     throw SystemError("read", DisplayPath(path));
   }
   std::string bytes;
+  // The spare part costs nothing until it is used, and lets a large model be edited without a copy.
+  const auto file_size = std::min(static_cast<std::size_t>(status.st_size), max_bytes);
+  bytes.reserve(file_size + file_size / 16 + 1);
   std::size_t size = 0;
   for (auto expected = static_cast<std::size_t>(status.st_size); expected <= max_bytes;
        expected = std::max(expected, size)) {

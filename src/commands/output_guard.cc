@@ -46,9 +46,12 @@ void RefuseMissingFolder(const std::string& path) {
 }  // namespace
 
 bool HasRepeatedOps(const std::string& path) try {
+  // TensorFlow's history is a tenth of this. A larger file is a model, which is costly to parse.
+  constexpr std::size_t kLargestLikelyHistory = 32 * kMebibyte;
   std::set<std::string> names;
-  return std::ranges::any_of(OpListReader().Read(ReadFileUntracked(path), path),
-                             [&](const OpEntry& op) { return !names.insert(op.name()).second; });
+  return std::ranges::any_of(
+      OpListReader().Read(ReadFileUntracked(path, kLargestLikelyHistory), path),
+      [&](const OpEntry& op) { return !names.insert(op.name()).second; });
 } catch (const Error&) {
   return false;
 }

@@ -87,14 +87,42 @@ class SplicePlanner {
   std::vector<Splice> splices_;
 };
 
-// `out` may be `in`, if no splice makes the file longer.
-void CopySpliced(const char* in, const std::vector<Splice>& splices, char* out) {
+// A range of the file that stays, and where it goes.
+struct KeptRange {
+  std::size_t from = 0, to = 0, size = 0;
+};
+
+// Each splice follows the kept range of the same position. The last splice is at the file's end.
+std::vector<KeptRange> KeptRangesOf(const std::string& bytes, const std::vector<Splice>& splices) {
+  std::vector<KeptRange> ranges;
+  std::size_t from = 0, to = 0;
   for (const Splice& splice : splices) {
-    const std::size_t kept = splice.bytes.data() - in;
-    std::memmove(out, in, kept);
-    out = std::ranges::copy(splice.replacement, out + kept).out;
-    in = splice.bytes.data() + splice.bytes.size();
+    const std::size_t start = splice.bytes.data() - bytes.data();
+    ranges.push_back({from, to, start - from});
+    to += start - from + splice.replacement.size();
+    from = start + splice.bytes.size();
   }
+  return ranges;
+}
+
+// Ranges that go left move first to last, and the others last to first, so that none is overwritten
+// before it has moved.
+void SpliceInPlace(std::string& bytes, const std::vector<Splice>& splices, std::size_t size) {
+  const std::vector<KeptRange> ranges = KeptRangesOf(bytes, splices);
+  bytes.resize(std::max(size, bytes.size()));
+  const auto move = [&](const KeptRange& range) {
+    std::memmove(bytes.data() + range.to, bytes.data() + range.from, range.size);
+  };
+  for (const KeptRange& range : ranges) {
+    if (range.to < range.from) move(range);
+  }
+  for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
+    if (range->to > range->from) move(*range);
+  }
+  for (std::size_t i = 0; i < splices.size(); ++i) {
+    std::ranges::copy(splices[i].replacement, bytes.data() + ranges[i].to + ranges[i].size);
+  }
+  bytes.resize(size);
 }
 
 }  // namespace
@@ -114,13 +142,7 @@ ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits,
   const std::size_t size = planner.Plan(bytes);
   std::vector<Splice> splices = std::move(planner).Finish();
   splices.push_back({std::string_view(bytes).substr(bytes.size())});
-  const bool grows = std::ranges::any_of(splices, [](const Splice& splice) {
-    return splice.replacement.size() > splice.bytes.size();
-  });
-  std::string copy(grows ? size : 0, '\0');
-  CopySpliced(bytes.data(), splices, grows ? copy.data() : bytes.data());
-  if (grows) bytes = std::move(copy);
-  bytes.resize(size);
+  SpliceInPlace(bytes, splices, size);
   return std::move(*model.file);
 }
 

@@ -28,7 +28,7 @@ struct ModelAddition {
 
 // Returns the model's file with the changes made; ReadModel gives the new graph. No other byte
 // changes, except for the lengths of the enclosing messages, so unknown fields are kept. No change
-// may lie in the part of an edit. If none makes its part longer, the file is not copied.
+// may lie in the part of an edit. The file is copied only if it grows by much.
 ModelFile ApplyEdits(Model model, std::vector<ModelEdit> edits,
                      std::vector<ModelAddition> additions = {});
 
