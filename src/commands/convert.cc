@@ -8,6 +8,7 @@
 #include "convert/obstacles.h"
 #include "graph/file/model_writer.h"
 #include "model/list_support.h"
+#include "model/model_rules.h"
 #include "model/passes/devices.h"
 #include "model/summary/answer.h"
 #include "report/sections/conversion_section.h"
@@ -53,9 +54,14 @@ std::string DescribeFailedConversion(const std::vector<const AssessedFault*>& ob
   }
   const std::string start = fmt::format("Cannot be converted for {}", DescribeTargets(missed));
   if (obstacles.empty()) return start + ", because the result could not be checked there.";
-  const AssessedFault& worst = **std::ranges::max_element(
-      obstacles, {},
-      [](const AssessedFault* one) { return std::pair(one->impact.purpose, one->impact.effect); });
+  // A mismatched edge, or a key that is still needed, only follows from another fault.
+  const AssessedFault& worst =
+      **std::ranges::max_element(obstacles, {}, [](const AssessedFault* one) {
+        const ModelFault& fault = one->fault;
+        const bool is_cause =
+            fault.rule != &kEdgeMismatch && !fault.op.starts_with("StatelessRandomGet");
+        return std::tuple(is_cause, one->impact.purpose, one->impact.effect);
+      });
   return fmt::format(
       "{}, because of {}{}.", start, DescribeCause(worst.fault, worst.impact),
       obstacles.size() == 1 ? "" : " and " + Count(obstacles.size() - 1, "more fault"));
@@ -99,6 +105,10 @@ std::string AddVerdicts(ConvertedModel& converted, ModelTargets& targets, Judged
     const AssessedFault& assessed = assessment.faults[index];
     if (!IsObstacle(assessed, converted.judge(), targets.loader)) continue;
     obstacles.push_back(&assessed);
+    if (assessed.fault.need == Need::kGpu) {
+      report.findings[index].details.push_back(
+          {"with a GPU", "it runs; give --device gpu if there is one"});
+    }
     ExplainObstacle(converted.log(), IsAboutXla(assessed.fault), report.findings[index]);
   }
   const bool is_reached = IsReached(assessment, converted.judge(), targets.loader);
@@ -161,6 +171,8 @@ bool ConvertAndReport(Model model, const ConvertRequest& request, ModelTargets& 
 CommandResult RunConvert(Workspace& workspace, const ConvertRequest& request) {
   const std::string& path = request.model.path;
   Model model = ReadInputModel(ReadModelFile(path));
+  const bool is_text = IsWrittenAsText(*model.file, request.output);
+  model.file->is_written_as_text = is_text;
   // Standard input cannot be read again.
   const std::optional<ModelFile> piped = path == "-" ? std::optional(*model.file) : std::nullopt;
   ModelTargets targets(workspace, request.model);
@@ -174,7 +186,11 @@ CommandResult RunConvert(Workspace& workspace, const ConvertRequest& request) {
   ConversionOutcome outcome;
   if (!ConvertAndReport(std::move(model), request, targets, supported ? &*supported : nullptr,
                         outcome, report)) {
-    const auto read = [&] { return ReadModel(piped ? *piped : ReadModelFile(path)); };
+    const auto read = [&] {
+      ModelFile file = piped ? *piped : ReadModelFile(path);
+      file.is_written_as_text = is_text;
+      return ReadModel(std::move(file));
+    };
     const Release* oldest =
         FindOldestReachable(read, targets.all.front(), targets.loader, targets.options);
     outcome.oldest_reachable = oldest == nullptr ? "" : oldest->label;

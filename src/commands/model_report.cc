@@ -56,6 +56,29 @@ std::vector<Target> LoadTargets(const ModelRequest& request, Targets& loader) {
   return targets;
 }
 
+void NotePythonLimits(const Model& model, const Assessment& assessment,
+                      const std::function<void(const std::string&)>& note) {
+  const auto is_of_keras = [](const pb::SavedObject& object) {
+    return object.user_object().identifier().starts_with("_tf_keras");
+  };
+  for (const TargetVerdict& judged : assessment.verdicts) {
+    const Target& target = *judged.target;
+    if (!judged.Passes() || target.loader.value_or(Loader::kPython) != Loader::kPython) continue;
+    for (const Graph& graph : model.graphs) {
+      if (std::ranges::any_of(graph.objects.nodes(), is_of_keras)) {
+        note(
+            "Load it with tf.saved_model.load. Keras's load_model was not checked, and often fails "
+            "on a model from a newer release.");
+      }
+      if (!graph.objects.nodes().empty() && target.is_release && target.release->number[0] == 1) {
+        note(
+            "Python's loader for saved objects was experimental in 1.x, and was not fully "
+            "checked.");
+      }
+    }
+  }
+}
+
 void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Targets& loader,
                            Report& report) {
   const auto note = [&](const std::string& text) {
@@ -76,6 +99,7 @@ void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Tar
   if (!without_kernels.empty()) {
     note(fmt::format("Kernels were not checked for {}.", DescribeTargets(without_kernels)));
   }
+  if (!assessment.is_survey) NotePythonLimits(model, assessment, note);
   if (model.IsSavedModel() && !SavedModelFolderOf(*model.file)) {
     note("Variables and assets were not checked, since the file is not in a SavedModel's folder.");
   }

@@ -11,8 +11,9 @@
 namespace opcompat {
 namespace {
 
-// A later round is needed only where a change shows more shapes, or adds an op that XLA lacks.
-constexpr int kMostRounds = 16;
+// Few models need a second round: a change must show more shapes, or add an op that XLA lacks, or
+// the model must have fields that the target cannot read.
+constexpr int kMostRounds = 32;
 
 // `edits` may be null.
 ConversionLog PlanRound(ModelJudge& judge, const ConversionGoal& goal, Targets& loader,
@@ -78,6 +79,7 @@ bool Removes(const ConversionLog& log, const std::string& op) {
 
 bool Removes(const ConversionLog& log, const ModelFault& fault) {
   if (IsAboutXla(fault)) return log.drops_demands;
+  if (fault.op.empty() && log.droppable_fields.contains(fault.subject)) return true;
   if (fault.rule == &kDeviceMissing) return log.drops_pins;
   if (fault.rule == &kObjectUnknown)
     return log.drops_gradients && fault.subject == "captured_tensor";

@@ -12,6 +12,7 @@ void ConversionLog::Add(const ConversionLog& more) {
     own.are_taken_by_newest |= others.are_taken_by_newest;
   }
   drops_demands |= more.drops_demands;
+  droppable_fields.insert(more.droppable_fields.begin(), more.droppable_fields.end());
   drops_pins |= more.drops_pins;
   drops_gradients |= more.drops_gradients;
 }

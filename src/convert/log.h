@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,6 +47,8 @@ struct ConversionLog {
   // The key is the op, and why no rewrite applies.
   std::map<std::pair<std::string, std::string>, LeftNodes> left{};
   bool drops_demands = false, drops_pins = false, drops_gradients = false;
+  // The fields of the file that are dropped, in this round or a later one.
+  std::set<std::string, std::less<>> droppable_fields{};
 
   void Add(const ConversionLog& more);
   Exactness exactness() const;

@@ -55,6 +55,7 @@ void RemoveUnusedNodes(Subgraph& subgraph) {
     }
   };
   use(subgraph.outputs);
+  if (subgraph.EndsInEffect()) is_used.back() = true;
   for (std::size_t node = nodes.size(); node-- > 0;) {
     if (is_used[node]) use(nodes[node].inputs);
   }

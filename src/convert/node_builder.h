@@ -18,13 +18,16 @@ struct NewNode {
 
 // The nodes that take the place of one node.
 struct Subgraph {
-  // Each comes after its inputs, and some output depends on it.
+  // Each comes after its inputs, and an output or an effect depends on it.
   std::vector<NewNode> nodes{};
   // They stand for the old node's outputs, of which the last may be missing.
   Values outputs{};
   // The rewrites that made it, outermost first.
   std::vector<const Rewrite*> rewrites{};
   Exactness exactness = Exactness::kExact;
+
+  // Whether the last node has no outputs, and so is there for its effect.
+  bool EndsInEffect() const { return !nodes.empty() && nodes.back().node.op->output_arg().empty(); }
 };
 
 // What a rewrite knows of the model around its node.
@@ -33,6 +36,9 @@ struct Surroundings {
   std::function<const pb::OpDef*(std::string_view op)> find_op{};
   // Returns the node that makes a tensor of the model, and which of its outputs the tensor is.
   std::function<std::optional<std::pair<OldNode, int>>(const TensorSource&)> maker_of{};
+  // Returns the node from which an input comes, through copies and calls, or null. Only its op
+  // and its attrs are set.
+  std::function<const pb::NodeDef*(int input)> origin_of{};
   Site site{};
   // The outputs from this one on are not read, and may be left out.
   std::size_t read_outputs = 0;

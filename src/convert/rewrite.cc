@@ -15,7 +15,7 @@ constexpr std::array kFamilies{
     CastRewrites,     IdleOpRewrites,    PredecessorRewrites, RemovedOpRewrites, LayoutRewrites,
     WindowRewrites,   BatchNormRewrites, ElementwiseRewrites, BroadcastRewrites, EinsumRewrites,
     DiagonalRewrites, ScatterRewrites,   BincountRewrites,    RaggedRewrites,    SelectionRewrites,
-    DecodingRewrites, RandomRewrites,    MoveRewrites,
+    DecodingRewrites, RandomRewrites,    TextRewrites,        MoveRewrites,
 };
 
 Rewrites GatherRewrites() {

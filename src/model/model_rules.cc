@@ -14,7 +14,7 @@ RuleList ModelRules() {
       &kXlaMissing,        &kXlaUnsupported,  &kSignatureInvalid,  &kStateUninitialized,
       &kFileMissing,       &kObjectUnknown,   &kKernelUnchecked,   &kOpUnchecked,
       &kVersionUnchecked,  &kFieldUnchecked,  &kListLacksOp,       &kShapeMismatch,
-      &kTagsMissing};
+      &kTagsMissing,       &kTextFieldUnknown};
   return kRules;
 }
 

@@ -9,7 +9,8 @@ extern const Rule kUnknownAttr, kMissingAttr, kDtypeNotAllowed, kAttrValue, kInp
     kDeprecatedOp, kDefaultDiffers;
 // Rules that compare a graph with a whole runtime.
 extern const Rule kUnknownOp, kGraphVersion, kFunctionUnsupported, kFunctionNameTaken,
-    kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked;
+    kFunctionMissing, kFunctionRecursive, kOpUnchecked, kVersionUnchecked, kFieldUnchecked,
+    kTextFieldUnknown;
 extern const Rule kEdgeMismatch, kShapeMismatch, kGraphMalformed, kListLacksOp;
 // Rules about whether a model that loads will run.
 extern const Rule kDeviceMissing, kCpuKernelLimit, kKernelUnchecked, kPythonCallback,

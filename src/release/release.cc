@@ -38,6 +38,8 @@ bool DeclaresDtypes(const Release& release, std::string_view op, AttrDtypes dtyp
 }  // namespace
 
 Support Release::HasKernel(Device device, std::string_view op, AttrDtypes dtypes) const {
+  // XLA's own ops have plain kernels that only call the compiler.
+  if (op.starts_with("Xla") && behaviour.has_xla.Is(true) == Support::kNo) return Support::kNo;
   const KernelEvidence& evidence = KernelsFor(device);
   const Fact<const Release*> lists{.values = evidence.lists};
   const Support listed =

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "graph/file/model_file.h"
+#include "graph/file/wire.h"
 #include "graphs.h"
 #include "support/catch.h"
 #include "support/program.h"
@@ -214,6 +215,11 @@ TEST_CASE("a SavedModel keeps its files, loses its fingerprint, and describes it
   REQUIRE(convert("tf:2.19", "same").status == 0);
   CHECK(ReadFile(folder.path() + "/same/fingerprint.pb") == "hashes");
   CHECK_CONTAINS(convert("tf:1.14", "old").errors, "exists");
+  CHECK_CONTAINS(convert("tf:1.14", "old.pb").errors, "needs a folder");
+  CHECK_CONTAINS(
+      RunShell("mkdir here; cd here; opcompat convert ../in --to tf:2.4 -o .", folder.path())
+          .output,
+      "working folder");
   CHECK(convert("tf:1.14", "in").status == 2);
   CHECK(convert("tf:1.14", "in/copy").status == 2);
 }
@@ -241,17 +247,17 @@ TEST_CASE("a saved gradient goes only where it is in the way, and the objects ke
               function("Captures", "Neg") + function("Plain", "Neg") +
               "registered_gradients { gradient_func: 'Captures' registered_op_type: 'A' } "
               "registered_gradients { gradient_func: 'Plain' registered_op_type: 'B' } }",
-          "object_graph_def { nodes { user_object {} } nodes { captured_tensor { name: 'n:0' } } "
+          "object_graph_def { nodes { user_object {} } nodes { captured_tensor {} } "
           "nodes { user_object { identifier: 'last' } } concrete_functions { key: 'Captures' "
           "value { bound_inputs: 1 } } concrete_functions { key: 'Plain' value {} } }"));
   CHECK_CONTAINS(
-      RunOpcompat({"convert", "in.pbtxt", "--to", "tf:2.4", "--loader", "session", "--dry-run"},
+      RunOpcompat({"convert", "in.pbtxt", "--to", "tf:2.4", "--loader", "session", "-o", "same.pb"},
                   folder.path())
           .output,
       "Needs no change.");
-  REQUIRE(RunOpcompat({"convert", "in.pbtxt", "--to", "tf:2.4", "-o", "out.pbtxt"}, folder.path())
+  REQUIRE(RunOpcompat({"convert", "in.pbtxt", "--to", "tf:2.4", "-o", "out.pb"}, folder.path())
               .status == 0);
-  const pb::MetaGraphDef meta = MetaGraphAt(folder.path() + "/out.pbtxt");
+  const pb::MetaGraphDef meta = MetaGraphAt(folder.path() + "/out.pb");
   const pb::FunctionDefLibrary& library = meta.graph_def().library();
   REQUIRE(library.function_size() == 1);
   CHECK(library.function(0).signature().name() == "Plain");
@@ -259,6 +265,37 @@ TEST_CASE("a saved gradient goes only where it is in the way, and the objects ke
   CHECK(meta.object_graph_def().concrete_functions_size() == 1);
   CHECK(meta.object_graph_def().nodes(1).has_user_object());
   CHECK(meta.object_graph_def().nodes(2).user_object().identifier() == "last");
+}
+
+TEST_CASE("a saved argument that an old loader cannot decode is dropped if it is a hint") {
+  const auto field = [](int number, const std::string& content) {
+    return WireHeader(number, content.size()) + content;
+  };
+  const auto convert = [&](const std::string& argument, const char* target) {
+    pb::SavedModel model;
+    REQUIRE(model.ParseFromString(
+        ParseModelFile(SavedModelOf(kMatrix + NodeOf("y", "Neg", "x", "T=float"),
+                                    "object_graph_def { nodes { user_object {} } "
+                                    "concrete_functions { key: 'F' value {} } }"),
+                       "m.pbtxt")
+            .bytes));
+    REQUIRE(model.mutable_meta_graphs(0)
+                ->mutable_object_graph_def()
+                ->mutable_concrete_functions(0)
+                ->mutable_value()
+                ->ParseFromString(field(3, argument)));
+    const TempFolder folder;
+    return RunForJson({"convert", folder.Write("m.pb", model.SerializeAsString()), "--to", target,
+                       "--dry-run"})["conversion"];
+  };
+  const std::string item = field(1, field(1, ""));
+  const std::string variable =
+      field(34, "\x08\x09" + field(2, field(52, item + item + item + item)));
+  CHECK(convert(variable, "tf:2.11")["changes"].empty());
+  CHECK(convert(variable, "tf:2.10")["changes"].size() == 1);
+  CHECK(convert(variable, "tf:2.10")["converted"] == true);
+  const std::string tensor = field(51, field(1, field(55, "")));
+  CHECK(convert(tensor, "tf:2.9")["oldest_reachable"] == "tf:2.13.1");
 }
 
 TEST_CASE("a demand to compile goes where there is no XLA, unless that changes random numbers") {
@@ -284,6 +321,30 @@ TEST_CASE("a demand to compile goes where there is no XLA, unless that changes r
       {"--to", "tf:2.6"});
   CHECK(random.status == 1);
   CHECK(random.Reason() == "StatelessRandomNormal would draw other numbers without XLA");
+}
+
+TEST_CASE(
+    "a text file loses the hints that the target could not parse, and a binary one keeps them") {
+  const TempFolder folder;
+  folder.Write("in.pbtxt",
+               kMatrix + NodeOf("y", "Xlog1py", "x x", "T=float",
+                                "experimental_type { type_id: TFT_PRODUCT } "
+                                "experimental_debug_info { original_func_names: 'f' }"));
+  const auto keys = [&](const char* file, const char* target) {
+    return FindingKeys(RunForJson({"model", file, "--against", target}, folder.path()));
+  };
+  CHECK(keys("in.pbtxt", "tf:2.6") ==
+        std::set<std::string>{"error text-field-unknown  experimental_type"});
+  CHECK(keys("in.pbtxt", "tf:2.7").empty());
+  for (const char* out : {"out.pbtxt", "out.pb"}) {
+    CHECK(
+        RunOpcompat({"convert", "in.pbtxt", "--to", "tf:1.14", "-o", out}, folder.path()).status ==
+        0);
+    CHECK(keys(out, "tf:1.14").empty());
+  }
+  CHECK_LACKS(ReadFile(folder.path() + "/out.pbtxt"), "experimental_type");
+  CHECK_CONTAINS(ParseGraph(ReadFile(folder.path() + "/out.pb")).DebugString(),
+                 "experimental_type");
 }
 
 TEST_CASE("model says which faults convert would fix") {

@@ -213,6 +213,36 @@ TEST_CASE("a list grows, and shapes that do not fit compare unequal, without the
   }
 }
 
+TEST_CASE("XLA's slices are moved until they fit, as XLA moves them") {
+  SKIP_WITHOUT_RUNTIME();
+  RealRuns runs;
+  for (const char* start : {"int_val: [1, 0]", "int_val: [7, -3]"}) {
+    const std::string inputs = kSquare + ConstantOf("at", "int32", "2", start) +
+                               ConstantOf("size", "int32", "2", "int_val: 1") +
+                               ConstantOf("new", "float", "1 1", "float_val: 9");
+    runs.CheckSame(inputs + NodeOf("y", "XlaDynamicSlice", "x at size", "T=float; Tindices=int32"),
+                   "tf:2.4");
+    runs.CheckSame(
+        inputs + NodeOf("y", "XlaDynamicUpdateSlice", "x new at", "T=float; Tindices=int32"),
+        "tf:2.4");
+  }
+}
+
+TEST_CASE("a vocabulary is numbered from its offset, however its lines end") {
+  SKIP_WITHOUT_RUNTIME();
+  const TempFolder folder;
+  const std::string file = folder.Write("words.txt", GENERATE("a b\nc\nd\n", "a b\r\nc\r\nd"));
+  RealRuns().CheckSame(
+      TextConstant("file", "", "'" + file + "'") +
+          TextConstant("words", "4", "'d', 'a b', 'c', 'e'") +
+          ConstantOf("other", "int64", "", "int64_val: -1") +
+          NodeOf("table", "HashTableV2", "", "key_dtype=string; value_dtype=int64") +
+          NodeOf("fill", "InitializeTableFromTextFileV2", "table file",
+                 "key_index=i: -2; value_index=i: -1; offset=i: 2") +
+          NodeOf("y", "LookupTableFindV2", "table words other ^fill", "Tin=string; Tout=int64"),
+      "tf:1.14");
+}
+
 TEST_CASE("the shared models run on an old release after conversion") {
   SKIP_WITHOUT_SHARED();
   const char* environments = std::getenv("OPCOMPAT_TEST_PYTHONS");

@@ -98,8 +98,8 @@ TEST_CASE("data inputs are counted, and a list in a function is not taken for on
 
 TEST_CASE("versions decide on deprecated ops and on consumers") {
   const std::string top_k = Applying("TopK", 1, Attr("k", "i: 1"));
-  CHECK(Effects(top_k + "versions { producer: 7 }") == "fails deprecated-op");
-  CHECK(Effects(top_k + "versions { producer: 6 }").empty());
+  CHECK(Effects(top_k + "versions { producer: 7 }", {"tf:2.12"}) == "fails deprecated-op");
+  CHECK(Effects(top_k + "versions { producer: 6 }", {"tf:2.12"}).empty());
   CHECK(Effects("versions { min_consumer: 39 }", {"tf:1.14"}) == "fails graph-version");
   CHECK(Effects("versions { min_consumer: 38 producer: 9999 bad_consumers: 37 }", {"tf:1.14"})
             .empty());

@@ -166,4 +166,32 @@ TEST_CASE("Cast converts only floats to float8, and only integers to and from in
   CHECK(cast("DT_DOUBLE", "DT_FLOAT8_E5M2", "tf:2.12") == kOverLimit);
 }
 
+TEST_CASE("old kernels that fail, or ignore a feature, are not taken to work") {
+  const auto fails_on = [](const std::string& graph, const char* release) {
+    return OnCpuOf(graph, release).find(kOverLimit) != std::string::npos;
+  };
+  const std::string dilated =
+      FedWithShape("a", {1, 8, 8, 2}) + FedWithShape("b", {2, 2, 2, 1}) +
+      FloatNode("DepthwiseConv2dNative", "'a', 'b'",
+                StridedBy({1, 1, 1, 1}) + WindowAttr("dilations", {1, 2, 2, 1}));
+  CHECK(fails_on(dilated, "tf:2.4"));
+  CHECK(fails_on(dilated, "tf:2.9"));
+  const std::string square = Applying("Mul", 2, "", "DT_INT16");
+  CHECK(fails_on(square, "tf:2.7"));
+  CHECK_FALSE(fails_on(square, "tf:2.8"));
+  const auto random = [](int algorithm) {
+    return IntVector("shape", {2}) + Fed("key", "DT_UINT64") + IntConstant("alg", {algorithm}, "") +
+           Named("y", "StatelessRandomUniformV2", "input: ['shape', 'key', 'key', 'alg']");
+  };
+  CHECK(fails_on(random(3), "tf:2.6"));
+  CHECK_FALSE(fails_on(random(3), "tf:2.7"));
+  CHECK_FALSE(fails_on(random(1), "tf:2.6"));
+}
+
+TEST_CASE("a kernel that constrains an attr which its op lacks is no kernel") {
+  const std::string top = Applying("TopK", 1, Attr("k", "i: 1"));
+  CHECK(OnCpuOf(top, "tf:2.12").empty());
+  CHECK_CONTAINS(OnCpuOf(top, "tf:2.19"), "kernel-missing");
+}
+
 }  // namespace opcompat

@@ -5,6 +5,7 @@
 #include "convert/plan/records.h"
 #include "graph/file/wire.h"
 #include "model/frozen_nodes.h"
+#include "model/limits/newer_fields.h"
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
 
@@ -57,6 +58,7 @@ GraphPlan::GraphPlan(ModelJudge::JudgedGraph& graph, const ConversionGoal& goal,
   for (int body = 0; body < std::ssize(bodies_); ++body) {
     if (!gradients_.IsDropped(body)) log_.Add(bodies_[body].log);
   }
+  PlanNewerFields();
 }
 
 bool GraphPlan::HasFault(const FaultTest& is_wanted) const {
@@ -113,7 +115,8 @@ void GraphPlan::PlanDemandsAndPins() {
     }
   }
   log_.drops_demands = calls + functions > 0;
-  constexpr const char* kDemand = "the demand to compile dropped";
+  constexpr const char* kDemand =
+      "the demand to compile dropped, so an index out of range is an error";
   if (calls > 0) log_.changes[{"", kDemand, Exactness::kWithinRounding}] = calls;
   if (functions > 0)
     log_.changes[{"", kDemand, Exactness::kWithinRounding, "function"}] = functions;
@@ -140,6 +143,27 @@ void GraphPlan::PlanGradients() {
                 Exactness::kExact, "gradient"}] = dropped;
 }
 
+void GraphPlan::PlanNewerFields() {
+  const bool is_free = log_.changes.empty();
+  std::vector<NewerField> fields = FindNewerTextFields(judged_.context.model, graph_);
+  std::ranges::move(FindNewerSavedValues(judged_.context.model, graph_),
+                    std::back_inserter(fields));
+  for (const NewerField& field : fields) {
+    const auto is_refused = [&](const ModelFault& fault, const FaultImpact&) {
+      return (fault.rule == &kTextFieldUnknown || fault.rule == &kObjectUnknown) &&
+             fault.subject == field.name;
+    };
+    if (!field.is_hint || !HasFault(is_refused)) continue;
+    log_.droppable_fields.emplace(field.name);
+    // One field a round, since one may lie inside another.
+    if (!is_free || !dropped_fields_.empty()) continue;
+    dropped_fields_ = field.payloads;
+    const std::string how =
+        fmt::format("the hint '{}' dropped, which the target cannot read", field.name);
+    log_.changes[{"", how, Exactness::kExact, "field"}] = field.payloads.size();
+  }
+}
+
 void GraphPlan::EditObjects(FileEdits& edits) const {
   if (!log_.drops_demands && !log_.drops_gradients) return;
   pb::SavedObjectGraph objects = graph_.objects;
@@ -160,7 +184,8 @@ void GraphPlan::EditObjects(FileEdits& edits) const {
 }
 
 void GraphPlan::AddEdits(FileEdits& edits) const {
-  if (log_.changes.empty()) return;
+  for (const std::string_view field : dropped_fields_) edits.edits.push_back({field});
+  if (log_.changes.empty() || !dropped_fields_.empty()) return;
   OpsInUse in_use;
   for (int body = 0; body < std::ssize(bodies_); ++body) {
     const Body& own = graph_.bodies[body];

@@ -25,6 +25,7 @@ class GraphPlan {
   bool CanDropDemands();
   void PlanDemandsAndPins();
   void PlanGradients();
+  void PlanNewerFields();
   void EditObjects(FileEdits& edits) const;
 
   ModelJudge::JudgedGraph& judged_;
@@ -38,6 +39,9 @@ class GraphPlan {
   NodePlanner planner_;
   SavedGradients gradients_;
   std::vector<BodyPlan> bodies_;
+  // The fields that a target could not read. They go in a round of their own, since
+  // they lie inside what other changes replace.
+  std::vector<std::string_view> dropped_fields_;
 };
 
 }  // namespace opcompat

@@ -170,7 +170,12 @@ void NodePlanner::Replace(int body, int position, const Misfit& misfit, Readers&
     const int index = FlatIndexOf(FlatOutputArgs(maker.node()), source.output, source.index);
     return std::pair(std::move(maker), index);
   };
-  Surroundings around{[this](std::string_view op) { return SignatureOf(op); }, maker_of,
+  const auto origin_of = [&](int input) {
+    if (!origins_) origins_.emplace(judged_.index);
+    const TensorOrigin origin = origins_->OfInput({body, position}, input);
+    return origin.node == kNowhere ? nullptr : &origins_->At(origin).form->node;
+  };
+  Surroundings around{[this](std::string_view op) { return SignatureOf(op); }, maker_of, origin_of,
                       SiteOf(body, position)};
   for (auto read = readers.lower_bound({position, "", kWholeList});
        read != readers.end() && std::get<0>(read->first) == position; ++read) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "convert/plan/node_change.h"
+#include "model/index/origins.h"
 #include "model/judge.h"
 
 namespace opcompat {
@@ -45,6 +46,7 @@ class NodePlanner {
   std::set<std::pair<int, int>> unlisted_;
   bool drops_demands_;
   std::map<std::pair<const NodeForm*, Site>, FormFit> fits_;
+  std::optional<OriginFinder> origins_;
 };
 
 }  // namespace opcompat

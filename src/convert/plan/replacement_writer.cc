@@ -11,6 +11,7 @@ namespace {
 
 // Returns the new node that has the subgraph's outputs as its own first ones, or kNowhere.
 int HeadOf(const Subgraph& subgraph) {
+  if (subgraph.EndsInEffect()) return static_cast<int>(subgraph.nodes.size()) - 1;
   const Values& outputs = subgraph.outputs;
   for (int index = 0; index < std::ssize(outputs); ++index) {
     const Value& output = outputs[index];

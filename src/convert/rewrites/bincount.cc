@@ -31,14 +31,17 @@ Value CountInRows(const OldNode& n, NodeBuilder& b, const Value& values, const V
   return Reshaped(b, sums, {rows, bins});
 }
 
+// The input is a vector, which is one row, or a matrix.
 Values CountDense(const OldNode& n, NodeBuilder& b) {
-  const int rank = KnownRank(n.in(0), "the input");
-  DeclineUnless(rank == 1 || rank == 2, "the input is neither a vector nor a matrix");
   const Value values = Flattened(b, n.in(0));
-  if (rank == 1) return {Flattened(b, CountInRows(n, b, values, b.Int(0), b.Int(1)))};
-  const Value width = b.Add("Maximum", {SizeOf(b, n.in(0), 1), b.Int(1)});
+  if (n.in(0).known.shape && n.in(0).known.shape->size() <= 1) {
+    return {Flattened(b, CountInRows(n, b, values, b.Int(0), b.Int(1)))};
+  }
+  const Value batch = SizesOf(b, n.in(0), 0, -1);
+  const Value width = b.Add("Maximum", {Product(b, SizesOf(b, n.in(0), -1)), b.Int(1)});
   const Value row_ids = b.Add("FloorDiv", {RangeTo(b, b.Add("Size", {values})), width});
-  return {CountInRows(n, b, values, row_ids, SizeOf(b, n.in(0), 0))};
+  const Value counts = CountInRows(n, b, values, row_ids, Product(b, batch));
+  return {Reshaped(b, counts, {batch, SizeOf(b, counts, 1)})};
 }
 
 Values CountRagged(const OldNode& n, NodeBuilder& b) {

@@ -37,14 +37,24 @@ Values BroadcastByTiling(const OldNode& n, NodeBuilder& b) {
   return {b.Add("Tile", {b.Add("Reshape", {n.in(0), own}), repeats})};
 }
 
-Values MultiplyEqualBatches(const OldNode& n, NodeBuilder& b) {
+// The two inputs, which are batches of matrices, with one batch shape.
+Values WithEqualBatches(const OldNode& n, NodeBuilder& b) {
   const Value batch =
       b.Add("BroadcastArgs", {SizesOf(b, n.in(0), 0, -2), SizesOf(b, n.in(1), 0, -2)});
   Values factors;
   for (const Value& x : n.inputs()) {
     factors.push_back(BroadcastUnlessEqual(b, x, VectorOf(b, {batch, SizesOf(b, x, -2)})));
   }
-  return b.AddLike(n, "BatchMatMul", std::move(factors));
+  return factors;
+}
+
+Values MultiplyEqualBatches(const OldNode& n, NodeBuilder& b) {
+  return b.AddLike(n, "BatchMatMul", WithEqualBatches(n, b));
+}
+
+Values SolveEqualBatches(const OldNode& n, NodeBuilder& b) {
+  DeclineUnless(b.misfit().kind == Misfit::Kind::kFeature);
+  return b.AddLike(n, n.op(), WithEqualBatches(n, b));
 }
 
 bool AlwaysBroadcast(const kernels::MaybeShape& a, const kernels::MaybeShape& b) {
@@ -90,6 +100,8 @@ Rewrites BroadcastRewrites() {
       {"BroadcastTo", "replaced with Tile", Exactness::kExact, BroadcastByTiling},
       {"BatchMatMulV2", "replaced with BatchMatMul", Exactness::kWithinRounding,
        MultiplyEqualBatches},
+      {"MatrixTriangularSolve", "its batches broadcast beforehand", Exactness::kWithinRounding,
+       SolveEqualBatches},
       {"Equal NotEqual", "made to compare only shapes that fit", Exactness::kExact,
        CompareAnyShapes},
   };

@@ -32,7 +32,8 @@ constexpr std::string_view kOrdering =
     "Abs ArgMax ArgMin ClipByValue Greater GreaterEqual Less LessEqual LowerBound Max Maximum Min "
     "Minimum Relu Relu6 SegmentMax SegmentMin Sign TensorScatterMax TensorScatterMin TopKV2 "
     "UnsortedSegmentMax UnsortedSegmentMin UpperBound";
-constexpr std::string_view kDividing = "Div FloorDiv FloorMod Mod Range TruncateDiv TruncateMod";
+constexpr std::string_view kDividing =
+    "Div FloorDiv FloorMod Mean Mod Range TruncateDiv TruncateMod";
 
 // Their results depend on the width of a float by more than rounding. The reversals are here since
 // the graph optimizer of old releases moves the cast past them again.
@@ -121,7 +122,7 @@ Values ComputeInFloat(const OldNode& n, NodeBuilder& b) {
 
 // No tensor that int32 can index has a position, or a number of segments, that does not fit.
 bool AlwaysFitsInInt32(const OldNode& n, const std::string& attr) {
-  if (n.op() == "TopKV2" || attr == "Tsegmentids") return true;
+  if (n.op() == "TopKV2" || n.op().starts_with("SparseSegment")) return true;
   const std::vector<const pb::ArgDef*> args = FlatInputArgs(n.node());
   const auto fits = [](std::int64_t index) { return std::in_range<std::int32_t>(index); };
   for (std::size_t i = 0; i < args.size(); ++i) {

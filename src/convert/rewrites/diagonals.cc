@@ -89,7 +89,6 @@ Values MatricesOfDiagonals(const OldNode& n, NodeBuilder& b) {
   const std::int64_t given_rows = KnownInt(n.in(2), "num_rows");
   const std::int64_t given_columns = KnownInt(n.in(3), "num_cols");
   const bool is_square = given_rows == -1 && given_columns == -1;
-  if (band.IsMain() && is_square && IsConstant(n.in(4), 0)) return {b.Add("MatrixDiag", {n.in(0)})};
   const Value width = SizeOf(b, n.in(0), -1);
   Value rows = b.Add("Sub", {width, b.Int(std::min<std::int64_t>(band.highest, 0))});
   Value columns = b.Add("Add", {width, b.Int(std::max<std::int64_t>(band.lowest, 0))});
@@ -102,14 +101,12 @@ Values MatricesOfDiagonals(const OldNode& n, NodeBuilder& b) {
 
 Values MatricesWithDiagonals(const OldNode& n, NodeBuilder& b) {
   const DiagonalBand band(n, n.in(2));
-  if (band.IsMain()) return {b.Add("MatrixSetDiag", {n.in(0), n.in(1)})};
   return {SpreadDiagonals(b, band, n.in(1), SizeOf(b, n.in(0), -2), SizeOf(b, n.in(0), -1),
                           WithFlatEnd(b, n.in(0), 2), 1)};
 }
 
 Values DiagonalsOfMatrices(const OldNode& n, NodeBuilder& b) {
   const DiagonalBand band(n, n.in(1));
-  if (band.IsMain()) return {b.Add("MatrixDiagPart", {n.in(0)})};
   const Value rows = SizeOf(b, n.in(0), -2), columns = SizeOf(b, n.in(0), -1), zero = b.Int(0);
   const Value nearest_main = b.Int(std::clamp<std::int64_t>(0, band.lowest, band.highest));
   const Value width = LengthOfDiagonal(b, rows, columns, nearest_main);
@@ -129,11 +126,24 @@ Values DiagonalsOfMatrices(const OldNode& n, NodeBuilder& b) {
                            PaddingLike(b, flat, n.in(2)), zero)};
 }
 
+// The first versions know only the main diagonal, and MatrixDiag only square matrices of zeros.
+Values UseFirstVersion(const OldNode& n, NodeBuilder& b) {
+  const std::string op = n.op().substr(0, n.op().size() - 2);
+  const int tensors = op == "MatrixSetDiag" ? 2 : 1;
+  DeclineUnless(DiagonalBand(n, n.in(tensors)).IsMain());
+  DeclineUnless(op != "MatrixDiag" ||
+                (IsConstant(n.in(2), -1) && IsConstant(n.in(3), -1) && IsConstant(n.in(4), 0)));
+  return {b.Add(op, {n.inputs().begin(), n.inputs().begin() + tensors})};
+}
+
 }  // namespace
 
 Rewrites DiagonalRewrites() {
-  constexpr const char* kHow = "expressed with its first version, or with a gather";
+  constexpr const char* kHow = "expressed with a gather";
   return {
+      {"MatrixDiagPartV2 MatrixDiagPartV3 MatrixDiagV2 MatrixDiagV3 MatrixSetDiagV2 "
+       "MatrixSetDiagV3",
+       "replaced with its first version", Exactness::kExact, UseFirstVersion},
       {"MatrixDiagV2 MatrixDiagV3", kHow, Exactness::kExact, MatricesOfDiagonals},
       {"MatrixSetDiagV2 MatrixSetDiagV3", kHow, Exactness::kExact, MatricesWithDiagonals},
       {"MatrixDiagPartV2 MatrixDiagPartV3", kHow, Exactness::kExact, DiagonalsOfMatrices},

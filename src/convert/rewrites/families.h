@@ -22,6 +22,7 @@ Rewrites RandomRewrites();
 Rewrites RemovedOpRewrites();
 Rewrites ScatterRewrites();
 Rewrites SelectionRewrites();
+Rewrites TextRewrites();
 Rewrites WindowRewrites();
 
 }  // namespace opcompat

@@ -33,6 +33,24 @@ Values GatherAlongFirstAxis(const OldNode& n, NodeBuilder& b) {
   return {b.Add("Gather", {n.in(0), n.in(1)})};
 }
 
+// XLA moves a slice back until it fits.
+Value StartThatFits(NodeBuilder& b, const Value& x, const Value& start, const Value& sizes) {
+  const Value last = CastTo(b, b.Add("Sub", {ShapeOf(b, x), sizes}), start.dtype);
+  return CastTo(b, b.Add("Maximum", {b.Add("Minimum", {start, last}), Zero(b, start.dtype)}),
+                pb::DT_INT32);
+}
+
+Values SliceThatFits(const OldNode& n, NodeBuilder& b) {
+  const Value sizes = CastTo(b, n.in(2), pb::DT_INT32);
+  return {b.Add("Slice", {n.in(0), StartThatFits(b, n.in(0), n.in(1), sizes), sizes})};
+}
+
+Values UpdateSliceThatFits(const OldNode& n, NodeBuilder& b) {
+  const Value sizes = ShapeOf(b, n.in(1)), start = StartThatFits(b, n.in(0), n.in(2), sizes);
+  return {b.Add("TensorStridedSliceUpdate", {n.in(0), start, b.Add("Add", {start, sizes}),
+                                             Filled(b, {ShapeOf(b, sizes)}, b.Int(1)), n.in(1)})};
+}
+
 // The exact result meets every recall target, and is what the op gives on a CPU or a GPU.
 Values ExactTopK(const OldNode& n, NodeBuilder& b) {
   DeclineUnless(n.Bool("aggregate_to_topk"), "the size of its result depends on the device");
@@ -87,6 +105,9 @@ Rewrites SelectionRewrites() {
   return {
       {"GatherV2", "its batches gathered as one", kExact, GatherWithoutBatches},
       {"GatherV2", "replaced with Gather", kExact, GatherAlongFirstAxis},
+      {"XlaDynamicSlice", "replaced with Slice", kExact, SliceThatFits},
+      {"XlaDynamicUpdateSlice", "replaced with TensorStridedSliceUpdate", kExact,
+       UpdateSliceThatFits},
       {"ApproxTopK", "replaced with TopKV2", kExact, ExactTopK},
       {"NonMaxSuppressionV5", "replaced with NonMaxSuppressionV4", kExact, SuppressWithoutSoftness},
       {"NonMaxSuppressionV4", "replaced with NonMaxSuppressionV3", kExact, SuppressAndCount},

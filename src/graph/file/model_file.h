@@ -2,6 +2,7 @@
 
 #include <google/protobuf/message.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ struct ModelFile {
   // The message in protobuf's wire format. A text file is converted to it.
   std::string bytes{};
   bool is_text = false;
+  // Set for a model that is judged before it is written.
+  std::optional<bool> is_written_as_text{};
   // True if `bytes` no longer hold the message that was read.
   bool is_edited = false;
   TextOutline outline{};

@@ -30,10 +30,7 @@ fs::path FolderOf(const ModelFile& file) {
 bool NamesFormat(std::string_view path) { return IsBinaryPath(path) || IsTextPath(path); }
 
 void WriteGraphFile(const ModelFile& file, const fs::path& out) {
-  const bool converts =
-      NamesFormat(out.native()) &&
-      !boost::iequals(out.extension().native(), fs::path(file.path).extension().native());
-  const bool as_text = converts ? IsTextPath(out.native()) : file.is_text;
+  const bool as_text = IsWrittenAsText(file, out);
   if (!as_text && !file.is_text) return WriteFileAtomically(out, file.bytes);
   if (as_text && file.is_text && !file.is_edited && fs::is_regular_file(file.path)) {
     const std::string text = ReadFile(file.path);
@@ -67,6 +64,10 @@ fs::path NewFolderAt(const std::string& out) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw Error("{} exists; a SavedModel is written only to a new or empty folder", out);
   }
+  if (folder == fs::current_path()) {
+    throw Error("{} is the working folder, which the SavedModel would replace; name a new one",
+                out);
+  }
   return folder;
 }
 
@@ -94,8 +95,20 @@ std::optional<std::string> SavedModelFolderOf(const ModelFile& file) {
   return IsInSavedModelFolder(file) ? std::optional(FolderOf(file).string()) : std::nullopt;
 }
 
+bool IsWrittenAsText(const ModelFile& file, const std::string& out) {
+  const bool converts =
+      NamesFormat(out) &&
+      !boost::iequals(fs::path(out).extension().native(), fs::path(file.path).extension().native());
+  return converts ? IsTextPath(out) : file.is_text;
+}
+
 void CheckModelDestination(const ModelFile& file, const std::string& out) {
-  if (GoesToFolder(file, out)) NewFolderAt(out);
+  if (GoesToFolder(file, out)) {
+    NewFolderAt(out);
+  } else if (IsInSavedModelFolder(file)) {
+    throw Error("{} names a file, but a SavedModel needs a folder for its variables and assets",
+                out);
+  }
 }
 
 std::string WriteModel(const ModelFile& file, const std::string& out) try {

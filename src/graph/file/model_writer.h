@@ -10,7 +10,10 @@ namespace opcompat {
 // The folder that has a SavedModel's variables and assets. Nothing for any other model.
 std::optional<std::string> SavedModelFolderOf(const ModelFile& file);
 
-// Throws if WriteModel would refuse `out` because it is a folder with files in it.
+// Whether WriteModel gives `out` the text format.
+bool IsWrittenAsText(const ModelFile& file, const std::string& out);
+
+// Throws unless the whole model can go to `out`, which for a SavedModel is a new or empty folder.
 void CheckModelDestination(const ModelFile& file, const std::string& out);
 
 // Writes the model to `out` atomically, and returns the path of the file. The format stays binary

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "model/limits/newer_fields.h"
 #include "model/model_rules.h"
 
 namespace opcompat {
@@ -83,7 +84,31 @@ const Rule kFieldUnchecked{
     .fix = "Correct the name, unless the field is one that your runtime adds.",
 };
 
+const Rule kTextFieldUnknown{
+    .id = "text-field-unknown",
+    .severity = Severity::kError,
+    .why =
+        "A model in text format has a field that the release lacks, so the release cannot parse "
+        "the "
+        "file. In a binary file it would skip the field.",
+    .example = "A .pbtxt graph from 2.19 has experimental_type, which 2.6 lacks.",
+    .fix = "Save the model in the binary format.",
+};
+
 namespace {
+
+void AddTextFieldFault(const NewerField& field, const Release& release, FaultSink& faults) {
+  const Support is_known = field.IsKnownTo(release.number);
+  if (is_known == Support::kYes) return;
+  const bool is_certain = is_known == Support::kNo;
+  faults.Add({.rule = &kTextFieldUnknown,
+              .subject = std::string(field.name),
+              .problem = fmt::format("the text's field '{}', or its value, {} unknown", field.name,
+                                     is_certain ? "is" : "may be"),
+              .stage = is_certain ? Stage::kGraph : Stage::kUnchecked,
+              .cause = fmt::format("the field '{}' in a text file", field.name),
+              .depends_on_ops = false});
+}
 
 void AddVersionFaults(const pb::VersionDef& versions, const Release* release, FaultSink& faults) {
   if (release == nullptr) {
@@ -150,7 +175,8 @@ class GraphPass : public Pass {
   explicit GraphPass(const PassContext& context)
       : graph_(context.graph()),
         fixed_faults_(StructureFaultsOf(context.index)),
-        recursive_(FindRecursiveFunction(graph_)) {
+        recursive_(FindRecursiveFunction(graph_)),
+        text_fields_(FindNewerTextFields(context.model, graph_)) {
     for (const auto& [field, use] : graph_.foreign_fields) {
       fixed_faults_[{.rule = &kFieldUnchecked,
                      .subject = field,
@@ -166,6 +192,9 @@ class GraphPass : public Pass {
   void Run(const Target& target, FaultSink& faults) override {
     AddVersionFaults(graph_.versions, target.release, faults);
     faults.Add(fixed_faults_);
+    for (const NewerField& field : text_fields_) {
+      if (target.release != nullptr) AddTextFieldFault(field, *target.release, faults);
+    }
     AddSupportFaults(target, faults);
     AddTakenNames(target, faults);
     for (const auto& [fault, sites] : missing_functions_) {
@@ -243,6 +272,7 @@ class GraphPass : public Pass {
   FaultsBySite fixed_faults_;
   FaultsBySite missing_functions_;
   const Body* recursive_;
+  std::vector<NewerField> text_fields_;
   // The nodes of the main graph whose op is a function.
   NodeTally direct_calls_;
 };

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "model/limits/kernel_limits.h"
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
-#include "model/passes/kernel_limits.h"
 
 namespace opcompat {
 namespace {

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "model/limits/newer_fields.h"
 #include "model/model_rules.h"
 
 namespace opcompat {
@@ -13,7 +14,8 @@ const Rule kObjectUnknown{
     .id = "object-unknown",
     .severity = Severity::kError,
     .why =
-        "tf.saved_model.load rebuilds every saved object, and stops at a kind that its release "
+        "tf.saved_model.load rebuilds every saved object, and stops at a kind of object or "
+        "argument that its release "
         "does not know, or at an optimizer whose class it lacks. The other loaders do not read the "
         "objects.",
     .example = "A custom gradient was saved with a captured_tensor, which 2.4 does not know.",
@@ -24,7 +26,8 @@ namespace {
 
 class ObjectPass : public Pass {
  public:
-  explicit ObjectPass(const PassContext& context) {
+  explicit ObjectPass(const PassContext& context)
+      : values_(FindNewerSavedValues(context.model, context.graph())) {
     if (!context.model.IsSavedModel()) return;
     for (const pb::SavedObject& object : context.graph().objects.nodes()) {
       const auto* kind = pb::SavedObject::descriptor()->FindFieldByNumber(object.kind_case());
@@ -41,6 +44,7 @@ class ObjectPass : public Pass {
           Unknown("objects", "there is no Python loader for saved objects", "saved objects"));
     }
     AddOptimizerFaults(*target.release, faults);
+    AddValueFaults(*target.release, faults);
     if (known.values.empty() || known.values.front().empty()) {
       ModelFault fault = Unknown("objects", "the saved objects are unchecked", "");
       fault.stage = Stage::kUnchecked;
@@ -95,6 +99,22 @@ class ObjectPass : public Pass {
     }
   }
 
+  void AddValueFaults(const Release& release, FaultSink& faults) const {
+    for (const NewerField& value : values_) {
+      const Support is_known = value.IsKnownTo(release.number);
+      if (is_known == Support::kYes) continue;
+      const std::string what = fmt::format("a saved function's {}", value.name);
+      const bool is_certain = is_known == Support::kNo;
+      ModelFault fault = Unknown(
+          std::string(value.name),
+          fmt::format("{} {} unknown to Python's loader", what, is_certain ? "is" : "may be"),
+          what);
+      if (!is_certain) fault.stage = Stage::kUnchecked;
+      faults.Add(fault);
+    }
+  }
+
+  std::vector<NewerField> values_;
   std::set<std::string> kinds_;
   // The identifiers of the objects that have slot variables.
   std::set<std::string> optimizers_;

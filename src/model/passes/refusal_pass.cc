@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "graph/node_def.h"
+#include "model/limits/kernel_limits.h"
 #include "model/model_rules.h"
 #include "model/passes/devices.h"
-#include "model/passes/kernel_limits.h"
 #include "registry/dtype.h"
 #include "registry/kernel_rules.h"
 

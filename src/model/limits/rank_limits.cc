@@ -5,7 +5,7 @@
 
 #include "graph/node_def.h"
 #include "kernels/core/integers.h"
-#include "model/passes/kernel_limits.h"
+#include "model/limits/kernel_limits.h"
 
 namespace opcompat {
 namespace {

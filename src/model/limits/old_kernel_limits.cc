@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "graph/node_def.h"
 #include "kernels/core/integers.h"
-#include "model/passes/kernel_limits.h"
+#include "model/limits/kernel_limits.h"
 #include "registry/dtype.h"
 
 namespace opcompat {
@@ -35,6 +37,24 @@ Support GathersStringsInBatches(const ShapedNode& node) {
 Support HasIndicesOfHighRank(const ShapedNode& node) {
   const kernels::MaybeShape indices = node.Input(node.inputs.size() - 1).shape;
   return YesIf(indices && indices->size() > 2);
+}
+
+Support HasBatchesOfOtherShapes(const ShapedNode& node) {
+  const kernels::MaybeShape a = node.Input(0).shape, b = node.Input(1).shape;
+  if (!a || !b || a->size() < 2 || b->size() < 2) return Support::kNo;
+  const auto batch_of = [](const Shape& shape) {
+    return kernels::Head(shape, std::ssize(shape) - 2);
+  };
+  return YesIf(!kernels::AreCompatible(batch_of(*a), batch_of(*b)) ||
+               std::ranges::count(batch_of(*a), 1) != std::ranges::count(batch_of(*b), 1));
+}
+
+Support HasOnlySpatialSizes(const ShapedNode& node) {
+  return YesIf(node.Input(0).shape == Shape{2});
+}
+
+Support AveragesNarrowIntegers(const ShapedNode& node) {
+  return YesIf(HasDtypeAmong(node, "T", {pb::DT_INT8, pb::DT_INT16, pb::DT_UINT8, pb::DT_UINT16}));
 }
 
 // Every release from 1.14 up to `last` has the limit, and `lifted` does not.
@@ -81,6 +101,12 @@ std::vector<KernelLimit> OldKernelLimits() {
       // It crashes whenever it can reuse the memory of its input.
       {"TensorStridedSliceUpdate", "an input that is computed", "use TensorScatterUpdate",
        [](const ShapedNode&) { return Support::kYes; }, only_1_14},
+      {"MatrixTriangularSolve", "batches that are broadcast", "broadcast them first",
+       HasBatchesOfOtherShapes, only_1_14},
+      {"Conv2DBackpropInput", "two sizes in place of four", "give all four sizes",
+       HasOnlySpatialSizes, only_1_14},
+      {"Mean", "the overflow of its sum in 8 or 16 bits", "cast to int32 first",
+       AveragesNarrowIntegers, only_1_14, false, true, "T"},
       RefusedLowering("Case", LoaderSet::All()),
       RefusedLowering("StatelessIf StatelessWhile", {Loader::kPython}),
       {"StatelessRandomNormalV2 StatelessRandomUniformFullIntV2 StatelessRandomUniformIntV2 "

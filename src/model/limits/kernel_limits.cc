@@ -1,4 +1,4 @@
-#include "model/passes/kernel_limits.h"
+#include "model/limits/kernel_limits.h"
 
 #include <algorithm>
 #include <initializer_list>
