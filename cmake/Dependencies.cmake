@@ -3,6 +3,8 @@ find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
   find_package(Protobuf 3.21 MODULE REQUIRED)
 endif()
+# The name of FlatBuffers' package file changed its case in version 23.
+find_package(FlatBuffers NAMES FlatBuffers flatbuffers REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)

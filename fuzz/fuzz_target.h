@@ -33,5 +33,6 @@ void FuzzRegistration(std::string_view bytes);
 void FuzzNameList(std::string_view bytes);
 void FuzzCaseFile(std::string_view bytes);
 void FuzzModel(std::string_view bytes);
+void FuzzTfLite(std::string_view bytes);
 
 }  // namespace opcompat

@@ -18,3 +18,15 @@ endforeach()
 set_target_properties(opcompat_proto PROPERTIES UNITY_BUILD OFF)
 target_include_directories(opcompat_proto SYSTEM PUBLIC "${generated}")
 target_link_libraries(opcompat_proto PUBLIC protobuf::libprotobuf)
+
+# FlatBuffers needs no library for what opcompat does, so this target is only a header.
+set(tflite_header "${generated}/proto/tflite_generated.h")
+add_custom_command(
+  OUTPUT "${tflite_header}"
+  COMMAND flatbuffers::flatc --cpp -o "${generated}/proto" "${CMAKE_CURRENT_SOURCE_DIR}/tflite.fbs"
+  DEPENDS tflite.fbs
+  VERBATIM)
+add_library(opcompat_tflite_schema INTERFACE "${tflite_header}")
+add_library(opcompat::tflite_schema ALIAS opcompat_tflite_schema)
+target_include_directories(opcompat_tflite_schema SYSTEM INTERFACE "${generated}"
+  "$<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>")

@@ -2,7 +2,8 @@
 # Sourced by the other scripts: installs what is missing.
 
 debian_build_packages=(g++ cmake ninja-build git xz-utils protobuf-compiler libprotobuf-dev
-  libcli11-dev libfmt-dev libeigen3-dev libboost-dev nlohmann-json3-dev libtomlplusplus-dev catch2)
+  libcli11-dev libfmt-dev libeigen3-dev libboost-dev nlohmann-json3-dev libtomlplusplus-dev catch2
+  libflatbuffers-dev flatbuffers-compiler)
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -49,7 +50,7 @@ prepare_build() {
     ! install_debian "${debian_build_packages[@]}" || return 0
   fi
   install_conda "$prefix" cxx-compiler cmake ninja git libprotobuf cli11 fmt eigen libboost-headers \
-    nlohmann_json tomlplusplus catch2 || {
+    nlohmann_json tomlplusplus flatbuffers catch2 || {
     echo "Cannot install the libraries: that takes apt and root, or micromamba, mamba or conda." >&2
     echo "See docs/installing.md." >&2
     return 2

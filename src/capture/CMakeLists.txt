@@ -1,1 +1,1 @@
-opcompat_library(capture opcompat::source nlohmann_json::nlohmann_json)
+opcompat_library(capture opcompat::source opcompat::tflite_schema nlohmann_json::nlohmann_json)

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "capture/lite/lite_probe.h"
 #include "capture/observation.h"
 #include "capture/record.h"
 #include "capture/tensorflow_tree.h"
@@ -89,8 +90,11 @@ pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources) {
     }
     interpreter = InterpreterAt(place);
   }
-  return Measure(
+  pb::ReleaseRecord record = Measure(
       [&](const auto& probes) { return ObservePython(interpreter, target.modules, probes); });
+  if (std::optional<pb::LiteInterpreter> lite = MeasureLiteInterpreter(interpreter))
+    *record.mutable_facts()->mutable_lite() = std::move(*lite);
+  return record;
 }
 
 }  // namespace opcompat

@@ -25,6 +25,10 @@ struct Observation {
   std::vector<ProbeOutcome> outcomes{};
 };
 
+// Runs a script of data/capture. Throws unless it succeeds and has written the file `result`.
+void RunCaptureScript(const std::string& interpreter, const std::string& script,
+                      const std::vector<std::string>& arguments, const std::string& result);
+
 // Runs data/capture/inspect_tensorflow.py, which imports `modules` after TensorFlow.
 Observation ObservePython(const std::string& interpreter, const std::vector<std::string>& modules,
                           const std::vector<pb::GraphDef>& probes);

@@ -20,26 +20,6 @@ namespace {
 
 constexpr std::chrono::minutes kMaxCaptureTime{10};
 
-void RunInspection(const std::string& interpreter, const std::vector<std::string>& modules,
-                   const std::string& folder) {
-  // TensorFlow would otherwise ask the network whether it runs in Google's cloud, decide by the
-  // processor whether to use oneDNN, and run the probes on a GPU.
-  Invocation python{
-      .arguments = {interpreter, BundledFile("capture/inspect_tensorflow.py"), folder},
-      .environment = {"NO_GCE_CHECK=true", "TF_ENABLE_ONEDNN_OPTS=0", "CUDA_VISIBLE_DEVICES=-1",
-                      "TF_CPP_MIN_LOG_LEVEL=3"}};
-  python.arguments.insert(python.arguments.end(), modules.begin(), modules.end());
-  const ProcessResult result = RunProcess(python, "", kMaxCaptureTime);
-  // The script writes this file last.
-  if (result.status == 0 && std::filesystem::exists(folder + "/package.json")) return;
-  const std::vector<std::string_view> lines = Split(Trim(result.errors), '\n');
-  const std::string cause =
-      result.status < 0 ? fmt::format("it was ended by signal {}", -result.status)
-      : lines.empty()   ? "it did not run opcompat's script, so it may not be a Python interpreter"
-                        : Printable(lines.back());
-  throw Error("cannot capture {}: {}", interpreter, cause);
-}
-
 template <typename Message>
 Message ReadInspected(const std::string& path) {
   Message message;
@@ -81,13 +61,34 @@ void AddPackageFacts(const nlohmann::json& package, Observation& observation) {
 
 }  // namespace
 
+void RunCaptureScript(const std::string& interpreter, const std::string& script,
+                      const std::vector<std::string>& arguments, const std::string& result) {
+  // TensorFlow would otherwise ask the network whether it runs in Google's cloud, decide by the
+  // processor whether to use oneDNN, and run the probes on a GPU.
+  Invocation python{.arguments = {interpreter, BundledFile("capture/" + script)},
+                    .environment = {"NO_GCE_CHECK=true", "TF_ENABLE_ONEDNN_OPTS=0",
+                                    "CUDA_VISIBLE_DEVICES=-1", "TF_CPP_MIN_LOG_LEVEL=3"}};
+  python.arguments.insert(python.arguments.end(), arguments.begin(), arguments.end());
+  const ProcessResult ended = RunProcess(python, "", kMaxCaptureTime);
+  if (ended.status == 0 && std::filesystem::exists(result)) return;
+  const std::vector<std::string_view> lines = Split(Trim(ended.errors), '\n');
+  const std::string cause =
+      ended.status < 0 ? fmt::format("it was ended by signal {}", -ended.status)
+      : lines.empty()  ? "it did not run opcompat's script, so it may not be a Python interpreter"
+                       : Printable(lines.back());
+  throw Error("cannot capture {}: {}", interpreter, cause);
+}
+
 Observation ObservePython(const std::string& interpreter, const std::vector<std::string>& modules,
                           const std::vector<pb::GraphDef>& probes) {
   const TempFolder work;
   for (std::size_t index = 0; index < probes.size(); ++index)
     work.Write(fmt::format("{}.pb", index), ToBinary(probes[index]));
   work.Write("config.pb", fmt::format("{}{}", worker::kOneThread, worker::kOptimizerOff));
-  RunInspection(interpreter, modules, work.path());
+  std::vector<std::string> arguments{work.path()};
+  arguments.insert(arguments.end(), modules.begin(), modules.end());
+  // The script writes package.json last.
+  RunCaptureScript(interpreter, "inspect_tensorflow.py", arguments, work.path() + "/package.json");
 
   const std::string folder = work.path() + "/";
   Observation observation{

@@ -1,5 +1,6 @@
 #include "commands/changelog.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
@@ -10,6 +11,28 @@
 
 namespace opcompat {
 namespace {
+
+// The changelog has one step for each two neighbouring sources.
+void AddLiteChanges(Sources& sources, const std::vector<std::string>& spellings,
+                    Changelog& changelog) {
+  std::vector<std::string> unsure;
+  for (std::size_t index = 1; index < spellings.size(); ++index) {
+    const NamedRelease* before = sources.FindRelease(SplitSources(spellings[index - 1]).front());
+    const NamedRelease* after = sources.FindRelease(SplitSources(spellings[index]).front());
+    if (before == nullptr || after == nullptr || before->loader || after->loader) continue;
+    changelog.steps[index - 1].lite_changes =
+        LiteChangesBetween(*before->release, *after->release, sources.releases().all());
+    for (const NamedRelease* side : {before, after}) {
+      const bool is_known =
+          !side->release->is_dated() && !side->release->lite.measured.values.empty();
+      if (!is_known && std::ranges::count(unsure, side->label) == 0) unsure.push_back(side->label);
+    }
+  }
+  if (unsure.empty()) return;
+  changelog.notes.push_back(fmt::format(
+      "No TFLite interpreter was measured in {}, so changes to TFLite's ops may be missing.",
+      JoinWithAnd(unsure)));
+}
 
 Changelog ChangelogOfSources(Workspace& workspace, const std::vector<std::string>& spellings) {
   if (spellings.size() < 2)
@@ -26,6 +49,7 @@ Changelog ChangelogOfSources(Workspace& workspace, const std::vector<std::string
   changelog.to = before.label();
   for (std::string& note : workspace.sources().NotesOnReleases())
     changelog.notes.push_back(std::move(note));
+  AddLiteChanges(workspace.sources(), spellings, changelog);
   return changelog;
 }
 

@@ -6,9 +6,11 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
+#include "commands/model_lite.h"
 #include "commands/model_report.h"
 #include "convert/strip.h"
 #include "graph/file/model_writer.h"
+#include "lite/lite_model.h"
 #include "model/summary/answer.h"
 #include "report/sections/conversion_section.h"
 
@@ -79,6 +81,9 @@ Model WriteStripped(Model model, const std::string& path, ModelTargets& targets,
 }  // namespace
 
 CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
+  if (IsLiteFile(request.path)) return RunLiteModel(workspace, request);
+  if (request.forbids_flex || !request.lite_ops.empty())
+    workspace.Warn("--no-flex and --custom-op have an effect only on a TFLite file");
   Model model = ReadInputModel(ReadModelFile(request.path));
   ModelTargets targets(workspace, request);
   const std::string& release = workspace.options().cpp.release;

@@ -29,6 +29,10 @@ struct ModelRequest {
   // If set, the model is written here without the default attrs that a runtime lacks, and that
   // copy is judged.
   std::string stripped_path{};
+  // For a TFLite file: whether the app lacks the Flex delegate, and the custom ops that it
+  // registers.
+  bool forbids_flex = false;
+  std::vector<std::string> lite_ops{};
 };
 
 // Says which runtimes can use a model, and why the others cannot.

@@ -7,23 +7,11 @@
 #include "base/error.h"
 #include "base/inputs.h"
 #include "base/text.h"
+#include "commands/verdict_report.h"
 #include "graph/file/model_writer.h"
-#include "model/summary/answer.h"
-#include "report/sections/model_section.h"
 
 namespace opcompat {
 namespace {
-
-// A range such as "tf:1.14.0 to tf:2.19.1" must not be read as a claim about every release in it.
-std::string DescribeBundledReleases(const std::vector<Release>& releases) {
-  std::vector<std::string> measured, dated;
-  for (const Release& release : releases) {
-    (release.is_dated() ? dated : measured).push_back(MinorVersionText(release.number));
-  }
-  std::string note = fmt::format("Measured releases: {}.", Join(measured, ", "));
-  if (dated.empty()) return note;
-  return fmt::format("{} Dated releases, derived from those: {}.", note, Join(dated, ", "));
-}
 
 Device DeviceNamed(const std::string& name) {
   const std::string device = Lowercase(name);
@@ -79,15 +67,12 @@ void NotePythonLimits(const Model& model, const Assessment& assessment,
   }
 }
 
-void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Targets& loader,
-                           Report& report) {
+void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Report& report) {
   const auto note = [&](const std::string& text) {
     if (std::ranges::count(report.notes, text) == 0) report.notes.push_back(text);
   };
-  if (assessment.is_survey) note(DescribeBundledReleases(loader.releases()));
   std::vector<const Target*> without_kernels;
   for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
-    if (!assessment.is_survey) std::ranges::for_each(target->notes, note);
     if (verdict.usable() && !target->ListsCpuKernels()) without_kernels.push_back(target);
     const bool asks_gpu = target->device == Device::kGpu || verdict.need >= Need::kGpu;
     if (asks_gpu && target->is_release && !target->release->gpu_kernels.borrowed_from.empty()) {
@@ -103,18 +88,6 @@ void NoteWhatWasNotChecked(const Model& model, const Assessment& assessment, Tar
   if (model.IsSavedModel() && !SavedModelFolderOf(*model.file)) {
     note("Variables and assets were not checked, since the file is not in a SavedModel's folder.");
   }
-}
-
-// A survey lists the dated releases anyway.
-void NoteDatedAdvice(const std::vector<Advice>& advice, Targets& loader, Report& report) {
-  std::vector<std::string> dated;
-  for (const Release& release : loader.releases()) {
-    if (release.is_dated() &&
-        std::ranges::count(advice, release.label, &Advice::first_accepted) > 0) {
-      dated.push_back(release.label);
-    }
-  }
-  if (!dated.empty()) report.notes.push_back(DatedCaveat(dated));
 }
 
 }  // namespace
@@ -140,31 +113,9 @@ JudgedModel::JudgedModel(ModelJudge& judge, ModelTargets& targets, bool is_surve
 }
 
 void JudgedModel::AddTo(Report& report) {
-  const Model& model = judge.model();
-  // A survey fails only if no release at all can use the model.
-  const bool passes_anyway = assessment.is_survey && !assessment.Passing().empty();
-  const std::set<const Target*> deciding =
-      assessment.is_survey ? DecidingTargets(assessment) : std::set<const Target*>();
-  for (std::size_t index = 0; index < advice.size(); ++index) {
-    const AssessedFault& assessed = assessment.faults[index];
-    Finding& finding = report.findings.emplace_back(FindingOf(assessed, model));
-    finding.fix = advice[index].fix;
-    if (passes_anyway) finding.severity = std::min(finding.severity, Severity::kWarning);
-    const auto decides = [&](const Target* target) {
-      // The notes say that dated releases are not fully known.
-      return deciding.contains(target) &&
-             (assessed.impact.effect != Effect::kUnchecked || !target->release->is_dated());
-    };
-    if (assessment.is_survey && std::ranges::none_of(assessed.targets, decides)) {
-      report.background.insert({finding.op, finding.message});
-    }
-  }
-  report.title = DescribeAnswer(assessment, survey);
-  report.sections.insert(
-      report.sections.begin(),
-      MakeModelSection(model, assessment, advice, DescribeProducer(judge, loader)));
-  if (!assessment.is_survey) NoteDatedAdvice(advice, loader, report);
-  NoteWhatWasNotChecked(model, assessment, loader, report);
+  ReportVerdicts(judge.Outline(), assessment, advice, survey, DescribeProducer(judge, loader),
+                 loader.releases(), report);
+  NoteWhatWasNotChecked(judge.model(), assessment, report);
 }
 
 }  // namespace opcompat

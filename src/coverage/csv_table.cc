@@ -9,8 +9,9 @@ namespace opcompat {
 namespace {
 
 char CsvSeparatorOf(std::string_view header) {
-  return std::ranges::max({',', ';', '\t'}, {},
-                          [&](char separator) { return std::ranges::count(header, separator); });
+  constexpr std::string_view kSeparators = ",;\t";
+  return *std::ranges::max_element(
+      kSeparators, {}, [&](char separator) { return std::ranges::count(header, separator); });
 }
 
 // Removes one record from the front of `text`, and adds the line ends in it to `line`.

@@ -16,6 +16,25 @@ namespace {
 constexpr std::size_t kMaxTableBytes = 16 * kMebibyte;
 constexpr std::size_t kMaxTableColumns = 100;
 
+// A spreadsheet may have a title above its header. Blanks the lines before the first one that has
+// an op column beside another column.
+void BlankTitleRows(std::string& text, const std::string& path) {
+  constexpr int kMostTitleRows = 10;
+  std::size_t start = 0;
+  for (int row = 0; row <= kMostTitleRows && start < text.size(); ++row) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    const std::string_view line = std::string_view(text).substr(start, end - start);
+    if (std::ranges::count(line, '"') % 2 == 1) return;
+    const TextTable table = ReadCsvTable(line, path);
+    if (FindOpColumn(table) &&
+        std::ssize(table.header) - std::ranges::count(table.header, "") > 1) {
+      text.replace(0, start, row, '\n');
+      return;
+    }
+    start = end + 1;
+  }
+}
+
 // Returns no table for a plain list or an X-macro list.
 std::vector<TextTable> TablesOfList(std::string text, const std::string& path) {
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
@@ -34,6 +53,7 @@ std::vector<TextTable> TablesOfList(std::string text, const std::string& path) {
     const TextTable start = ReadCsvTable(first, path);
     if (start.header.size() < 2 || !FindOpColumn(start)) return {};
   }
+  BlankTitleRows(text, path);
   TextTable table = ReadCsvTable(text, path);
   const bool is_plain =
       !FindOpColumn(table) && (table.header.size() < 2 || table.header[1].empty());
@@ -107,17 +127,12 @@ void MarkExtraSections(NameList& list) {
   for (NameList::Section& section : list.sections) section.is_extra = !is_default(section);
 }
 
-// A table under a heading such as "Unsupported ops" lists what the converter lacks.
-void DenyByHeading(NameList::Section& section) {
-  const std::string title = Lowercase(section.title);
-  const auto has = [&](std::string_view words) { return title.find(words) != std::string::npos; };
-  if (!has("unsupported") && !has("not supported") && !has("not yet") && !has("unimplemented") &&
-      !has("not implemented") && !has("planned") && !has("missing")) {
-    return;
-  }
+// A table with a heading or a header such as "Unsupported ops" lists what the converter lacks.
+void DenyByHeading(const std::string& heading, NameList::Section& section) {
+  if (!SpeaksOfLack(heading)) return;
   for (NameList::Entry& entry : section.entries) {
     entry.support = NameList::Support::kNone;
-    entry.status = Abbreviate(section.title, 60);
+    entry.status = Abbreviate(heading, 60);
   }
 }
 
@@ -149,7 +164,9 @@ NameList ReadSupportList(std::string_view bytes, const std::string& path,
     std::vector<SupportColumn> columns = FindSupportColumns(table, ops->position);
     if (!column.empty() && !SelectColumns(columns, table, column)) continue;
     NameList::Section section = SectionOfTable(table, ops->position, columns);
-    if (std::ranges::all_of(columns, &SupportColumn::has_versions)) DenyByHeading(section);
+    if (std::ranges::all_of(columns, &SupportColumn::has_versions))
+      DenyByHeading(table.title, section);
+    DenyByHeading(table.header[ops->position], section);
     if (!section.entries.empty()) list.sections.push_back(std::move(section));
   }
   if (list.sections.empty()) {

@@ -87,6 +87,10 @@ std::ptrdiff_t CountCells(const TextTable& table, std::size_t column, Predicate 
 
 }  // namespace
 
+bool SpeaksOfLack(std::string_view heading) {
+  return CellWords(heading).HasAny({"unsupported", "unimplemented", "not", "planned", "missing"});
+}
+
 std::optional<OpColumn> FindOpColumn(const TextTable& table) {
   std::optional<OpColumn> best;
   for (std::size_t position = 0; position < table.header.size(); ++position) {
@@ -108,6 +112,11 @@ std::optional<OpColumn> FindOpColumn(const TextTable& table) {
 }
 
 NameList::Support SupportColumn::Read(std::string_view cell) const {
+  if (is_negated) {
+    const bool is_clear =
+        cell.empty() || (!ticks_with_x && MarkIn(cell) == NameList::Support::kNone);
+    return is_clear ? NameList::Support::kFull : NameList::Support::kNone;
+  }
   if (has_versions && VersionSet::Parse(cell)) return NameList::Support::kFull;
   if (ticks_with_x && !cell.empty()) return NameList::Support::kFull;
   // Versions that cannot be read are an error only if one is asked for.
@@ -131,8 +140,8 @@ std::vector<SupportColumn> FindSupportColumns(const TextTable& table, std::size_
     const auto marks = CountCells(table, position, MarkIn);
     const auto crosses =
         CountCells(table, position, [](std::string_view cell) { return Lowercase(cell) == "x"; });
-    const bool has_versions =
-        IsVersionHeader(header) && CountCells(table, position, VersionSet::Parse) > 0;
+    const bool has_versions = !SpeaksOfLack(table.header[position]) && IsVersionHeader(header) &&
+                              CountCells(table, position, VersionSet::Parse) > 0;
     const bool is_status =
         header.HasOnly({"is", "support", "supported", "status", "implemented", "convertible"});
     // A column of numbers, such as the count of inputs, has some zeros and ones too.
@@ -144,7 +153,8 @@ std::vector<SupportColumn> FindSupportColumns(const TextTable& table, std::size_
                        .has_versions = has_versions,
                        .gives_first_version =
                            header.HasAny({"since", "min", "minimum", "from", "first", "added"}),
-                       .ticks_with_x = crosses == filled && std::ssize(table.rows) > filled});
+                       .ticks_with_x = crosses == filled && std::ssize(table.rows) > filled,
+                       .is_negated = SpeaksOfLack(table.header[position])});
   }
   return columns;
 }

@@ -22,6 +22,9 @@ struct OpColumn {
 // Finds the column with a header such as "Op", "Operator name" or "TensorFlow op".
 std::optional<OpColumn> FindOpColumn(const TextTable& table);
 
+// Whether a heading or a header has words such as "unsupported" or "not yet".
+bool SpeaksOfLack(std::string_view heading);
+
 // A column that says whether an op is supported, or in which versions.
 struct SupportColumn {
   std::size_t position = 0;
@@ -30,6 +33,8 @@ struct SupportColumn {
   bool gives_first_version = false;
   // True if "x" is the column's only mark, so that it is a tick and not a cross.
   bool ticks_with_x = false;
+  // True under a header such as "Unsupported", where a tick denies support.
+  bool is_negated = false;
 
   NameList::Support Read(std::string_view cell) const;
 };

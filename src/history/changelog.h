@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "history/lite_history.h"
 #include "registry/finding.h"
 #include "registry/registry.h"
 
@@ -32,6 +33,8 @@ struct ChangelogStep {
   std::string from{}, to{};
   std::vector<Change> changes{};
   std::optional<CommitSummary> commit{};
+  // Empty unless both sources are releases.
+  std::vector<LiteChange> lite_changes{};
 };
 
 struct SkippedCommit {

@@ -10,6 +10,7 @@ namespace opcompat {
 ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& targets) {
   ModelJudge judge(model, &ops.recorded, targets);
   const ModelVerdict before = ops.base ? judge.Against(*ops.base) : ModelVerdict();
+  const ModelOutline outline = judge.Outline();
   ChangeImpact result;
   for (const auto& [fault, impact] : judge.Against(ops.today).faults) {
     if (!fault.depends_on_ops) continue;
@@ -18,7 +19,7 @@ ChangeImpact ImpactOn(const Model& model, const ChangedOps& ops, Targets& target
       if (fault.missing_op == fault.op) result.other_ops.insert(fault.op);
       continue;
     }
-    Finding finding = FindingOf({fault, impact, {&ops.today}}, model);
+    Finding finding = FindingOf({fault, impact, {&ops.today}}, outline);
     finding.details.clear();
     finding.preexisting = before.faults.contains(fault);
     finding.backward = impact.effect < Effect::kRisky;

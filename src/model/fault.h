@@ -33,7 +33,7 @@ enum class Stage {
 };
 
 // What a model needs besides TensorFlow's library and a CPU, least first.
-enum class Need { kNothing, kPython, kGpu, kOtherDevice };
+enum class Need { kNothing, kFlexDelegate, kPython, kGpu, kOtherDevice };
 
 // One thing that is wrong with a model. Its words are the same for every runtime that has the
 // fault, so that reports can list it once.

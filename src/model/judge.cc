@@ -137,6 +137,12 @@ ModelJudge::ModelJudge(const Model& model, const Target* producer, Targets& targ
   if (graphs_.empty()) throw NoSuchTags(model, tags);
 }
 
+ModelOutline ModelJudge::Outline() const {
+  ModelOutline outline{model_.label, model_.Describe(), model_.IsSavedModel()};
+  for (const Graph& graph : model_.graphs) outline.tags.push_back(graph.tags);
+  return outline;
+}
+
 ModelVerdict ModelJudge::Against(const Target& target) {
   ModelVerdict verdict;
   for (const JudgedGraph& graph : graphs_) {

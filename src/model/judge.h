@@ -11,10 +11,28 @@
 
 namespace opcompat {
 
-// Judges one model against any number of runtimes, by running every pass over each of its graphs.
+// What a report needs to know about a model of any format.
+struct ModelOutline {
+  std::string label{};
+  // "a SavedModel with 120 nodes and 4 functions".
+  std::string description{};
+  bool is_saved_model = false;
+  // The tags of each of Model::graphs.
+  std::vector<std::vector<std::string>> tags{};
+};
+
+// Judges one model, of any format, against any number of runtimes.
+class VerdictSource {
+ public:
+  virtual ~VerdictSource() = default;
+  virtual ModelOutline Outline() const = 0;
+  virtual ModelVerdict Against(const Target& target) = 0;
+};
+
+// Judges a TensorFlow model by running every pass over each of its graphs.
 // An op signature that several runtimes share is judged only once, so the targets must outlive the
 // judge.
-class ModelJudge {
+class ModelJudge : public VerdictSource {
  public:
   // One graph, with all that is known about it.
   struct JudgedGraph {
@@ -39,7 +57,8 @@ class ModelJudge {
   const Model& model() const { return model_; }
   std::deque<JudgedGraph>& graphs() { return graphs_; }
 
-  ModelVerdict Against(const Target& target);
+  ModelOutline Outline() const override;
+  ModelVerdict Against(const Target& target) override;
 
  private:
   const Model& model_;

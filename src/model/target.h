@@ -29,6 +29,8 @@ struct Target {
   std::vector<std::shared_ptr<const Registry>> registries{};
   // From a named runtime or from --loader. With none, the model must work with all loaders.
   std::optional<Loader> loader{};
+  // True if it stands for the release's TFLite interpreter, which has no loaders.
+  bool is_lite = false;
   // True for a server, a language binding or a C library.
   bool lacks_python = false;
   // With no device, a model that needs a GPU is usable, and the report says what it needs.

@@ -54,6 +54,8 @@ struct ModelVerdict : Usability {
   std::map<ModelFault, FaultImpact> faults{};
   // The op and the subject of each fault that says that something was not checked.
   std::set<std::pair<std::string, std::string>> unchecked{};
+  // True if something that decides whether the model runs is not known of the runtime.
+  bool is_undecided = false;
   // The key is a position in Model::graphs.
   std::map<std::size_t, Usability> graphs{};
 };

@@ -1,1 +1,1 @@
-opcompat_library(policy opcompat::coverage opcompat::verify opcompat::gate opcompat::convert tomlplusplus::tomlplusplus)
+opcompat_library(policy opcompat::coverage opcompat::verify opcompat::gate opcompat::convert opcompat::lite tomlplusplus::tomlplusplus)

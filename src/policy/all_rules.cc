@@ -14,6 +14,7 @@
 #include "gate/change_check.h"
 #include "gate/outranked_history.h"
 #include "gate/patch/hunk_check.h"
+#include "lite/lite_rules.h"
 #include "model/model_rules.h"
 #include "policy/policy.h"
 #include "verify/rules.h"
@@ -36,6 +37,7 @@ const std::vector<const Rule*>& AllRules() {
     add(PolicyRules());
     add(VerifyRules());
     add(ModelRules());
+    add(LiteRules());
     return rules;
   }();
   return kRules;

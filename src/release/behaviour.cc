@@ -7,18 +7,6 @@
 namespace opcompat {
 namespace {
 
-template <typename Value>
-Fact<Value> FactBetween(Fact<Value> earlier, const Fact<Value>& later) {
-  if (earlier.values.empty() || later.values.empty()) return {};
-  earlier.values.insert(earlier.values.end(), later.values.begin(), later.values.end());
-  return earlier;
-}
-
-template <typename Value>
-Fact<Value> AtLeast(const Fact<Value>& earlier) {
-  return {.values = earlier.values, .may_have_more = true};
-}
-
 // Returns the check that `behaviour` has for the same feature as `check`, or null.
 const KernelCheck* FindSameCheck(const std::string& op, const KernelCheck& check,
                                  const Behaviour& behaviour) {

@@ -31,6 +31,7 @@ void ReadRelease(const std::shared_ptr<const Bundle>& bundle, int index, const s
              .contents = std::make_shared<ReleaseContents>(bundle, index, label),
              .python_only_ops = {facts.python_only_op().begin(), facts.python_only_op().end()},
              .assumed_ops = {facts.assumed_op().begin(), facts.assumed_op().end()}};
+  if (facts.has_lite()) release.lite.measured.values = {&facts.lite()};
   if (facts.lists_kernels()) release.cpu_kernels.lists = {&release};
   if (facts.is_gpu_build()) release.gpu_kernels.lists = {&release};
 }
@@ -73,6 +74,9 @@ void Catalog::DeriveFromNeighbours(Release& dated) const {
   if (earlier == nullptr) throw Error("{} has no measured release before it", dated.label);
   dated.behaviour =
       BehaviourBetween(earlier->behaviour, later == nullptr ? nullptr : &later->behaviour);
+  dated.lite.measured = later == nullptr
+                            ? AtLeast(earlier->lite.measured)
+                            : FactBetween(earlier->lite.measured, later->lite.measured);
   if (!dated.is_graph_def_version_known) dated.graph_def_version = earlier->graph_def_version;
   if (later == nullptr || earlier->cpu_kernels.lists.empty() || later->cpu_kernels.lists.empty())
     return;

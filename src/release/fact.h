@@ -37,4 +37,18 @@ struct Fact {
   }
 };
 
+// The fact of a dated release between two measured ones.
+template <typename Value>
+Fact<Value> FactBetween(Fact<Value> earlier, const Fact<Value>& later) {
+  if (earlier.values.empty() || later.values.empty()) return {};
+  earlier.values.insert(earlier.values.end(), later.values.begin(), later.values.end());
+  return earlier;
+}
+
+// The fact of a dated release that is newer than all measured ones.
+template <typename Value>
+Fact<Value> AtLeast(const Fact<Value>& earlier) {
+  return {.values = earlier.values, .may_have_more = true};
+}
+
 }  // namespace opcompat

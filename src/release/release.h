@@ -10,6 +10,7 @@
 
 #include "release/behaviour.h"
 #include "release/contents.h"
+#include "release/lite_interpreter.h"
 
 namespace opcompat {
 
@@ -62,6 +63,7 @@ struct Release {
   // True if graph import ignores an attr that the op does not declare, instead of failing.
   bool ignores_unknown_attrs = false;
   Behaviour behaviour{};
+  LiteFacts lite{};
 
   std::shared_ptr<const ReleaseContents> contents{};
   // The ops that only the Python package loads. A server or a language binding lacks them.

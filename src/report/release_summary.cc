@@ -47,6 +47,15 @@ std::string SummarizeCallModule(const pb::Behaviour& behaviour) {
   return fmt::format("versions {} to {}", *versions.begin(), *versions.rbegin());
 }
 
+std::string SummarizeLite(const pb::ReleaseFacts& facts) {
+  if (!facts.has_lite()) return kNotMeasured;
+  if (!facts.lite().exists()) return "no interpreter in this build";
+  const auto ops = std::ranges::count_if(
+      facts.lite().op(), [](const pb::LiteOp& op) { return !op.version().empty(); });
+  return fmt::format("{}, {} the Flex delegate", Count(ops, "builtin op"),
+                     facts.lite().has_flex_delegate() ? "with" : "without");
+}
+
 }  // namespace
 
 std::string SummarizeRelease(const pb::ReleaseRecord& record, const std::string& path) {
@@ -69,7 +78,8 @@ std::string SummarizeRelease(const pb::ReleaseRecord& record, const std::string&
        behaviour.has_stablehlo() ? stablehlo.oldest() + " to " + stablehlo.newest() : kNotMeasured},
       {"saved objects", behaviour.has_saved_objects()
                             ? Count(behaviour.saved_objects().kind_size(), "kind")
-                            : kNotMeasured}};
+                            : kNotMeasured},
+      {"TFLite", SummarizeLite(facts)}};
   std::string text =
       Printable(fmt::format("Wrote TensorFlow {} to {}.", facts.version(), path)) + "\n";
   if (facts.origin() == pb::ReleaseFacts::SOURCE) {

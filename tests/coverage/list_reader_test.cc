@@ -80,6 +80,8 @@ TEST_CASE("a row that denies support does not list its op") {
                     "a.md") == "Abs Tan");
   CHECK(OpsListedIn("| Op |\n|-|\n| Abs |\n\n## Unsupported ops\n| Op |\n|-|\n| Cos |\n", "a.md") ==
         "Abs");
+  CHECK(OpsListedIn("| Unsupported op |\n|-|\n| Cos |\n", "a.md").empty());
+  CHECK(OpsListedIn("op,unsupported\nAbs,no\nCos,yes\nExp,\n", "a.csv") == "Abs Exp");
   const std::string backends = "Op;CPU;Web\nAbs;\u2714;x\nCos;\u2714;\nSin;X;x\n";
   CHECK(OpsListedIn(backends, "a.csv") == "Abs");
   CHECK(OpsListedIn(backends, "a.csv", "", "cpu") == "Abs Cos");
@@ -93,6 +95,7 @@ TEST_CASE("a CSV list is read as spreadsheets save it") {
                   ", Cos",
                   "A.CSV") == "Abs Cos");
   CHECK(OpsListedIn("op\tinputs\nAbs\t1\nAdd\t2\nConst\t0\n", "<stdin>") == "Abs Add Const");
+  CHECK(OpsListedIn("sep=;\nOur ops;\n\nOp;Supported\nAbs;yes\nCos;no\n", "a.csv") == "Abs");
   CHECK(OpsListedIn("Op\rAbs\r", "a.csv") == "Abs");
   CHECK(OpsListedIn("Abs\nCos\n", "a.csv") == "Abs Cos");
   CHECK(ErrorOf([] { OpsListedIn("op\n\"Abs\nCos\n", "a.csv"); }) ==

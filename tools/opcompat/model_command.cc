@@ -16,17 +16,23 @@ class ModelCommand : public WorkspaceCommand {
             "opcompat model saved_model/\n"
             "opcompat model saved_model/ --against tf:2.8 --loader serving --device cpu\n"
             "opcompat model frozen.pb --against tf:2.15+my_ops.cc\n"
-            "opcompat model frozen.pb --against tf:1.14 --strip-defaults -o old.pb"};
+            "opcompat model frozen.pb --against tf:1.14 --strip-defaults -o old.pb\n"
+            "opcompat model app/model.tflite --against tf:2.14 --no-flex"};
   }
 
   void Declare(Arguments& arguments) override {
-    arguments.Option("FILE", "MODEL", request_.path, "A GraphDef, a MetaGraphDef or a SavedModel");
+    arguments.Option("FILE", "MODEL", request_.path,
+                     "A GraphDef, a MetaGraphDef, a SavedModel or a TFLite file");
     arguments.Require("FILE");
     arguments.Repeated("--against", "SOURCE", request_.against,
                        "A runtime that must use it; + adds custom ops (default: each release)");
     DeclareModelOptions(arguments, request_);
     arguments.Flag("--strip-defaults", strips_,
                    "Write the model to -o without the default attrs that the runtime lacks");
+    arguments.Flag("--no-flex", request_.forbids_flex,
+                   "For a TFLite file: fail on ops that need the Flex delegate");
+    arguments.Repeated("--custom-op", "NAME", request_.lite_ops,
+                       "For a TFLite file: the app registers this custom op");
     DeclareSources(arguments);
     report_.Declare(arguments);
   }

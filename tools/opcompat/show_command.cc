@@ -7,6 +7,7 @@
 #include "report/json_format.h"
 #include "report/shape_answer.h"
 #include "report/timeline/formats.h"
+#include "report/timeline/lite.h"
 #include "workspace_command.h"
 
 namespace opcompat {
@@ -19,11 +20,12 @@ class ShowCommand : public WorkspaceCommand {
             "opcompat show QuantizeAndDequantize\n"
             "opcompat show Conv2D --ops tf:2.15\n"
             "opcompat show MatMul --infer '[?,3]' '[3,5]'\n"
+            "opcompat show tflite:FULLY_CONNECTED\n"
             "opcompat show MyOp --history v1.0:ops_history.v1.pbtxt"};
   }
 
   void Declare(Arguments& arguments) override {
-    arguments.Option("OP", "", name_, "The op's name");
+    arguments.Option("OP", "", name_, "The op's name, or tflite:NAME for a TFLite op's versions");
     arguments.Require("OP");
     arguments.Repeated("--ops", "SOURCE", options().ops,
                        "Today's ops (default: the project's, else the bundled releases)");
@@ -43,9 +45,14 @@ class ShowCommand : public WorkspaceCommand {
     if (format_ != "text" && format_ != "json")
       throw Error("--format takes text or json, not '{}'", format_);
     if (inputs_.empty() && !attrs_.empty()) throw Error("--attr needs --infer");
+    if (!inputs_.empty() && NamesLiteOp(name_)) throw Error("--infer is for TensorFlow's ops");
     const bool as_json = format_ == "json";
     ExitCode code = ExitCode::kPassed;
     ProduceOutput(workspace, output_, OutputKind::kText, [&] {
+      if (NamesLiteOp(name_)) {
+        const LiteTimeline versions = RunShowLiteOp(workspace, name_);
+        return as_json ? LiteTimelineAsJson(versions) : LiteTimelineAsText(versions);
+      }
       const Timeline timeline = RunShow(workspace, name_);
       if (inputs_.empty()) {
         return as_json ? DumpJson(TimelineAsJson(timeline))

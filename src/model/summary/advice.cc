@@ -66,7 +66,10 @@ Remedies WorkaroundsFor(const AssessedFault& assessed, bool is_in_some_release) 
 bool Accepts(const TargetVerdict& release, const ModelFault& fault) {
   const auto& faults = release.verdict.faults;
   if (faults.contains(fault) || release.CannotRuleOut(fault)) return false;
-  if (!fault.op.empty() && !IsInternalName(fault.op) && !release.target->FindOp(fault.op)) {
+  if (release.target->is_lite && !fault.depends_on_ops) {
+    // An interpreter that does not open the file has not shown that it runs the node.
+    if (fault.stage == Stage::kRun && !release.verdict.loads) return false;
+  } else if (!fault.op.empty() && !IsInternalName(fault.op) && !release.target->FindOp(fault.op)) {
     return false;
   }
   for (auto own = faults.lower_bound({.op = fault.op});

@@ -103,7 +103,8 @@ std::string ConditionsOf(Verdicts passing, const std::string& lead = ", but ") {
   if (has_effect(Effect::kRisky)) conditions.emplace_back("has warnings");
   if (has_effect(Effect::kUnchecked)) {
     conditions.emplace_back("was not fully checked");
-  } else if (!std::ranges::all_of(passing, &Target::ListsCpuKernels, &TargetVerdict::target)) {
+  } else if (!passing.front().target->is_lite &&
+             !std::ranges::all_of(passing, &Target::ListsCpuKernels, &TargetVerdict::target)) {
     conditions.emplace_back("was not checked for kernels");
   }
   return conditions.empty() ? "" : lead + Join(conditions, ", and ");
@@ -246,6 +247,7 @@ std::string DescribeCause(const ModelFault& fault, const FaultImpact& impact) {
 
 std::string_view DescribeNeed(Need need) {
   if (need == Need::kNothing) return "";
+  if (need == Need::kFlexDelegate) return "needs the Flex delegate";
   if (need == Need::kPython) return "needs Python";
   return need == Need::kGpu ? "needs a GPU" : "needs more than a CPU or a GPU";
 }

@@ -43,21 +43,21 @@ void MarkDoubtful(Iterator release, Iterator end) {
   }
 }
 
-std::vector<Detail> DetailsOf(const AssessedFault& assessed, const Model& model) {
+std::vector<Detail> DetailsOf(const AssessedFault& assessed, const ModelOutline& model) {
   std::vector<Detail> details;
   const FaultImpact& impact = assessed.impact;
   if (assessed.fault.explains_cause) details.push_back({"cause", assessed.fault.cause});
-  if (model.graphs.size() > 1) {
+  if (model.tags.size() > 1) {
     std::vector<std::string> tags;
     tags.reserve(impact.graphs.size());
-    for (const std::size_t graph : impact.graphs) tags.push_back(DescribeTags(model.graphs[graph]));
+    for (const std::size_t graph : impact.graphs) tags.push_back(Join(model.tags[graph], ","));
     details.push_back({"tags", Join(tags, "; ")});
   }
   if (!impact.Blocks() || assessed.targets.back()->loader) return details;
   if (impact.stopped != LoaderSet::All()) {
     details.push_back({"stops", fmt::format("{}, but not {}", impact.stopped.Describe(),
                                             impact.stopped.Others().Describe("or"))});
-  } else if (model.IsSavedModel()) {
+  } else if (model.is_saved_model) {
     details.push_back({"stops", impact.stopped.Describe()});
   }
   return details;
@@ -94,10 +94,12 @@ std::vector<const Target*> Assessment::Passing() const {
   return passing;
 }
 
-Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey) {
+Assessment Assess(VerdictSource& judge, const std::vector<Target>& targets, bool is_survey) {
   Assessment assessment{.is_survey = is_survey};
   for (const Target& target : targets) {
-    assessment.verdicts.push_back({&target, judge.Against(target)});
+    TargetVerdict& judged = assessment.verdicts.emplace_back();
+    judged = {&target, judge.Against(target)};
+    judged.is_doubtful = judged.verdict.usable() && judged.verdict.is_undecided;
   }
   if (is_survey) {
     MarkDoubtful(assessment.verdicts.begin(), assessment.verdicts.end());
@@ -124,7 +126,7 @@ Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is
   return assessment;
 }
 
-Finding FindingOf(const AssessedFault& assessed, const Model& model) {
+Finding FindingOf(const AssessedFault& assessed, const ModelOutline& model) {
   const ModelFault& fault = assessed.fault;
   const NodeTally& nodes = assessed.impact.nodes;
   Finding finding = MakeFinding(

@@ -21,7 +21,7 @@ struct TargetVerdict {
   const Target* target = nullptr;
   ModelVerdict verdict{};
   // True in a survey if no fault was found, but one that stops the next release could not be
-  // checked here.
+  // checked here. Also true if no fault was found and the verdict is undecided.
   bool is_doubtful = false;
 
   bool Passes() const { return verdict.usable() && !is_doubtful; }
@@ -41,7 +41,7 @@ struct Assessment {
   std::vector<const Target*> Passing() const;
 };
 
-Assessment Assess(ModelJudge& judge, const std::vector<Target>& targets, bool is_survey);
+Assessment Assess(VerdictSource& judge, const std::vector<Target>& targets, bool is_survey);
 
 // Returns true for an attr that the runtime ignores, although it can change results.
 bool IsIgnoredAttr(const ModelFault& fault, const FaultImpact& impact);
@@ -50,6 +50,6 @@ bool IsIgnoredAttr(const ModelFault& fault, const FaultImpact& impact);
 bool IsAboutKernel(const ModelFault& fault);
 
 // Returns the finding that reports the fault. Its fix is that of the rule.
-Finding FindingOf(const AssessedFault& assessed, const Model& model);
+Finding FindingOf(const AssessedFault& assessed, const ModelOutline& model);
 
 }  // namespace opcompat

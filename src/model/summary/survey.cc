@@ -54,10 +54,10 @@ std::string GuessProducer(int version, ModelJudge& judge, Targets& targets) {
 
 }  // namespace
 
-Survey::Survey(ModelJudge& judge, Targets& targets, Assessment& asked)
+Survey::Survey(VerdictSource& judge, Targets& targets, Assessment& asked)
     : judge_(judge), targets_(targets), asked_(asked) {
   for (TargetVerdict& judged : asked.verdicts) {
-    if (asked.is_survey || !judged.verdict.usable()) continue;
+    if (asked.is_survey || !judged.Passes()) continue;
     const TargetVerdict* surveyed = SecondOpinionOn(judged);
     judged.is_doubtful = surveyed != nullptr && surveyed->is_doubtful;
   }
@@ -78,13 +78,16 @@ const Assessment& Survey::Get() {
   if (all_share(&Target::packages)) shared.packages = first.packages;
   if (all_share(&Target::registries)) shared.registries = first.registries;
   for (const Release& release : targets_.releases()) {
-    releases_.push_back(targets_.OnRelease(release, shared));
+    if (first.is_lite && release.lite.Exists() != Support::kYes) continue;
+    releases_.emplace_back(targets_.OnRelease(release, shared)).is_lite = first.is_lite;
   }
   return assessment_.emplace(Assess(judge_, releases_, true));
 }
 
 const TargetVerdict* Survey::SecondOpinionOn(const TargetVerdict& judged) {
   const Target& target = *judged.target;
+  // A verdict about a TFLite file says itself whether it is undecided.
+  if (target.is_lite) return nullptr;
   if (!target.is_bundled || (target.ListsCpuKernels() && judged.verdict.unchecked.empty()))
     return nullptr;
   return &*std::ranges::find(Get().verdicts, target.release,

@@ -12,7 +12,7 @@ class Survey {
  public:
   // The releases get the loader, the device and the custom ops that all of `asked`'s targets share.
   // Those of `asked`'s verdicts that the neighbouring releases put in doubt are marked so.
-  Survey(ModelJudge& judge, Targets& targets, Assessment& asked);
+  Survey(VerdictSource& judge, Targets& targets, Assessment& asked);
 
   const Assessment& Get();
   // Returns the survey's verdict for the same release, if `judged` is about a bundled one that was
@@ -20,7 +20,7 @@ class Survey {
   const TargetVerdict* SecondOpinionOn(const TargetVerdict& judged);
 
  private:
-  ModelJudge& judge_;
+  VerdictSource& judge_;
   Targets& targets_;
   const Assessment& asked_;
   std::vector<Target> releases_;

@@ -30,10 +30,19 @@ nlohmann::ordered_json ChangeAsJson(const Change& change, const ChangelogStep& s
 std::string ChangelogAsJson(const Changelog& changelog) {
   auto steps = nlohmann::ordered_json::array();
   auto changes = nlohmann::ordered_json::array();
+  auto lite = nlohmann::ordered_json::array();
   Findings findings;
   for (const ChangelogStep& step : changelog.steps) {
     steps.push_back({{"from", step.from}, {"to", step.to}, {"changes", step.changes.size()}});
     if (step.commit) steps.back()["commit"] = CommitAsJson(*step.commit);
+    for (const LiteChange& change : step.lite_changes) {
+      lite.push_back({{"op", change.op},
+                      {"from", step.from},
+                      {"to", step.to},
+                      {"new", change.is_new},
+                      {"added", change.added},
+                      {"removed", change.removed}});
+    }
     for (const Change& change : step.changes) {
       changes.push_back(ChangeAsJson(change, step));
       findings.push_back(change.finding);
@@ -54,6 +63,7 @@ std::string ChangelogAsJson(const Changelog& changelog) {
       {"skipped", std::move(skipped)},
       {"steps", std::move(steps)},
       {"findings", std::move(changes)},
+      {"tflite", std::move(lite)},
   });
 }
 

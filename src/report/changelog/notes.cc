@@ -139,6 +139,28 @@ std::vector<NoteGroup> GroupsOf(const Topic& topic, const ChangeRefs& changes) {
   return groups;
 }
 
+// Returns one note for the ops that changed in each way, with losses first and then new ops.
+std::vector<Note> NotesOnLiteOps(const std::vector<LiteChange>& changes) {
+  std::map<std::pair<int, std::string>, std::vector<std::string>> ops_by_words;
+  for (const LiteChange& change : changes) {
+    if (!change.removed.empty()) {
+      ops_by_words[{0, "no longer takes " + DescribeLiteVersions(change.removed)}].push_back(
+          change.op);
+    }
+    if (change.added.empty()) continue;
+    const std::string versions = DescribeLiteVersions(change.added);
+    ops_by_words[change.is_new ? std::pair(1, "new, with " + versions)
+                               : std::pair(1 + change.added.front(), "adds " + versions)]
+        .push_back(change.op);
+  }
+  std::vector<Note> notes;
+  notes.reserve(ops_by_words.size());
+  for (const auto& [words, ops] : ops_by_words) {
+    notes.push_back({.ops = ops, .text = Phrase().Words(words.second)});
+  }
+  return LeadLongNotesWithWords(std::move(notes));
+}
+
 }  // namespace
 
 std::vector<NoteSection> WriteNotes(const ChangelogStep& step) {
@@ -147,6 +169,9 @@ std::vector<NoteSection> WriteNotes(const ChangelogStep& step) {
   std::vector<NoteSection> sections;
   for (const Topic* topic : kTopics) {
     if (by_topic.contains(topic)) sections.push_back({topic, GroupsOf(*topic, by_topic[topic])});
+  }
+  if (!step.lite_changes.empty()) {
+    sections.push_back({&kLiteTopic, {{nullptr, NotesOnLiteOps(step.lite_changes)}}});
   }
   return sections;
 }

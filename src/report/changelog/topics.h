@@ -36,6 +36,10 @@ inline constexpr Topic kOtherTopic{"other", "Other compatible changes", "other c
 inline constexpr Topic kCosmeticTopic{"cosmetic", "Cosmetic", "cosmetic change", "cosmetic changes",
                                       "muted"};
 
+// The topic of ChangelogStep::lite_changes, which are no findings. It comes last.
+inline constexpr Topic kLiteTopic{"tflite", "TFLite op versions", "change to a TFLite op",
+                                  "changes to TFLite ops", "note"};
+
 // In the order of ChangelogTopic, which is the order of the notes.
 inline constexpr std::array kTopics{&kBreakingTopic, &kBehaviourTopic, &kDeprecationTopic,
                                     &kNewOpsTopic,   &kNewDtypesTopic, &kNewAttrsTopic,

@@ -12,10 +12,6 @@ std::string_view ExactnessName(Exactness exactness) {
   return exactness == Exactness::kExact ? "exact" : "equal within rounding";
 }
 
-nlohmann::ordered_json TextOrNull(const std::string& text) {
-  return text.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(text);
-}
-
 nlohmann::ordered_json LeftNodesJson(const ConversionLog& log) {
   auto all = nlohmann::ordered_json::array();
   for (const auto& [key, left] : log.left) {

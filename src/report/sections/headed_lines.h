@@ -32,4 +32,8 @@ class HeadedLines : public Section {
   nlohmann::ordered_json json_ = nlohmann::ordered_json::object();
 };
 
+inline nlohmann::ordered_json TextOrNull(const std::string& text) {
+  return text.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(text);
+}
+
 }  // namespace opcompat

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -30,6 +31,7 @@ nlohmann::ordered_json BlockerJson(const AssessedFault& assessed, const Advice& 
   for (const Loader loader : kLoaders) {
     if (assessed.impact.stopped.Has(loader)) json["loaders"].push_back(LoaderName(loader));
   }
+  if (assessed.targets.back()->is_lite) json["loaders"] = {"interpreter"};
   if (nodes.count > 0) json["example"] = {{"node", nodes.name}, {"function", nodes.function}};
   if (!advice.first_accepted.empty()) json["first_accepted"] = advice.first_accepted;
   return json;
@@ -47,10 +49,11 @@ nlohmann::ordered_json VerdictJson(const Target& target, const Usability& usabil
         !usability.stopped.Has(loader) &&
         (loader != Loader::kServing || usability.need != Need::kPython);
   }
+  if (target.is_lite) json["loaders"] = {{"interpreter", usability.usable()}};
+  // In the order of Need.
+  constexpr std::array kNeedNames{"", "flex", "python", "gpu", "other-device"};
   if (usability.need != Need::kNothing) {
-    json["needs"] = usability.need == Need::kPython ? "python"
-                    : usability.need == Need::kGpu  ? "gpu"
-                                                    : "other-device";
+    json["needs"] = kNeedNames.at(static_cast<std::size_t>(usability.need));
   }
   return json;
 }
@@ -73,7 +76,8 @@ std::string ExceptionsAmong(const std::vector<const Target*>& targets,
   return parts.empty() ? "" : ", except " + Join(parts, ", and ");
 }
 
-void AddVerdictLines(const Model& model, const Assessment& assessment, HeadedLines& section) {
+void AddVerdictLines(const ModelOutline& model, const Assessment& assessment,
+                     HeadedLines& section) {
   std::map<Need, std::vector<const Target*>> usable;
   std::vector<const Target*> doubtful, only_loading, failing;
   for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
@@ -98,17 +102,17 @@ void AddVerdictLines(const Model& model, const Assessment& assessment, HeadedLin
   };
   add("Could not be checked on", doubtful);
   // With no loader named, `loads` is about the graph alone, and not about the model's other parts.
-  const bool is_about_graph = model.IsSavedModel() && !assessment.verdicts.front().target->loader;
+  const bool is_about_graph = model.is_saved_model && !assessment.verdicts.front().target->loader;
   add(is_about_graph ? "Imports, but is not usable on" : "Loads, but is not usable on",
       only_loading);
   add("Does not load on", failing);
 }
 
-void AddMetaGraphs(const Model& model, const Assessment& assessment, HeadedLines& section) {
+void AddMetaGraphs(const ModelOutline& model, const Assessment& assessment, HeadedLines& section) {
   auto& graphs = section.json()["meta_graphs"] = nlohmann::ordered_json::array();
   const auto& judged = assessment.verdicts.front().verdict.graphs;
   for (const auto& entry : judged) {
-    const Graph& graph = model.graphs[entry.first];
+    const std::vector<std::string>& tags = model.tags[entry.first];
     auto verdicts = nlohmann::ordered_json::array();
     std::vector<const Target*> usable, unusable;
     for (const auto& [target, verdict, is_doubtful] : assessment.verdicts) {
@@ -116,18 +120,19 @@ void AddMetaGraphs(const Model& model, const Assessment& assessment, HeadedLines
       verdicts.push_back(VerdictJson(*target, own));
       if (!is_doubtful) (own.usable() ? usable : unusable).push_back(target);
     }
-    graphs.push_back({{"tags", graph.tags}, {"verdicts", std::move(verdicts)}});
+    graphs.push_back({{"tags", tags}, {"verdicts", std::move(verdicts)}});
     if (judged.size() == 1) continue;
     std::vector<std::string> parts;
     if (!usable.empty()) parts.push_back("usable on " + DescribeTargets(usable));
     if (!unusable.empty()) parts.push_back("fails on " + DescribeTargets(unusable));
-    section.AddLine(fmt::format("Tags '{}'", DescribeTags(graph)), Join(parts, "; "));
+    section.AddLine(fmt::format("Tags '{}'", Join(tags, ",")), Join(parts, "; "));
   }
 }
 
 }  // namespace
 
-std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assessment& assessment,
+std::shared_ptr<const Section> MakeModelSection(const ModelOutline& model,
+                                                const Assessment& assessment,
                                                 const std::vector<Advice>& advice,
                                                 const std::string& producer) {
   auto section = std::make_shared<HeadedLines>();
@@ -145,7 +150,7 @@ std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assess
   if (!unchecked.empty()) {
     section->AddLine("Not checked", JoinWithAnd({unchecked.begin(), unchecked.end()}));
   }
-  section->AddLine("Model", fmt::format("{}, {}", model.label, model.Describe()));
+  section->AddLine("Model", fmt::format("{}, {}", model.label, model.description));
   section->AddLine("Producer", producer);
   section->json()["producer"] = producer;
   auto& blockers = section->json()["blockers"] = nlohmann::ordered_json::array();

@@ -12,7 +12,8 @@ namespace opcompat {
 
 // Says which runtimes can use the model, and which release produced it. `advice` has one item for
 // each fault.
-std::shared_ptr<const Section> MakeModelSection(const Model& model, const Assessment& assessment,
+std::shared_ptr<const Section> MakeModelSection(const ModelOutline& model,
+                                                const Assessment& assessment,
                                                 const std::vector<Advice>& advice,
                                                 const std::string& producer);
 

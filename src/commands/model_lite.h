@@ -1,0 +1,10 @@
+#pragma once
+
+#include "commands/model.h"
+
+namespace opcompat {
+
+// RunModel, for a TFLite file.
+CommandResult RunLiteModel(Workspace& workspace, const ModelRequest& request);
+
+}  // namespace opcompat

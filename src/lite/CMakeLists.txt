@@ -1,0 +1,1 @@
+opcompat_library(lite opcompat::model opcompat::tflite_schema)

@@ -1,0 +1,2 @@
+add_dependencies(${suite} opcompat)
+target_link_libraries(${suite} PRIVATE opcompat_capture)
