@@ -73,6 +73,13 @@ TEST_CASE("a merge keeps comments, layout, line ends and the names that only a f
             .bytes == saved("# new\n# top\n# more\n" + a + b + c + "\n"));
 }
 
+TEST_CASE("a separator that follows a comment does not outlive its entry") {
+  const std::string b = "# b, c\n;op { name: 'B' }\n";
+  CHECK(MergeAs(OpFileKind::kList,
+                {FloatOp("A") + b, "op { name: 'B' }\n", FloatOp("A") + "# more\n" + b})
+            .bytes == "# more\nop { name: 'B' }\n");
+}
+
 TEST_CASE("a list that is not sorted keeps its order") {
   const auto list = [](std::string_view names) {
     std::string text;

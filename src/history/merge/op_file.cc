@@ -15,6 +15,17 @@ std::string WithLineFeeds(std::string_view text) {
   return boost::replace_all_copy(std::string(text), "\r\n", "\n");
 }
 
+// The text between two entries. If a comment parts an entry from its separator, the separator is
+// here, and is dropped: it would be a syntax error after another entry or none.
+std::string CommentsIn(std::string_view gap) {
+  std::string text = WithLineFeeds(gap);
+  for (std::size_t at = text.find_first_of("#,;"); at != std::string::npos;
+       at = text.find_first_of("#,;", text.find('\n', at))) {
+    if (text[at] != '#') return text.erase(at, 1);
+  }
+  return text;
+}
+
 }  // namespace
 
 WrittenEntry MakeWrittenEntry(OpEntry entry) {
@@ -41,7 +52,7 @@ OpFile ReadOpFile(std::string_view bytes, const std::string& label, const OpList
     if (is_text) {
       const EntryExtent extent = ExtentOf(bytes, written.entry, done);
       (file.names.empty() ? file.head : written.comments) =
-          WithLineFeeds(bytes.substr(done, extent.begin - done));
+          CommentsIn(bytes.substr(done, extent.begin - done));
       written.text = WithLineFeeds(bytes.substr(extent.begin, extent.next - extent.begin));
       if (!written.text.ends_with('\n')) written.text += '\n';
       done = extent.next;
@@ -50,7 +61,7 @@ OpFile ReadOpFile(std::string_view bytes, const std::string& label, const OpList
     if (entries.empty()) file.names.push_back(written.entry.name());
     entries.push_back(std::move(written));
   }
-  if (is_text) (file.names.empty() ? file.head : file.tail) = WithLineFeeds(bytes.substr(done));
+  if (is_text) (file.names.empty() ? file.head : file.tail) = CommentsIn(bytes.substr(done));
   // An entry may follow, which must not end up inside a comment.
   if (file.names.empty() && !file.head.empty() && !file.head.ends_with('\n')) file.head += '\n';
   return file;
