@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "model/model_rules.h"
 #include "model/summary/survey.h"
 
 namespace opcompat {
@@ -33,7 +34,9 @@ void SkipHopeless(std::span<const Release>& releases, const Model& model, const 
 
 bool IsObstacle(const AssessedFault& assessed, ModelJudge& judge, Targets& loader) {
   const ModelFault& fault = assessed.fault;
-  if (assessed.impact.effect != Effect::kRisky) return assessed.impact.Blocks();
+  if (assessed.impact.effect != Effect::kRisky && fault.rule != &kKernelUnchecked) {
+    return assessed.impact.Blocks();
+  }
   if (IsIgnoredAttr(fault, assessed.impact) || fault.need == Need::kOtherDevice) return true;
   const Target newest = loader.OnRelease(loader.NewestMeasured(), *assessed.targets.front());
   return fault.need != Need::kPython && !judge.Against(newest).faults.contains(fault);

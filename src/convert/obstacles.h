@@ -9,8 +9,8 @@
 namespace opcompat {
 
 // Returns true if the fault keeps the model from doing on a target what it did before. Besides an
-// error, that is an ignored attr, and any warning that the newest measured release does not share,
-// such as the need for a GPU.
+// error, that is an ignored attr, and any warning or unchecked kernel that the newest measured
+// release does not share, such as the need for a GPU.
 bool IsObstacle(const AssessedFault& assessed, ModelJudge& judge, Targets& loader);
 
 // Returns true if there is no obstacle, and no target is in doubt.

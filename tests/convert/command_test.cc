@@ -108,6 +108,14 @@ TEST_CASE("an ignored attr and a new need for a GPU are failures, although model
   const std::string unsigned_less =
       PlaceholderOf("x", "uint64", "2") + NodeOf("y", "Less", "x x", "T=uint64");
   CHECK(ConvertGraph(unsigned_less, {"--to", "tf:2.4"}).status == 1);
+  // 1.14 refuses this and 2.4 does not, so it is not known of the releases between them.
+  const std::string transposed =
+      ConstantOf("size", "int32", "2", "int_val: 4") + PlaceholderOf("x", "float", "1 4 4 1") +
+      PlaceholderOf("w", "float", "1 1 1 1") +
+      NodeOf("y", "Conv2DBackpropInput", "size w x",
+             "T=float; padding=s: 'SAME'; strides=list { i: [1, 1, 1, 1] }");
+  CHECK(ConvertGraph(transposed, {"--to", "tf:1.15"}).report["conversion"]["oldest_reachable"] ==
+        "tf:2.4.3");
 }
 
 TEST_CASE("layouts are transposed unless there is a GPU, and pins go only with --device cpu") {
