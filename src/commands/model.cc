@@ -8,6 +8,7 @@
 #include "commands/apply_config.h"
 #include "commands/model_lite.h"
 #include "commands/model_report.h"
+#include "convert/obstacles.h"
 #include "convert/strip.h"
 #include "graph/file/model_writer.h"
 #include "lite/lite_model.h"
@@ -45,9 +46,10 @@ void AdviseConverting(const ModelRequest& request, JudgedModel& judged, Report& 
     bool removes_all = true;
     for (std::size_t index = 0; index < judged.advice.size(); ++index) {
       const AssessedFault& assessed = assessment.faults[index];
-      const bool matters =
-          assessed.impact.Blocks() || IsIgnoredAttr(assessed.fault, assessed.impact);
-      if (!matters || std::ranges::count(assessed.targets, own.target) == 0) continue;
+      if (std::ranges::count(assessed.targets, own.target) == 0 ||
+          !IsObstacle(assessed, judged.judge, judged.loader)) {
+        continue;
+      }
       const bool is_removed = Removes(log, assessed.fault);
       if (is_removed) judged.advice[index].convertible_for.push_back(own.target->label);
       removes_all = removes_all && is_removed;
