@@ -185,7 +185,8 @@ TEST_CASE("a merge driver that cannot finish leaves our file as it was") {
   folder.Write("cut", many.substr(0, 50));
   for (const std::string script :
        {"ulimit -f 1; opcompat merge base ours theirs", "opcompat merge base ours cut",
-        "truncate -s 257M huge; opcompat merge base ours huge", "opcompat merge base ours"}) {
+        "opcompat merge theirs ours base", "truncate -s 257M huge; opcompat merge base ours huge",
+        "opcompat merge base ours"}) {
     INFO(script);
     CHECK(RunShell(script, folder.path()).status == 2);
     CHECK(ReadFile(ours) == SampleOp("A"));

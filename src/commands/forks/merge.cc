@@ -45,6 +45,15 @@ void PlaceInText(Findings& findings, std::string_view text) {
   for (Finding& finding : findings) finding.location.line = lines.at(finding.op);
 }
 
+// A failed export leaves an empty file, which must not pass for the deletion of every op.
+void RefuseEmptiedSide(const ConflictedFile& file) {
+  const Versions<bool> is_empty =
+      MapVersions(file.bytes, [](const std::string& bytes) { return Trim(bytes).empty(); });
+  if (is_empty.base || is_empty.ours == is_empty.theirs) return;
+  throw Error("{}:{} is empty, although the base is not; nothing was written",
+              is_empty.ours ? "ours" : "theirs", file.path);
+}
+
 CommandResult FinishMerge(const Workspace& workspace, Report report,
                           std::vector<MergedFileSummary> files) {
   const bool has_failed =
@@ -62,6 +71,7 @@ CommandResult MergeAsDriver(Workspace& workspace, const std::vector<std::string>
   const ConflictedFile file{path,
                             KindOfOpFile(workspace, path),
                             {ReadFile(arguments[0]), ReadFile(ours), ReadFile(arguments[2])}};
+  RefuseEmptiedSide(file);
   MergedFile merged = MergeOpFile(file, {}, workspace.sources().reader());
   if (!IsBinaryPath(path)) PlaceInText(merged.collisions, file.bytes.ours);
   const bool is_resolved = merged.collisions.empty();
@@ -148,6 +158,7 @@ class CheckoutMerge {
 
   void Resolve(const Conflict& conflict) {
     const std::string& path = conflict.file.path;
+    if (!conflict.is_one_sided) RefuseEmptiedSide(conflict.file);
     MergedFile merged = Merge(conflict.file);
     if (IsEditedByHand(conflict, merged)) {
       throw Error(
