@@ -29,13 +29,11 @@ std::vector<std::string> TakeCsvRecord(std::string_view& text, char separator, i
       if (!is_quoted) continue;
       cells.back() += '"';
       text.remove_prefix(1);
-    } else if (is_quoted) {
-      cells.back() += next;
     } else if (next == '"' && cells.back().empty()) {
       is_quoted = true;
-    } else if (next == separator) {
+    } else if (!is_quoted && next == separator) {
       cells.emplace_back();
-    } else if (next == '\n') {
+    } else if (!is_quoted && next == '\n') {
       break;
     } else if (next != ' ' || !cells.back().empty()) {
       cells.back() += next;

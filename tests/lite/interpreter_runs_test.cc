@@ -14,10 +14,11 @@ void JudgeLiteRows(const std::string& folder, const std::string& table, const Ch
   Sources sources;
   Targets targets(sources);
   std::map<std::string, std::vector<TsvRow>> rows;
-  for (TsvRow& row : ReadTsv(folder + "/" + table)) rows[row.at("model")].push_back(std::move(row));
+  for (TsvRow& row : ReadTsv(fmt::format("{}/{}", folder, table)))
+    rows[row.at("model")].push_back(std::move(row));
   REQUIRE(!rows.empty());
   for (const auto& entry : rows) {
-    const std::string bytes = ReadFile(folder + "/" + entry.first);
+    const std::string bytes = ReadFile(fmt::format("{}/{}", folder, entry.first));
     const LiteModel model = ReadLiteModel(bytes, entry.first);
     LiteJudge judge(model, {}, targets);
     for (const TsvRow& row : entry.second) {
