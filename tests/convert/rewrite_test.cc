@@ -235,7 +235,8 @@ TEST_CASE("every rewrite computes what its op does") {
   }
   INFO(Join(faults, "\n"));
   CHECK(faults.empty());
-  CHECK(untried == std::vector<std::string>());
+  INFO(Join(untried, "\n"));
+  CHECK(untried.empty());
 }
 
 }  // namespace opcompat

@@ -30,10 +30,10 @@ class NodePlanner {
   std::optional<Misfit> MisfitOf(int body, int node);
   bool IsTakenByNewest(int body, int node);
   const pb::OpDef* SignatureOf(std::string_view op) const;
-  OldNode OldNodeAt(int body, int node) const;
+  OldNode OldNodeAt(int body, int position) const;
   Readers CountReaders(int body, const std::map<int, Misfit>& misfits) const;
   // Throws Declined or InvalidInput if it cannot.
-  void Replace(int body, int node, const Misfit& misfit, Readers& readers, BodyPlan& plan);
+  void Replace(int body, int position, const Misfit& misfit, Readers& readers, BodyPlan& plan);
 
   ModelJudge::JudgedGraph& judged_;
   const Graph& graph_;

@@ -55,6 +55,8 @@ Values ParseWithSeparateKeys(const OldNode& n, NodeBuilder& b) {
   const int sparse = sparse_types.list().type_size(), ragged = split_types.size();
   const int dense = n.Attr("Tdense").list().type_size(), all_sparse = sparse + ragged;
   sparse_types.mutable_list()->MergeFrom(n.Attr("ragged_value_types").list());
+  DeclineUnless(sparse_types.list().type_size() == all_sparse,
+                "its lists of dtypes differ in length");
   const bool is_single = KnownRank(n.in(0), "the serialized examples") == 0;
   DeclineUnless(!is_single || ragged == 0, "it parses ragged features of a single example");
 

@@ -8,7 +8,7 @@ namespace {
 using namespace idioms;
 
 // The sizes of each axis, in groups of `width`, with the channels' group moved to the end.
-Indices WithChannelsLast(Indices sizes, int width) {
+Indices WithChannelsLast(Indices sizes, std::ptrdiff_t width) {
   if (std::ssize(sizes) > 2 * width) {
     std::rotate(sizes.begin() + width, sizes.begin() + 2 * width, sizes.end());
   }

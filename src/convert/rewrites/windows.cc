@@ -102,7 +102,7 @@ Values DilateThroughBatch(const OldNode& n, NodeBuilder& b) {
   RequireChannelsLast(n);
   const Indices all_rates = n.Ints("dilations"), all_strides = n.Ints("strides");
   DeclineUnless(!AreAllOnes(all_rates) && all_rates.size() == all_strides.size() &&
-                all_rates.size() > 2);
+                (all_rates.size() == 4 || all_rates.size() == 5));
   const int rank = kernels::RankOf(all_rates), axes = rank - 2;
   const Indices strides(all_strides.begin() + 1, all_strides.end() - 1);
   const Value rates = b.Ints({all_rates.begin() + 1, all_rates.end() - 1}), one = b.Int(1);
