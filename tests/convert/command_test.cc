@@ -94,6 +94,8 @@ TEST_CASE("a rewrite declines unless the graph proves its condition") {
       "the rank of input 0 is unknown");
   CHECK(reason(kMatrix + PlaceholderOf("k", "int32", "") + ConstantOf("pad", "float", "", "") +
                NodeOf("y", "MatrixDiagPartV3", "x k pad", "T=float")) == "k is not a constant");
+  CHECK(reason(kMatrix + ConstantOf("pad", "float", "", "") + NodeOf("y", "MatrixDiagPartV3", "x pad pad", "T=float")) ==
+        "an input has the wrong dtype");
   // An attr of a later release may mean anything.
   CHECK_CONTAINS(reason(kMatrix + NodeOf("y", "Xlog1py", "x x", "T=float; base=i: 2")),
                  "attr 'base'");

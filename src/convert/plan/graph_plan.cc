@@ -115,11 +115,12 @@ void GraphPlan::PlanDemandsAndPins() {
     }
   }
   log_.drops_demands = calls + functions > 0;
-  constexpr const char* kDemand =
-      "the demand to compile dropped, so an index out of range is an error";
-  if (calls > 0) log_.changes[{"", kDemand, Exactness::kWithinRounding}] = calls;
-  if (functions > 0)
-    log_.changes[{"", kDemand, Exactness::kWithinRounding, "function"}] = functions;
+  // XLA clamps an index that is out of range.
+  constexpr const char* kDemand = "jit_compile dropped, which makes an index out of range an error";
+  if (log_.drops_demands) {
+    log_.changes[{"", kDemand, Exactness::kWithinRounding, functions > 0 ? "function" : "node"}] =
+        functions > 0 ? functions : calls;
+  }
   if (pins > 0)
     log_.changes[{"", "the pin to a device dropped", Exactness::kWithinRounding}] = pins;
 }

@@ -128,6 +128,9 @@ OldNode NodePlanner::OldNodeAt(int body, int position) const {
   Values inputs;
   for (const TensorSource& source : node.inputs) {
     inputs.push_back({dtypes[inputs.size()], judged_.shapes.run.Of(body, source), &source});
+    const Value& input = inputs.back();
+    DeclineUnless(!input.known.value || input.known.value->dtype == input.dtype,
+                  "an input has the wrong dtype");
   }
   return {std::move(old), std::move(inputs)};
 }
