@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(opcompat VERSION 0.1.0 LANGUAGES CXX
+project(opcompat VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Compatibility checker for TensorFlow op definitions")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -13,6 +13,7 @@ endif()
 
 option(OPCOMPAT_TESTS "Build the tests" ON)
 option(OPCOMPAT_FUZZ "Build the fuzz targets; needs clang" OFF)
+option(OPCOMPAT_STATIC "Link opcompat statically, if protobuf allows it" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)

@@ -1,5 +1,5 @@
 # Only the readers guide the fuzzer, so the tests of the same build stay quick.
-foreach(library IN ITEMS pbtxt history extract gate graph coverage lite)
+foreach(library IN ITEMS pbtxt release history extract gate graph coverage lite)
   target_compile_options(opcompat_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/kernels/case_file.cc" TARGET_DIRECTORY opcompat_kernels

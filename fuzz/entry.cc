@@ -17,7 +17,7 @@ FuzzTarget ChooseTarget() {
   const std::map<std::string_view, FuzzTarget> targets{
       {"op_list", FuzzOpList},     {"patch", FuzzPatch},        {"registration", FuzzRegistration},
       {"name_list", FuzzNameList}, {"case_file", FuzzCaseFile}, {"model", FuzzModel},
-      {"tflite", FuzzTfLite},      {"conflict", FuzzConflict}};
+      {"tflite", FuzzTfLite},      {"conflict", FuzzConflict},  {"release", FuzzRelease}};
   const char* name = std::getenv("OPCOMPAT_FUZZ_TARGET");
   Require(name != nullptr && targets.contains(name), "OPCOMPAT_FUZZ_TARGET names a target");
   return targets.at(name);

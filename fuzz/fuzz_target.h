@@ -32,6 +32,7 @@ void FuzzPatch(std::string_view bytes);
 void FuzzRegistration(std::string_view bytes);
 void FuzzNameList(std::string_view bytes);
 void FuzzCaseFile(std::string_view bytes);
+void FuzzRelease(std::string_view bytes);
 void FuzzModel(std::string_view bytes);
 void FuzzTfLite(std::string_view bytes);
 

@@ -1,1 +1,1 @@
-opcompat_library(base fmt::fmt Boost::headers Threads::Threads)
+opcompat_library(base fmt::fmt-header-only Boost::headers Threads::Threads)

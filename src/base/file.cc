@@ -39,20 +39,9 @@ std::filesystem::path FollowLinks(std::filesystem::path path) {
   return path;
 }
 
-}  // namespace
-
-std::string DisplayPath(const std::string& path) { return path == "-" ? "<stdin>" : path; }
-
-std::string ReadFile(const std::string& path, std::size_t max_bytes) {
-  std::string bytes = ReadFileUntracked(path, max_bytes);
-  MarkAsInput(path == "-" ? "/dev/stdin" : path);
-  return bytes;
-}
-
-std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes) {
+std::string ReadWithStatus(const std::string& path, std::size_t max_bytes, struct stat& status) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
   if (!file.is_open() || ::fstat(file.number(), &status) != 0) {
     throw SystemError("read", DisplayPath(path));
   }
@@ -65,14 +54,32 @@ std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes) {
        expected = std::max(expected, size)) {
     if (size == bytes.size()) bytes.resize(std::min(std::max(expected, 2 * size), max_bytes) + 1);
     const ssize_t count = ::read(file.number(), &bytes[size], bytes.size() - size);
-    if (count == 0) {
+    if (count < 0 && errno != EINTR) throw SystemError("read", DisplayPath(path));
+    if (count > 0) size += count;
+    // One byte more than the file's size was asked for, so no further call is needed to see its
+    // end.
+    if (count == 0 || (count > 0 && S_ISREG(status.st_mode) && size == file_size)) {
       bytes.resize(size);
       return bytes;
     }
-    if (count < 0 && errno != EINTR) throw SystemError("read", DisplayPath(path));
-    if (count > 0) size += count;
   }
   throw Error("{}: larger than the limit of {} MiB", DisplayPath(path), max_bytes / kMebibyte);
+}
+
+}  // namespace
+
+std::string DisplayPath(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+std::string ReadFile(const std::string& path, std::size_t max_bytes) {
+  struct stat status {};
+  std::string bytes = ReadWithStatus(path, max_bytes, status);
+  MarkAsInput(status);
+  return bytes;
+}
+
+std::string ReadFileUntracked(const std::string& path, std::size_t max_bytes) {
+  struct stat status {};
+  return ReadWithStatus(path, max_bytes, status);
 }
 
 bool IsLfsPointer(std::string_view bytes) {

@@ -1,12 +1,10 @@
 #include "base/inputs.h"
 
-#include <sys/stat.h>
-
+#include <algorithm>
 #include <filesystem>
 #include <mutex>
-#include <optional>
-#include <set>
 #include <utility>
+#include <vector>
 
 namespace opcompat {
 namespace {
@@ -15,7 +13,8 @@ using Inode = std::pair<dev_t, ino_t>;
 
 struct MarkedInodes {
   std::mutex mutex;
-  std::set<Inode> inodes;
+  // A run marks thousands of files, and asks about only a few.
+  std::vector<Inode> inodes;
 };
 
 MarkedInodes& Marked() {
@@ -23,21 +22,18 @@ MarkedInodes& Marked() {
   return marked;
 }
 
-// Returns nullopt if the path does not exist, or is a device or a pipe, which a write cannot
-// replace.
-std::optional<Inode> InodeOf(const std::string& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-  if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return std::nullopt;
-  return Inode(status.st_dev, status.st_ino);
-}
-
 }  // namespace
 
-void MarkAsInput(const std::string& path) {
-  const std::optional<Inode> inode = InodeOf(path);
+void MarkAsInput(const struct stat& status) {
+  // A write cannot replace a device or a pipe.
+  if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return;
   const std::scoped_lock lock(Marked().mutex);
-  if (inode) Marked().inodes.insert(*inode);
+  Marked().inodes.emplace_back(status.st_dev, status.st_ino);
+}
+
+void MarkAsInput(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0) MarkAsInput(status);
 }
 
 bool IsInput(const std::string& path) {
@@ -45,8 +41,10 @@ bool IsInput(const std::string& path) {
   const std::scoped_lock lock(Marked().mutex);
   for (auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(path), is_special);
        place.has_relative_path(); place = place.parent_path()) {
-    const std::optional<Inode> inode = InodeOf(place);
-    if (inode && Marked().inodes.contains(*inode)) return true;
+    struct stat status {};
+    if (::stat(place.c_str(), &status) == 0 &&
+        std::ranges::count(Marked().inodes, Inode(status.st_dev, status.st_ino)) > 0)
+      return true;
   }
   return false;
 }

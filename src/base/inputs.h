@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <string>
 
 // Tracks the input files of this process, so that no output overwrites one. Files are identified by
@@ -7,8 +9,9 @@
 namespace opcompat {
 
 // Marks a regular file as an input, or a folder and everything that is inside it now or later.
-// ReadFile calls this.
 void MarkAsInput(const std::string& path);
+// The same for a file whose status is at hand. ReadFile calls this.
+void MarkAsInput(const struct stat& status);
 
 bool IsInput(const std::string& path);
 

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -50,37 +50,64 @@ std::vector<std::string> EnvironmentWith(const std::vector<std::string>& setting
   return environment;
 }
 
-// The child gets its own process group, so that one signal kills it and all of its descendants.
-pid_t Spawn(const Invocation& invocation, const std::array<int, 3>& standard_streams) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream) {
-    posix_spawn_file_actions_adddup2(&actions, standard_streams[stream], stream);
-  }
-  if (!invocation.folder.empty()) {
-    posix_spawn_file_actions_addchdir_np(&actions, invocation.folder.c_str());
-  }
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+// All that a new process needs. It shares our memory until it execs, so it must not allocate.
+struct ChildSetup {
+  const Invocation& invocation;
+  std::array<int, 3> standard_streams;
+  std::vector<char*> arguments, environment;
+  // The child writes its errno here if it cannot start the program.
+  int failure_pipe;
+};
 
-  const std::string& program = invocation.arguments.at(0);
-  pid_t id = 0;
-  const int failure = posix_spawnp(&id, program.c_str(), &actions, &attributes,
-                                   CStrings(invocation.arguments).data(),
-                                   CStrings(EnvironmentWith(invocation.environment)).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure == ENOENT) throw Error("cannot run {}: it is not installed, or not on PATH", program);
-  errno = failure;
-  if (failure != 0) throw SystemError("run", program);
+bool LowerLimit(decltype(RLIMIT_AS) resource, rlim_t most) {
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  limit = {std::min(limit.rlim_cur, most), std::min(limit.rlim_max, most)};
+  return ::setrlimit(resource, &limit) == 0;
+}
+
+// The child gets its own process group, so that one signal kills it and all of its descendants.
+[[noreturn]] void BecomeProgram(const ChildSetup& setup) {
+  ::setpgid(0, 0);
+  for (int stream = 0; stream < 3; ++stream) {
+    ::dup2(setup.standard_streams[stream], stream);
+    ::fcntl(stream, F_SETFD, 0);
+  }
+  const struct sigaction default_action {};
+  for (int signal = 1; signal < NSIG; ++signal) ::sigaction(signal, &default_action, nullptr);
+  ::sigprocmask(SIG_SETMASK, &default_action.sa_mask, nullptr);
+  const Invocation& invocation = setup.invocation;
+  const bool is_limited =
+      invocation.max_memory == 0 ||
+      (LowerLimit(RLIMIT_CORE, 0) && LowerLimit(RLIMIT_AS, invocation.max_memory));
+  if (is_limited && (invocation.folder.empty() || ::chdir(invocation.folder.c_str()) == 0))
+    ::execvpe(setup.arguments[0], setup.arguments.data(), setup.environment.data());
+  const int failure = errno;
+  ::_exit(::write(setup.failure_pipe, &failure, sizeof failure) < 0 ? 2 : 1);
+}
+
+// posix_spawn cannot set a limit, and fork would copy the page tables of a large model.
+[[gnu::noinline]] pid_t StartChild(const ChildSetup& setup) {
+  const pid_t id = ::vfork();         // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  if (id == 0) BecomeProgram(setup);  // NOLINT(clang-analyzer-unix.Vfork)
   return id;
+}
+
+pid_t Spawn(const Invocation& invocation, const std::array<int, 3>& standard_streams) {
+  const std::string& program = invocation.arguments.at(0);
+  const std::vector<std::string> environment = EnvironmentWith(invocation.environment);
+  Pipe failures = MakePipe();
+  const pid_t id = StartChild({invocation, standard_streams, CStrings(invocation.arguments),
+                               CStrings(environment), failures.writer.number()});
+  if (id < 0) throw SystemError("run", program);
+  failures.writer.Close();
+  int failure = 0;
+  if (::read(failures.reader.number(), &failure, sizeof failure) <= 0) return id;
+  ::waitpid(id, nullptr, 0);
+  if (failure == ENOENT)
+    throw MissingProgram("cannot run {}: it is not installed, or not on PATH", program);
+  errno = failure;
+  throw SystemError("run", program);
 }
 
 void Drain(Descriptor& pipe, std::string& into) {

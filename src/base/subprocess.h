@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/descriptor.h"
+#include "base/error.h"
 #include "base/interrupt.h"
 #include "base/limits.h"
 
@@ -22,6 +23,15 @@ struct Invocation {
   std::vector<std::string> environment{};
   // The working folder. If it is empty, the program inherits ours.
   std::string folder{};
+  // If this is not 0, the program and each of its descendants may map this many bytes, and none of
+  // them dumps core.
+  std::size_t max_memory = 0;
+};
+
+// Thrown when the program of an invocation does not exist.
+class MissingProgram : public Error {
+ public:
+  using Error::Error;
 };
 
 // A running program whose three standard streams are piped to this process. The program and its

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "capture/installed.h"
 #include "capture/lite/lite_probe.h"
 #include "capture/observation.h"
 #include "capture/record.h"
@@ -69,6 +70,15 @@ bool IsProgramOnPath(const std::string& spelling) {
 
 }  // namespace
 
+pb::ReleaseRecord CapturePython(const std::string& interpreter,
+                                const std::vector<std::string>& modules) {
+  pb::ReleaseRecord record =
+      Measure([&](const auto& probes) { return ObservePython(interpreter, modules, probes); });
+  if (std::optional<pb::LiteInterpreter> lite = MeasureLiteInterpreter(interpreter))
+    *record.mutable_facts()->mutable_lite() = std::move(*lite);
+  return record;
+}
+
 pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources) {
   const std::string& spelling = target.spelling;
   const auto refuse_modules = [&] {
@@ -81,20 +91,13 @@ pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources) {
     return Measure(
         [&](const auto& probes) { return ObserveLibrary(spelling, target.loads, probes); });
   }
-  std::string interpreter = spelling;
-  if (!IsProgramOnPath(spelling)) {
-    const TreePath place = sources.Locate(spelling);
-    if (IsTensorFlowTree(place)) {
-      refuse_modules();
-      return ReadTensorFlowTree(place, sources);
-    }
-    interpreter = InterpreterAt(place);
-  }
-  pb::ReleaseRecord record = Measure(
-      [&](const auto& probes) { return ObservePython(interpreter, target.modules, probes); });
-  if (std::optional<pb::LiteInterpreter> lite = MeasureLiteInterpreter(interpreter))
-    *record.mutable_facts()->mutable_lite() = std::move(*lite);
-  return record;
+  if (spelling == kInstalled)
+    return CapturePython(FindInstalledTensorFlow().python, target.modules);
+  if (IsProgramOnPath(spelling)) return CapturePython(spelling, target.modules);
+  const TreePath place = sources.Locate(spelling);
+  if (!IsTensorFlowTree(place)) return CapturePython(InterpreterAt(place), target.modules);
+  refuse_modules();
+  return ReadTensorFlowTree(place, sources);
 }
 
 }  // namespace opcompat

@@ -10,7 +10,7 @@ namespace opcompat {
 
 // Capturing runs the target's code, so all of this must come from the command line alone.
 struct CaptureTarget {
-  // A Python interpreter, the folder of an environment, a library, or a source tree.
+  // A Python interpreter, the folder of an environment, "installed", a library, or a source tree.
   std::string spelling{};
   // For Python: the modules to import after TensorFlow.
   std::vector<std::string> modules{};
@@ -20,5 +20,9 @@ struct CaptureTarget {
 
 // Throws if the target is none of those, or has no TensorFlow.
 pb::ReleaseRecord Capture(const CaptureTarget& target, Sources& sources);
+
+// The same for an interpreter, which is looked up on PATH if its name has no slash.
+pb::ReleaseRecord CapturePython(const std::string& interpreter,
+                                const std::vector<std::string>& modules);
 
 }  // namespace opcompat

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "capture/installed.h"
 #include "policy/path_guard.h"
 #include "source/git/work_tree.h"
 #include "source/project_files.h"
@@ -136,6 +137,17 @@ void Workspace::WarnOfUnusedFlags() const {
     if (!reader.matched_excludes().contains(glob))
       Warn(fmt::format("--exclude {} has no effect, since it matches no file", ShellQuote(glob)));
   }
+}
+
+void Workspace::CaptureIfInstalled(const std::vector<std::string>& targets) {
+  const auto is_installed = [](const std::string& target) {
+    return target.substr(0, target.find('+')) == kInstalled;
+  };
+  if (std::ranges::none_of(targets, is_installed)) return;
+  const InstalledTensorFlow installed = FindInstalledTensorFlow();
+  sources_.NameRelease(std::string(kInstalled),
+                       CachedCaptureOf(installed, [&](const std::string& text) { Warn(text); }),
+                       installed.folder);
 }
 
 std::string Workspace::UpdateCommandLine() const {

@@ -57,6 +57,9 @@ class Workspace {
   // From now on, findings about how C++ was read go to the result and not to `on_message`.
   ReadingFindings& CollectReadingFindings() { return reading_ ? *reading_ : reading_.emplace(); }
 
+  // If one of these targets is "installed", captures that TensorFlow and makes it a release.
+  void CaptureIfInstalled(const std::vector<std::string>& targets);
+
   void Warn(const std::string& message) const;
   // Call this once the command has read all its sources.
   void WarnOfUnusedFlags() const;

@@ -25,6 +25,12 @@ bool AttrsAreCompatible(const OpPair& pair) {
 }
 
 bool ArgsAreCompatible(const OpPair& pair, Side side) {
+  // Args of equal text are one object, and most history entries differ only in their attrs.
+  const auto addresses = [&](const pb::OpDef& op) {
+    const ArgList& args = side == Side::kInput ? op.input_arg() : op.output_arg();
+    return std::span(args.data(), args.size());
+  };
+  if (std::ranges::equal(addresses(pair.before), addresses(pair.after))) return true;
   const PlacedArgs before = PlaceArgs(pair, pair.before, side);
   const PlacedArgs after = PlaceArgs(pair, pair.after, side);
   const auto matches = MatchBySlots(before, after, side);

@@ -51,7 +51,9 @@ TextTable ReadCsvTable(std::string_view text, const std::string& path) {
   char separator = ',';
   for (int line = 1; !text.empty();) {
     const std::string_view ahead = text.substr(0, text.find('\n'));
-    if (Trim(ahead).empty() || ahead.starts_with('#')) {
+    // "#" is also the header of a column of row numbers.
+    const bool is_header = table.header.empty() && ahead.find_first_of(",;\t") == 1;
+    if (Trim(ahead).empty() || (ahead.starts_with('#') && !is_header)) {
       text.remove_prefix(std::min(ahead.size() + 1, text.size()));
       ++line;
     } else if (table.header.empty()) {

@@ -49,7 +49,7 @@ std::vector<TextTable> TablesOfList(std::string text, const std::string& path) {
       return tables;
     }
     const std::string first = text.substr(0, text.find('\n'));
-    if (first.find_first_of("(/#") != std::string::npos) return {};
+    if (first.find_first_of("(/") < first.size() || first.find('#', 1) < first.size()) return {};
     const TextTable start = ReadCsvTable(first, path);
     if (start.header.size() < 2 || !FindOpColumn(start)) return {};
   }
@@ -80,9 +80,17 @@ std::vector<std::string> OpsInCell(std::string_view cell) {
 NameList::Section SectionOfTable(const TextTable& table, std::size_t op_column,
                                  const std::vector<SupportColumn>& columns) {
   NameList::Section section{.title = table.title};
-  const auto versions = std::ranges::find_if(columns, &SupportColumn::has_versions);
+  for (const SupportColumn& column : columns) {
+    if (column.kind != SupportColumn::Kind::kRemarks)
+      section.columns.push_back(Abbreviate(table.header[column.position], 60));
+  }
   for (const TextTable::Row& row : table.rows) {
-    NameList::Entry entry{.line = row.line};
+    NameList::Entry entry{.line = row.line, .versions = VersionsOfRow(row, columns)};
+    const std::string_view ops = row.Cell(op_column);
+    if (const std::size_t remark = ops.find('('); remark != std::string::npos) {
+      entry.support = SupportInRemark(ops.substr(remark + 1));
+      if (entry.support != NameList::Support::kFull) entry.status = Abbreviate(ops, 60);
+    }
     for (const SupportColumn& column : columns) {
       const std::string_view cell = row.Cell(column.position);
       if (column.Read(cell) >= entry.support) continue;
@@ -90,11 +98,7 @@ NameList::Section SectionOfTable(const TextTable& table, std::size_t op_column,
       entry.status = fmt::format("{}: {}", Abbreviate(table.header[column.position], 60),
                                  cell.empty() ? "(empty)" : Abbreviate(cell, 60));
     }
-    if (versions != columns.end()) {
-      entry.versions = Abbreviate(row.Cell(versions->position), 200);
-      if (versions->gives_first_version && ParseListVersion(entry.versions)) entry.versions += "+";
-    }
-    for (std::string& name : OpsInCell(row.Cell(op_column))) {
+    for (std::string& name : OpsInCell(ops)) {
       entry.name = std::move(name);
       section.entries.push_back(entry);
     }
@@ -111,10 +115,10 @@ bool SelectColumns(std::vector<SupportColumn>& columns, const TextTable& table,
   };
   if (std::ranges::none_of(columns, is_wanted)) return false;
   const bool wants_versions = std::ranges::any_of(columns, [&](const SupportColumn& column) {
-    return column.has_versions && is_wanted(column);
+    return column.has_versions() && is_wanted(column);
   });
   std::erase_if(columns, [&](const SupportColumn& column) {
-    return !is_wanted(column) && (!column.has_versions || wants_versions);
+    return !is_wanted(column) && (!column.has_versions() || wants_versions);
   });
   return true;
 }
@@ -164,8 +168,8 @@ NameList ReadSupportList(std::string_view bytes, const std::string& path,
     std::vector<SupportColumn> columns = FindSupportColumns(table, ops->position);
     if (!column.empty() && !SelectColumns(columns, table, column)) continue;
     NameList::Section section = SectionOfTable(table, ops->position, columns);
-    if (std::ranges::all_of(columns, &SupportColumn::has_versions))
-      DenyByHeading(table.title, section);
+    if (std::ranges::count(columns, SupportColumn::Kind::kMarks, &SupportColumn::kind) == 0)
+      DenyByHeading(FindDenyingCaption(table), section);
     DenyByHeading(table.header[ops->position], section);
     if (!section.entries.empty()) list.sections.push_back(std::move(section));
   }

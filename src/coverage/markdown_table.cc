@@ -43,6 +43,10 @@ std::string WithoutMarkup(std::string_view cell) {
   constexpr std::array<Pair, 5> kReplaced{
       {{"&gt;", ">"}, {"&lt;", "<"}, {"&nbsp;", " "}, {"\u00a0", " "}, {"\\_", "_"}}};
   std::string text(cell);
+  for (const std::string_view ticked_box : {"[x]", "[X]"}) {
+    text = WithReplaced(text, ticked_box, "\u2713");
+  }
+  text = WithReplaced(text, "[ ]", "\u2717");
   for (const std::string_view line_break : {"<br>", "<br/>", "<br />"}) {
     text = WithReplaced(text, line_break, ", ");
   }
@@ -71,12 +75,45 @@ bool IsHeadingUnderline(std::string_view line) {
   return line.size() > 2 && line.find_first_not_of("=-_") == std::string::npos;
 }
 
+// The headings that are open at some line of a page, and the last line of text below them.
+class PageOutline {
+ public:
+  void Open(std::size_t level, std::string_view heading) {
+    headings_.resize(std::min(level, kDeepestHeading) - 1);
+    headings_.push_back(WithoutMarkup(heading));
+    lead_in_.clear();
+  }
+
+  // "Ops that are not listed below are unsupported" is not about the table that follows it.
+  void AddText(std::string_view line) {
+    const std::string text = Lowercase(line);
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+    const bool introduces = line.ends_with(':') || line.ends_with("**") || has("<summary>") ||
+                            has("following") || has("these") || has("below");
+    const bool is_about_others = has("other") || has("not listed") || has("not in ") || has("else");
+    if (introduces && !is_about_others) lead_in_ = WithoutMarkup(line);
+  }
+
+  TextTable StartTable(std::vector<std::string> header) {
+    TextTable table{.title = headings_.empty() ? "" : headings_.back(),
+                    .captions = {headings_.rbegin(), headings_.rend()},
+                    .header = std::move(header)};
+    table.captions.insert(table.captions.begin(), std::exchange(lead_in_, {}));
+    return table;
+  }
+
+ private:
+  static constexpr std::size_t kDeepestHeading = 6;
+  std::vector<std::string> headings_;
+  std::string lead_in_;
+};
+
 }  // namespace
 
 std::vector<TextTable> ReadMarkdownTables(std::string_view text) {
   const std::string visible = WithoutSpans(text, "<!--", "-->");
   std::vector<TextTable> tables;
-  std::string title;
+  PageOutline outline;
   std::string_view previous;
   bool is_in_code = false, is_in_table = false;
   int number = 0;
@@ -90,14 +127,17 @@ std::vector<TextTable> ReadMarkdownTables(std::string_view text) {
     if (is_in_code) continue;
     if (IsHeaderRule(line) && !previous.empty()) {
       if (is_in_table && !tables.back().rows.empty()) tables.back().rows.pop_back();
-      tables.push_back({.title = title, .header = MarkdownCells(previous)});
+      tables.push_back(outline.StartTable(MarkdownCells(previous)));
       is_in_table = true;
     } else if (is_in_table && has_cells) {
       tables.back().rows.push_back({MarkdownCells(line), number});
     } else if (line.starts_with('#')) {
-      title = WithoutMarkup(line.substr(std::min(line.find_first_not_of('#'), line.size())));
+      const std::size_t level = std::min(line.find_first_not_of('#'), line.size());
+      outline.Open(level, line.substr(level));
     } else if (IsHeadingUnderline(line) && !previous.empty()) {
-      title = WithoutMarkup(previous);
+      outline.Open(line.starts_with('=') ? 1 : 2, previous);
+    } else if (!has_cells) {
+      outline.AddText(line);
     }
     previous = line;
   }

@@ -25,20 +25,44 @@ std::optional<OpColumn> FindOpColumn(const TextTable& table);
 // Whether a heading or a header has words such as "unsupported" or "not yet".
 bool SpeaksOfLack(std::string_view heading);
 
-// A column that says whether an op is supported, or in which versions.
+// Returns the caption by which the table lists ops that are not supported, or "".
+std::string FindDenyingCaption(const TextTable& table);
+
+// A column beside that of the ops, and what it says about their support.
 struct SupportColumn {
+  enum class Kind {
+    // "yes", "no" and ticks.
+    kMarks,
+    // The versions that have the op.
+    kVersions,
+    // Under a header such as "Since", a version stands for the later ones too.
+    kFirstVersion,
+    kLastVersion,
+    // The first version that no longer has the op.
+    kRemovedIn,
+    // Any other text, such as dtypes or notes. It counts only where it denies support.
+    kRemarks,
+  };
+
   std::size_t position = 0;
-  bool has_versions = false;
-  // True under a header such as "Since", where a version stands for the later ones too.
-  bool gives_first_version = false;
+  Kind kind = Kind::kMarks;
   // True if "x" is the column's only mark, so that it is a tick and not a cross.
   bool ticks_with_x = false;
   // True under a header such as "Unsupported", where a tick denies support.
   bool is_negated = false;
+  // True for remarks under a header such as "Supported dtypes", where "-" may deny support.
+  bool lists_what_works = false;
 
+  bool has_versions() const { return kind != Kind::kMarks && kind != Kind::kRemarks; }
   NameList::Support Read(std::string_view cell) const;
 };
 
 std::vector<SupportColumn> FindSupportColumns(const TextTable& table, std::size_t op_column);
+
+// What a remark says about its op: "not supported" denies it, and "not supported on GPU" limits it.
+NameList::Support SupportInRemark(std::string_view remark);
+
+// The versions of a row as one cell would give them, such as "7 ~ 12". Empty if it gives none.
+std::string VersionsOfRow(const TextTable::Row& row, const std::vector<SupportColumn>& columns);
 
 }  // namespace opcompat

@@ -20,6 +20,9 @@ struct TextTable {
 
   // The Markdown heading above the table, or "".
   std::string title{};
+  // What introduces the table, nearest first: a line such as "Not supported yet:", the title, and
+  // the headings that the title stands under.
+  std::vector<std::string> captions{};
   std::vector<std::string> header{};
   std::vector<Row> rows{};
 };

@@ -26,6 +26,8 @@ struct NameList {
     // True for a table beside the one whose heading calls it the default. The converter must be
     // asked for these ops, and their versions are numbered apart.
     bool is_extra = false;
+    // The headers of a table's columns of marks and versions.
+    std::vector<std::string> columns{};
   };
 
   std::string path{};

@@ -6,6 +6,7 @@
 
 #include "compat/compare_registries.h"
 #include "compat/rules.h"
+#include "compat/unread_op_rules.h"
 #include "gate/preexisting.h"
 
 namespace opcompat {
@@ -26,6 +27,31 @@ Findings DiffFormerOps(const Sources& sources, const ProposedChange& change,
   throw;
 } catch (const Error&) {
   return {};
+}
+
+// The build does not read the config, so its macros and headers may still be those of the base.
+void JudgeWithFormerSettings(const Sources& sources, const ProposedChange& change,
+                             const Sides& sides, const std::set<FindingKey>& known,
+                             GateResult& result) {
+  const CppOptions& former = sides.base_files.unborrowed_cpp;
+  if (!sides.base.files.config || sides.base.reading.files.empty() ||
+      former == sides.today.files.cpp)
+    return;
+  result.notes.emplace_back("The change edits the config's [cpp] settings.");
+  for (const std::string& path : sides.today.files.ops) {
+    if (!change.HadPath(path) || !change.after->Has(path)) continue;
+    for (Finding& finding : DiffFormerOps(sources, change, path, former)) {
+      if (finding.severity != Severity::kError || finding.preexisting ||
+          known.contains(KeyOf(finding)))
+        continue;
+      finding.rule = &kHiddenOpChanged;
+      finding.severity = Severity::kWarning;
+      finding.message = "with the base's [cpp] settings: " + finding.message;
+      finding.fix = "Make sure that your build has the new settings too.";
+      finding.cause.clear();
+      result.findings.push_back(std::move(finding));
+    }
+  }
 }
 
 bool HaveOpsMoved(const Sides& sides) {
@@ -49,6 +75,7 @@ void JudgeFormerOps(const Sources& sources, const ProposedChange& change, const 
   for (const Finding& finding : result.findings) {
     if (!finding.preexisting) known.insert(KeyOf(finding));
   }
+  JudgeWithFormerSettings(sources, change, sides, known, result);
   for (const std::string& former : sides.base_files.former_ops) {
     if (!change.HadPath(former) || !change.after->Has(former)) continue;
     for (Finding& finding : DiffFormerOps(sources, change, former, sides.base.files.cpp)) {

@@ -8,6 +8,7 @@
 #include "compat/op_rules.h"
 #include "compat/rules.h"
 #include "compat/unknown_parts.h"
+#include "compat/unread_op_rules.h"
 #include "compat/verdict.h"
 #include "registry/validity.h"
 
@@ -17,7 +18,8 @@ Findings FindConflictsWithNewEntries(const Registry& ops, const History& history
                                      const Findings& known) {
   std::set<std::string_view> broken;
   for (const Finding& finding : known) {
-    if (finding.severity == Severity::kError) broken.insert(finding.op);
+    if (finding.severity == Severity::kError || finding.rule == &kRegistrationUnchecked)
+      broken.insert(finding.op);
   }
   Findings findings;
   for (const auto& [name, entries] : history.ops()) {

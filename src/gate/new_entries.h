@@ -11,7 +11,8 @@ namespace opcompat {
 Findings JudgeNewEntries(const History& before, const History& after);
 
 // Warnings for ops that are not compatible with what a change put into their history. Once it is
-// merged, a plain check would refuse them. Ops that have an error in `known` are left out.
+// merged, a plain check would refuse them. Ops that `known` has an error for, or could not check,
+// are left out.
 Findings FindConflictsWithNewEntries(const Registry& ops, const History& history,
                                      const Findings& known);
 

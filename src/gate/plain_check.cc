@@ -31,7 +31,7 @@ void RefuseMissingSubmodule(const FileTree& tree, const ProjectState& today) {
 GateResult CheckToday(Sources& sources, const ProjectSpec& spec) {
   const std::shared_ptr<const FileTree> tree = FilesAround(spec.folder);
   const ProjectFiles files = LocateProject(spec, *tree, spec.config);
-  GateResult result{.today = LoadToday(sources, *tree, files)};
+  GateResult result{.today = LoadToday(sources, *tree, files, FilesAround(spec.folder).get())};
   if (!result.today.ops) throw Error("{}", DescribeMissingOps(spec.folder));
   const Registry& ops = *result.today.ops;
   const OutrankedHistories outranked = BorrowOutrankedEntries(sources, *tree, result.today);

@@ -1,9 +1,11 @@
 #include "gate/project_state.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "registry/op_def.h"
 
@@ -36,17 +38,22 @@ const History* ProjectState::Recorded() const {
   return history ? &*history : nullptr;
 }
 
-ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files) {
+ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files,
+                       const FileTree* twin) {
   ProjectState today{.files = std::move(files)};
+  const std::optional<std::string>& path = today.files.history;
+  std::future<History> history;
+  if (path && !IsPathInTree(tree, *path)) {
+    history = std::async(std::launch::deferred, [&] { return sources.LoadHistory(*path); });
+  } else if (path && tree.Has(*path)) {
+    const bool is_parallel = twin != nullptr && ThreadCount() > 1;
+    history = std::async(
+        is_parallel ? std::launch::async : std::launch::deferred,
+        [&, is_parallel] { return sources.LoadHistory(is_parallel ? *twin : tree, *path); });
+  }
   if (!today.files.ops.empty())
     today.ops = LoadTodaysOps(sources, tree, today.files, today.reading);
-  if (const std::optional<std::string>& history = today.files.history) {
-    if (!IsPathInTree(tree, *history)) {
-      today.history = sources.LoadHistory(*history);
-    } else if (tree.Has(*history)) {
-      today.history = sources.LoadHistory(tree, *history);
-    }
-  }
+  if (history.valid()) today.history = history.get();
   return today;
 }
 

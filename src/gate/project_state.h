@@ -30,7 +30,9 @@ struct ProjectState {
 
 // The project as it is now, or as a change leaves it. Throws if `files` names ops that are not
 // there, or if anything cannot be read.
-ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files);
+// If `twin` is given, it has the same files as `tree`, and the history is read from it meanwhile.
+ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles files,
+                       const FileTree* twin = nullptr);
 
 // Whether both have the same ops, with the same signatures.
 bool HaveSameSignatures(const Registry& left, const Registry& right);

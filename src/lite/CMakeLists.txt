@@ -1,1 +1,1 @@
-opcompat_library(lite opcompat::model opcompat::tflite_schema)
+opcompat_library(lite opcompat::capture opcompat::model opcompat::tflite_schema)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "capture/lite/kernel_probe.h"
 #include "lite/converter_settings.h"
 #include "lite/lite_rules.h"
 #include "lite/lite_verdict.h"
@@ -19,6 +20,12 @@ std::map<int, std::string> BundledLiteOpNames(Targets& targets) {
   std::vector<const Release*> releases;
   for (const Release& release : targets.releases()) releases.push_back(&release);
   return LiteOpNames(releases);
+}
+
+std::set<int> BuiltinCodesOf(const LiteNeeds& needs) {
+  std::set<int> codes;
+  for (const auto& builtin : needs.builtins) codes.insert(builtin.first.first);
+  return codes;
 }
 
 Support Opposite(Support support) {
@@ -60,6 +67,7 @@ LiteJudge::LiteJudge(const LiteModel& model, LiteApp app, Targets& targets)
       app_(std::move(app)),
       needs_(model),
       names_(BundledLiteOpNames(targets)),
+      probed_(ProbedKernelKeys(BuiltinCodesOf(needs_))),
       flex_(model, targets) {}
 
 ModelOutline LiteJudge::Outline() const {
@@ -174,6 +182,24 @@ void LiteJudge::CheckBuiltins(const LiteFacts& facts, ModelVerdict& verdict) con
                     builtin.nodes, verdict);
     }
     CheckLiteKernels(code, op, builtin, facts, verdict);
+    NoteUnprobedKernels(code, builtin, verdict);
+  }
+}
+
+// A release records only the probes that failed, so what no probe tried is not known to work. An
+// op with no probes at all is judged by its version.
+void LiteJudge::NoteUnprobedKernels(int code, const LiteNeeds::Builtin& builtin,
+                                    ModelVerdict& verdict) const {
+  const auto probed = probed_.find(code);
+  for (const auto& [key, kernel] : builtin.kernels) {
+    const bool has_probes = probed != probed_.end();
+    const bool matters = kernel.is_wide_broadcast || (has_probes && key == kernel.types);
+    if (!matters || (has_probes && probed->second.contains(key))) continue;
+    AddLiteFault({.rule = &kLiteUnchecked,
+                  .op = NameOf(code),
+                  .subject = kernel.use.words,
+                  .problem = "no probe has tried the kernel for " + kernel.use.words},
+                 Effect::kUnchecked, kernel.nodes, verdict);
   }
 }
 

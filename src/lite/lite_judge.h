@@ -33,6 +33,8 @@ class LiteJudge : public VerdictSource {
  private:
   void CheckFormat(const LiteFacts& facts, ModelVerdict& verdict) const;
   void CheckBuiltins(const LiteFacts& facts, ModelVerdict& verdict) const;
+  void NoteUnprobedKernels(int code, const LiteNeeds::Builtin& builtin,
+                           ModelVerdict& verdict) const;
   void CheckFlexOp(const std::string& name, const NodeTally& nodes, const LiteFacts& facts,
                    ModelVerdict& verdict) const;
   void CheckCustomOp(const std::string& name, const LiteNeeds::Custom& op, const LiteFacts& facts,
@@ -42,6 +44,8 @@ class LiteJudge : public VerdictSource {
   LiteApp app_;
   LiteNeeds needs_;
   std::map<int, std::string> names_;
+  // See ProbedKernelKeys.
+  std::map<int, std::set<std::string>> probed_;
   FlexJudge flex_;
 };
 

@@ -53,12 +53,13 @@ void AddNodeNeeds(const LiteModel& model, const LiteSubgraph& subgraph, const Li
   const LiteOperands operands{LiteOperandsAt(node.inputs, subgraph),
                               LiteOperandsAt(node.outputs, subgraph)};
   const LiteKernelUse types = operands.ByTypes();
-  for (const auto& use :
-       {std::optional(types), std::optional(operands.ByRank()), operands.ByScales()}) {
+  const LiteKernelUse rank = operands.ByRank();
+  for (const auto& use : {std::optional(types), std::optional(rank), operands.ByScales()}) {
     if (!use) continue;
     builtin.kernels.try_emplace(use->key, LiteNeeds::Kernel{*use, types.key})
         .first->second.nodes.Add(tally);
   }
+  builtin.kernels.at(rank.key).is_wide_broadcast |= operands.BroadcastsBeyondFourDimensions();
 }
 
 }  // namespace

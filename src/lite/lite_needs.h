@@ -20,6 +20,8 @@ struct LiteNeeds {
     // The key of the node's types alone, which `use` may narrow.
     std::string types{};
     NodeTally nodes{};
+    // True for the use by rank of a node that broadcasts in more than four dimensions.
+    bool is_wide_broadcast = false;
   };
   // One version of a builtin op. No node may use it.
   struct Builtin {

@@ -91,7 +91,8 @@ const Rule kLiteUnchecked{
     .severity = Severity::kInfo,
     .why =
         "A part of a TFLite file was not checked. The release is dated and its neighbours "
-        "disagree, its interpreter was not measured, or the part is a custom op of the app.",
+        "disagree, its interpreter was not measured, no probe has tried a node's types or its "
+        "broadcast, or the part is a custom op of the app.",
     .example =
         "A file has version 9 of FULLY_CONNECTED, which 2.4 has and 1.14 lacks, and the target is "
         "2.2.",

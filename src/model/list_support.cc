@@ -14,7 +14,8 @@ const Rule kListLacksOp{
     .severity = Severity::kError,
     .why =
         "The frozen model has an op that the converter's list does not support. It is a warning if "
-        "the list supports the op in part, or if the op writes a variable. For an op that only "
+        "the list supports the op in part, or if the op asserts or writes a variable. For an op "
+        "that only "
         "carries the graph's structure, such as Const, which converters seldom list, it is an "
         "info.",
     .example = "The model has Einsum, and the list does not.",
@@ -50,7 +51,8 @@ ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& suppor
   ListVerdict verdict;
   for (const auto& [op, use] : uses) {
     if (!filter.SelectsOp(op)) continue;
-    const bool computes = use.role == FrozenNode::Role::kComputes;
+    const bool is_assertion = op == "Assert";
+    const bool computes = use.role == FrozenNode::Role::kComputes && !is_assertion;
     if (computes) verdict.needed.insert(op);
     const std::string shortfall = supported.Shortfall(op);
     if (shortfall.empty()) continue;
@@ -59,6 +61,11 @@ ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& suppor
                     {model.label, use.nodes.line}));
     if (use.role == FrozenNode::Role::kStructure) {
       finding.severity = Severity::kInfo;
+    } else if (is_assertion) {
+      finding.severity = Severity::kWarning;
+      finding.fix =
+          "No output depends on an assertion, so most converters drop it. If yours does not, "
+          "export the model without it.";
     } else if (!computes) {
       finding.severity = Severity::kWarning;
       finding.fix =

@@ -1,12 +1,17 @@
 #include "pbtxt/block_parser.h"
 
 #include <algorithm>
+#include <cctype>
 #include <string>
+#include <utility>
 
 #include "pbtxt/text_reader.h"
 
 namespace opcompat {
 namespace {
+
+constexpr std::size_t kUsualHeadSize = 128;
+constexpr std::string_view kAnyName = "X";
 
 bool IsArgOrAttr(const Block& part) {
   return part.field == "attr" || part.field == "input_arg" || part.field == "output_arg";
@@ -18,6 +23,7 @@ bool IsArgOrAttr(const Block& part) {
 std::string HeadOf(const OpBlock& op) {
   const std::size_t body_begin = op.end - 1 - op.body.size();
   std::string head;
+  head.reserve(kUsualHeadSize);
   std::size_t copied = 0;
   bool is_in_run = false;
   for (const Block& part : op.parts) {
@@ -32,25 +38,61 @@ std::string HeadOf(const OpBlock& op) {
   return head.append(op.body.substr(copied));
 }
 
+// If the head starts with a plain name, replaces that with kAnyName and returns it. Most heads are
+// equal but for their names.
+std::string TakeName(std::string& head) {
+  constexpr std::string_view kStart = "name: \"";
+  const std::size_t field = head.find_first_not_of(" \t\r\n");
+  if (field == std::string::npos || head.compare(field, kStart.size(), kStart) != 0) return "";
+  const std::size_t begin = field + kStart.size();
+  std::size_t end = begin;
+  while (std::isalnum(static_cast<unsigned char>(head[end])) != 0) ++end;
+  if (end == begin || head[end] != '"') return "";
+  std::string name = head.substr(begin, end - begin);
+  head.replace(begin, name.size(), kAnyName);
+  return name;
+}
+
 }  // namespace
+
+template <typename Message>
+auto BlockParser::Memo<Message>::Shard::SlotOf(std::size_t hash, std::string_view text) -> Slot& {
+  for (std::size_t at = hash;; ++at) {
+    Slot& slot = slots[at & (slots.size() - 1)];
+    if (slot.message == nullptr || (slot.hash == hash && slot.text == text)) return slot;
+  }
+}
+
+template <typename Message>
+Message* BlockParser::Memo<Message>::Shard::Add(const Slot& added) {
+  if (2 * ++used > slots.size()) {
+    for (const Slot& old : std::exchange(slots, std::vector<Slot>(2 * slots.size()))) {
+      if (old.message != nullptr) SlotOf(old.hash, old.text) = old;
+    }
+  }
+  // Another thread may have parsed the same text in the meantime.
+  Slot& slot = SlotOf(added.hash, added.text);
+  if (slot.message == nullptr) slot = added;
+  return slot.message;
+}
 
 template <typename Message>
 template <typename Fill>
 Message* BlockParser::Memo<Message>::Get(std::string_view text, google::protobuf::Arena& arena,
                                          const Fill& fill) {
-  // Sharding by length is even enough, and avoids hashing the text twice.
-  Shard& shard = shards_[text.size() % shards_.size()];
+  const std::size_t hash = std::hash<std::string_view>()(text);
+  // The low bits choose the slot.
+  Shard& shard = shards_[(hash >> 24) % shards_.size()];
   {
     const std::lock_guard lock(shard.mutex);
-    const auto found = shard.messages.find(text);
-    if (found != shard.messages.end()) return found->second;
+    if (Message* known = shard.SlotOf(hash, text).message) return known;
   }
   Message* message = Message::default_instance().New(&arena);
   if (!fill(*message)) return nullptr;
   char* key = google::protobuf::Arena::CreateArray<char>(&arena, text.size() + 1);
   std::ranges::copy(text, key);
   const std::lock_guard lock(shard.mutex);
-  return shard.messages.try_emplace({key, text.size()}, message).first->second;
+  return shard.Add({hash, {key, text.size()}, message});
 }
 
 template <typename Part>
@@ -66,7 +108,8 @@ bool BlockParser::AddPart(const Block& block, Memo<Part>& memo,
 }
 
 bool BlockParser::Assemble(const OpBlock& block, pb::OpDef& op) {
-  const std::string head_text = HeadOf(block);
+  std::string head_text = HeadOf(block);
+  const std::string name = TakeName(head_text);
   const pb::OpDef* head = heads_.Get(head_text, arena_, [&](pb::OpDef& fresh) {
     const bool is_valid = TryParseText(head_text, fresh, kMaxNesting - 1);
     fresh.clear_attr();
@@ -74,6 +117,8 @@ bool BlockParser::Assemble(const OpBlock& block, pb::OpDef& op) {
   });
   if (head == nullptr) return false;
   op.MergeFrom(*head);
+  // Further strings may follow the name, and continue it.
+  if (!name.empty()) op.mutable_name()->replace(0, kAnyName.size(), name);
   return std::ranges::all_of(block.parts, [&](const Block& part) {
     if (part.field == "attr") return AddPart(part, attrs_, *op.mutable_attr());
     if (part.field == "input_arg") return AddPart(part, args_, *op.mutable_input_arg());

@@ -5,7 +5,7 @@
 #include <array>
 #include <mutex>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "pbtxt/outline.h"
 #include "proto/op_def.pb.h"
@@ -29,9 +29,22 @@ class BlockParser {
     Message* Get(std::string_view text, google::protobuf::Arena& arena, const Fill& fill);
 
    private:
-    struct Shard {
+    struct Slot {
+      std::size_t hash = 0;
+      std::string_view text{};
+      Message* message = nullptr;
+    };
+    // A hash table with open addressing, which a look-up gets through with fewer cache misses than
+    // std::unordered_map. Each starts a cache line, so that threads do not contend for one.
+    struct alignas(64) Shard {
+      // Returns the slot of the text, or the empty one where it belongs.
+      Slot& SlotOf(std::size_t hash, std::string_view text);
+      Message* Add(const Slot& added);
+
       std::mutex mutex;
-      std::unordered_map<std::string_view, Message*> messages;
+      // Their number is a power of two, and at most half are used.
+      std::vector<Slot> slots = std::vector<Slot>(32);
+      std::size_t used = 0;
     };
     std::array<Shard, 64> shards_;
   };

@@ -1,14 +1,19 @@
 #include "pbtxt/outline.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <utility>
 
 namespace opcompat {
 namespace {
 
-// The order matters: SkipBody relies on the kinds up to kNewline having no effect on nesting.
+// The order matters: SkipPlainBytes relies on the kinds up to kNewline having no effect on nesting.
 enum class ByteKind : std::uint8_t {
   kSymbol,
   kSpace,
@@ -35,12 +40,15 @@ constexpr std::array<ByteKind, 256> kByteKinds = [] {
   return kinds;
 }();
 
+constexpr std::size_t kUsualPartCount = 16;
+
 class OutlineScanner {
  public:
   explicit OutlineScanner(std::string_view text) : text_(text) {}
 
   Outline Scan() && {
     std::vector<Block> parts;
+    parts.reserve(kUsualPartCount);
     const bool ends_with_block = ScanLevel(outline_.ops, [&](OpBlock& op) {
       parts.clear();
       ScanLevel(parts, [&](const Block&) { SkipBody(); });
@@ -103,17 +111,39 @@ class OutlineScanner {
     block.end = at_ = std::min(at_ + 1, text_.size());
   }
 
-  // Advances to the closing bracket of the current block. This is the hot loop: it scans nearly
-  // every byte of a file.
+  // Advances to the next bracket, quote or comment. This is the hot loop: it scans nearly every
+  // byte of a file.
+  void SkipPlainBytes() {
+    std::size_t at = at_;
+    int lines = 0;
+#ifdef __SSE2__
+    // NOLINTBEGIN(portability-simd-intrinsics): the loop below does the same on any processor.
+    for (; at + sizeof(__m128i) <= text_.size(); at += sizeof(__m128i)) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text_[at]));
+      const auto places_of = [&](auto... wanted) -> unsigned {
+        return _mm_movemask_epi8((_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)) | ...));
+      };
+      const unsigned stops = places_of('{', '}', '<', '>', '"', '\'', '#');
+      const unsigned before_first_stop = (stops & -stops) - 1;
+      for (unsigned ends = places_of('\n') & before_first_stop; ends != 0; ends &= ends - 1)
+        ++lines;
+      if (stops == 0) continue;
+      at += std::countr_zero(stops);
+      break;
+    }
+    // NOLINTEND(portability-simd-intrinsics)
+#endif
+    for (; at < text_.size() && KindAt(at) <= ByteKind::kNewline; ++at) {
+      lines += static_cast<int>(text_[at] == '\n');
+    }
+    at_ = at;
+    line_ += lines;
+  }
+
+  // Advances to the closing bracket of the current block.
   void SkipBody() {
     for (std::size_t depth = 0;;) {
-      std::size_t at = at_;
-      int lines = 0;
-      for (; at < text_.size() && KindAt(at) <= ByteKind::kNewline; ++at) {
-        lines += static_cast<int>(text_[at] == '\n');
-      }
-      at_ = at;
-      line_ += lines;
+      SkipPlainBytes();
       if (AtEnd() || (KindAt(at_) == ByteKind::kClose && depth-- == 0)) return;
       if (KindAt(at_) == ByteKind::kOpen) ++depth;
       KindAt(at_) == ByteKind::kComment ? SkipComment() : SkipToken();

@@ -25,16 +25,6 @@ bool ParseReporting(std::string_view text, google::protobuf::Message& message, i
   return parser.Parse(&stream, &message);
 }
 
-void RefuseConflictMarkers(std::string_view text, std::string_view path) {
-  for (const std::string_view line : Split(text, '\n')) {
-    for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>", "|||||||"}) {
-      if (!line.starts_with(marker)) continue;
-      throw ErrorAt(path, text, line.data() - text.data(),
-                    "merge-conflict marker; resolve the conflict first");
-    }
-  }
-}
-
 // The text between the last pair of quotes.
 std::string_view LastQuoted(std::string_view message) {
   message = message.substr(0, message.rfind('"'));
@@ -64,6 +54,16 @@ Error SyntaxError(std::string_view path, std::string_view text, std::size_t offs
 }
 
 }  // namespace
+
+void RefuseConflictMarkers(std::string_view text, std::string_view path) {
+  for (const std::string_view line : Split(text, '\n')) {
+    for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>", "|||||||"}) {
+      if (!line.starts_with(marker)) continue;
+      throw ErrorAt(path, text, line.data() - text.data(),
+                    "merge-conflict marker; resolve the conflict first");
+    }
+  }
+}
 
 std::string_view TextFormatBody(std::string_view bytes, std::string_view path) {
   RefuseArchive(bytes, path);

@@ -8,6 +8,9 @@
 
 namespace opcompat {
 
+// Throws, with the line, if git has left a conflict in the text.
+void RefuseConflictMarkers(std::string_view text, std::string_view path);
+
 // Returns `bytes` without a leading byte-order mark or the marker that protobuf puts before debug
 // output. Line numbers are unaffected. Throws if the file is not usable text.
 std::string_view TextFormatBody(std::string_view bytes, std::string_view path);

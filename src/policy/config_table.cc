@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "pbtxt/text_reader.h"
 #include "policy/path_guard.h"
 #include "release/catalog.h"
 
@@ -102,6 +103,7 @@ ConfigTable ConfigTable::Parse(std::string_view bytes, std::string label, std::s
   try {
     document->top = toml::parse(std::string_view(document->text));
   } catch (const toml::parse_error& error) {
+    RefuseConflictMarkers(document->text, document->label);
     throw document->ErrorAtPosition(error.source().begin, error.description());
   }
   return ConfigTable(std::make_shared<State>(State{document, &document->top}));

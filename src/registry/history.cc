@@ -1,16 +1,20 @@
 #include "registry/history.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace opcompat {
 
 History::History(std::string label, std::vector<OpEntry> entries)
     : label_(std::move(label)), entry_count_(entries.size()) {
-  auto op = ops_.end();
-  for (OpEntry& entry : entries) {
-    if (op == ops_.end() || op->first != entry.name())
-      op = ops_.try_emplace(ops_.end(), entry.name());
-    op->second.push_back(std::move(entry));
+  for (auto first = entries.begin(); first != entries.end();) {
+    const std::string& name = first->name();
+    const auto last = std::find_if(first, entries.end(),
+                                   [&](const OpEntry& entry) { return entry.name() != name; });
+    std::vector<OpEntry>& of_op = ops_.try_emplace(ops_.end(), name)->second;
+    of_op.insert(of_op.end(), std::move_iterator(first), std::move_iterator(last));
+    first = last;
   }
 }
 

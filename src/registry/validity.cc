@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -121,7 +122,9 @@ Findings FindInvalidParts(const OpEntry& op) {
   }
 
   const AttrIndex attrs(def);
-  std::unordered_set<std::string_view> names;
+  std::array<std::byte, 2048> stack_space;
+  std::pmr::monotonic_buffer_resource memory(stack_space.data(), stack_space.size());
+  std::pmr::unordered_set<std::string_view> names(&memory);
   const auto check = [&](std::string_view kind, const auto& parts, auto locate, auto find_fault) {
     for (int i = 0; i < parts.size(); ++i) {
       const std::string& name = parts[i].name();

@@ -48,6 +48,20 @@ bool IsBiasOf(const LiteOperand& bias, const LiteOperand& other) {
 
 }  // namespace
 
+bool LiteOperands::BroadcastsBeyondFourDimensions() const {
+  if (inputs.size() < 2 || outputs.size() != 1 || outputs[0].shape.size() <= 4) return false;
+  const std::span<const int> result = outputs[0].shape;
+  const auto fits = [&](const LiteOperand& input) {
+    return input.shape.size() <= result.size() &&
+           std::ranges::equal(input.shape, result.last(input.shape.size()),
+                              [](int size, int wanted) { return size == 1 || size == wanted; });
+  };
+  const auto differs = [&](const LiteOperand& input) {
+    return !std::ranges::equal(input.shape, result);
+  };
+  return std::ranges::all_of(inputs, fits) && std::ranges::any_of(inputs, differs);
+}
+
 LiteKernelUse LiteOperands::ByTypes() const {
   const DistinctLiteTypes from(inputs), to(outputs);
   return {Join(from.keys, ",") + ">" + Join(to.keys, ","),

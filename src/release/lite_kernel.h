@@ -31,6 +31,10 @@ struct LiteKernelUse {
 struct LiteOperands {
   std::vector<LiteOperand> inputs{}, outputs{};
 
+  // Whether the inputs are broadcast to an output of more than four dimensions, which many kernels
+  // cannot do.
+  bool BroadcastsBeyondFourDimensions() const;
+
   // The distinct types, in order.
   LiteKernelUse ByTypes() const;
   // The types, the rank of the inputs, and whether two inputs differ in shape.

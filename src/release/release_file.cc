@@ -18,6 +18,8 @@ namespace {
 constexpr std::string_view kReleaseFileMark = "opcompat-release ";
 // A new field that an older opcompat can safely ignore does not need a new format.
 constexpr int kReleaseFormat = 1;
+// That of a whole TensorFlow has about 1 MiB.
+constexpr std::size_t kMaxReleaseFileBytes = 32 * kMebibyte;
 
 std::uint32_t ChecksumOf(std::string_view bytes) {
   boost::crc_32_type crc;
@@ -28,6 +30,8 @@ std::uint32_t ChecksumOf(std::string_view bytes) {
 // Checks the first line against what follows it, and returns the latter.
 std::string_view CheckedBody(std::string_view bytes, const std::string& path) {
   RefuseLfsPointer(bytes, path);
+  if (bytes.size() > kMaxReleaseFileBytes)
+    throw Error("{}: larger than the limit of {} MiB", path, kMaxReleaseFileBytes / kMebibyte);
   if (bytes.empty()) throw Error("{}: empty; capture it again", path);
   if (!bytes.starts_with(kReleaseFileMark) && !kReleaseFileMark.starts_with(bytes))
     throw Error("{}: not a release file; `opcompat capture` writes those", path);

@@ -38,6 +38,10 @@ class DiskTree : public FileTree {
     return contents;
   }
 
+  void ReadEach(const std::vector<std::string>& paths, const FileConsumer& consume) const override {
+    ParallelFor(paths.size(), [&](std::size_t index) { consume(index, ReadFile(paths[index])); });
+  }
+
   std::string Label(const std::string& path) const override { return DisplayPath(path); }
 
   std::string Resolve(const std::string& path) const override { return RealPath(path); }
@@ -49,6 +53,11 @@ std::filesystem::path WithoutTrailingSlash(const std::string& path) {
 }
 
 }  // namespace
+
+void FileTree::ReadEach(const std::vector<std::string>& paths, const FileConsumer& consume) const {
+  const std::vector<std::string> contents = Read(paths);
+  ParallelFor(paths.size(), [&](std::size_t index) { consume(index, contents[index]); });
+}
 
 const FileTree& Disk() {
   static const DiskTree kDisk;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.h"
@@ -29,6 +31,10 @@ class FileTree {
   virtual std::vector<Entry> List(const std::string& folder) const = 0;
   // The bytes of each file. Throws if one cannot be read.
   virtual std::vector<std::string> Read(const std::vector<std::string>& paths) const = 0;
+  // Passes each file's index and bytes to `consume`, on several threads at once. Unlike Read, this
+  // need not hold all the files in memory.
+  using FileConsumer = std::function<void(std::size_t, std::string_view)>;
+  virtual void ReadEach(const std::vector<std::string>& paths, const FileConsumer& consume) const;
   // How reports name a path of this tree.
   virtual std::string Label(const std::string& path) const = 0;
   // Returns the absolute path with all links resolved, using this tree's links.

@@ -34,18 +34,21 @@ bool IsOpListFile(const std::string& path) {
 }
 
 std::vector<std::string> HistoriesIn(const FileTree& tree, const std::string& folder) {
-  std::multimap<std::tuple<bool, int, bool>, std::string, std::greater<>> by_rank;
+  std::multimap<std::pair<int, bool>, std::string, std::greater<>> by_rank;
   for (const std::string& place : {folder, JoinPath(folder, "compat")}) {
     for (const FileTree::Entry& entry : tree.List(place)) {
       const std::optional<int> version = HistoryVersionOf(entry);
       if (!version) continue;
-      const bool is_folder = entry.kind == FileTree::Kind::kFolder;
-      by_rank.emplace(std::tuple(!IsEmptyHistoryFolder(tree, entry.path), *version, is_folder),
-                      entry.path);
+      by_rank.emplace(std::pair(*version, entry.kind == FileTree::Kind::kFolder), entry.path);
     }
   }
   std::vector<std::string> paths;
   for (auto& [rank, path] : by_rank) paths.push_back(std::move(path));
+  // Listing a folder of every op takes a while, so it is done only if there is a choice.
+  if (paths.size() > 1) {
+    std::ranges::stable_partition(
+        paths, [&](const std::string& path) { return !IsEmptyHistoryFolder(tree, path); });
+  }
   return paths;
 }
 

@@ -28,6 +28,16 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
           repository->PathOnDisk(spelling.path)};
 }
 
+std::vector<OpEntry> JoinEntries(std::vector<std::vector<OpEntry>> by_file) {
+  if (by_file.size() == 1) return std::move(by_file[0]);
+  std::size_t total = 0;
+  for (const std::vector<OpEntry>& some : by_file) total += some.size();
+  std::vector<OpEntry> entries;
+  entries.reserve(total);
+  for (std::vector<OpEntry>& some : by_file) std::ranges::move(some, std::back_inserter(entries));
+  return entries;
+}
+
 // The message includes the first finding, which is the likely cause and is not shown elsewhere.
 [[noreturn]] void RefuseEmptyCpp(const std::string& label, const CppReading& reading) {
   const Findings& findings = reading.findings;
@@ -98,6 +108,14 @@ const NamedRelease* Sources::FindRelease(const std::string& spelling) {
   return &named_releases_.emplace(spelling, std::move(file)).first->second;
 }
 
+void Sources::NameRelease(const std::string& spelling, std::string_view bytes,
+                          const std::string& origin) {
+  NamedRelease named = releases().AddFile(bytes, spelling);
+  named.notes.push_back(
+      fmt::format("'{}' is TensorFlow {}, in {}.", spelling, named.release->version, origin));
+  named_releases_.insert_or_assign(spelling, std::move(named));
+}
+
 std::vector<std::string> Sources::NotesOnReleases() const {
   std::vector<std::string> notes;
   std::vector<std::string> dated;
@@ -114,22 +132,16 @@ std::vector<std::string> Sources::NotesOnReleases() const {
   return notes;
 }
 
-std::vector<OpEntry> Sources::Parse(const FileTree& tree, const std::vector<std::string>& paths,
-                                    const std::vector<std::string>& contents) const {
+std::vector<OpEntry> Sources::ReadEntries(const FileTree& tree,
+                                          const std::vector<std::string>& paths) const {
   std::vector<std::string> labels;
   labels.reserve(paths.size());
   for (const std::string& path : paths) labels.push_back(tree.Label(path));
   std::vector<std::vector<OpEntry>> by_file(paths.size());
-  ParallelFor(paths.size(), [&](std::size_t index) {
-    by_file[index] = reader_.Read(contents[index], labels[index]);
+  tree.ReadEach(paths, [&](std::size_t index, std::string_view bytes) {
+    by_file[index] = reader_.Read(bytes, labels[index]);
   });
-  if (by_file.size() == 1) return std::move(by_file[0]);
-  std::size_t total = 0;
-  for (const std::vector<OpEntry>& some : by_file) total += some.size();
-  std::vector<OpEntry> entries;
-  entries.reserve(total);
-  for (std::vector<OpEntry>& some : by_file) std::ranges::move(some, std::back_inserter(entries));
-  return entries;
+  return JoinEntries(std::move(by_file));
 }
 
 Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
@@ -150,7 +162,7 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
     throw Error("{} is not a history with a file for each op; did you mean {}?", tree.Label(path),
                 tree.Label(ops));
   }
-  return {Parse(tree, files, tree.Read(files)), is_folder || IsNamedLikeHistory(path)};
+  return {ReadEntries(tree, files), is_folder || IsNamedLikeHistory(path)};
 }
 
 void Sources::Report(Findings findings) const {
@@ -255,8 +267,12 @@ StoredHistory Sources::LoadStoredHistory(const std::string& path) const {
   }
   const std::vector<std::string> paths = OpListFilesOf(Disk(), path);
   std::vector<std::string> contents = Disk().Read(paths);
+  std::vector<std::vector<OpEntry>> by_file(paths.size());
+  ParallelFor(paths.size(), [&](std::size_t index) {
+    by_file[index] = reader_.Read(contents[index], Disk().Label(paths[index]));
+  });
   StoredHistory stored{
-      path, kind == FileTree::Kind::kFolder, {}, History(path, Parse(Disk(), paths, contents))};
+      path, kind == FileTree::Kind::kFolder, {}, History(path, JoinEntries(std::move(by_file)))};
   for (std::size_t index = 0; index < paths.size(); ++index) {
     stored.files.push_back({paths[index], std::move(contents[index])});
   }

@@ -97,6 +97,9 @@ class Sources {
   // for any other kind of source.
   const NamedRelease* FindRelease(const std::string& spelling);
 
+  // Makes `spelling` mean the release file with these bytes. Reports say that it is from `origin`.
+  void NameRelease(const std::string& spelling, std::string_view bytes, const std::string& origin);
+
   // The sentences that a report must have about the releases whose ops were loaded.
   std::vector<std::string> NotesOnReleases() const;
 
@@ -122,8 +125,8 @@ class Sources {
   Registry LoadOneSource(const std::string& spelling);
   void RecordExcludedOps(const std::vector<OpEntry>& ops) const;
   void Report(Findings findings) const;
-  std::vector<OpEntry> Parse(const FileTree& tree, const std::vector<std::string>& paths,
-                             const std::vector<std::string>& contents) const;
+  std::vector<OpEntry> ReadEntries(const FileTree& tree,
+                                   const std::vector<std::string>& paths) const;
 
   SourceOptions options_;
   mutable std::mutex report_mutex_;

@@ -24,4 +24,16 @@ TEST_CASE("a subprocess is stopped at its limits of time and output") {
         "yes wrote more than the limit of 1 MiB");
 }
 
+TEST_CASE("the preprocessor runs under a limit on memory, with nothing else on the PATH") {
+  const TempFolder folder;
+  folder.Write("ops.cc", "REGISTER_OP(\"A\");\n");
+  folder.Write("bin/c++", "#!/bin/sh\necho \"limits $(ulimit -Hv) $(ulimit -Hc)\" >&2\n");
+  CHECK_CONTAINS(
+      RunShell("chmod +x bin/c++; program=$(command -v opcompat); CXX= PATH=$PWD/bin $program "
+               "export ops.cc",
+               folder.path())
+          .output,
+      "limits 1048576 0");
+}
+
 }  // namespace opcompat

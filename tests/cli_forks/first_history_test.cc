@@ -71,4 +71,31 @@ TEST_CASE("init writes nothing if a past release cannot be used") {
                  "past exists already");
 }
 
+TEST_CASE("a fix on an old branch is not the last release, whenever it was tagged") {
+  const TaggedProject project;
+  project.Release("v1.9", CppOp("A"));
+  project.Release("v1.10", CppOp("A") + CppOp("B"));
+  project.Shell("git checkout -qb old v1.9");
+  project.Release("v1.9.1", "// Fixed.\n" + CppOp("A"));
+  project.Shell("git checkout -q main");
+  project.Write("src/a.cc", CppOp("A"));
+  const std::string report = project.Expect(1, "opcompat init --ops src --from $(git tag)");
+  CHECK_CONTAINS(report, "starts from v1.9, v1.9.1 and v1.10, in that order");
+  CHECK_CONTAINS(project.Expect(1, "opcompat check"), "B: the op was removed");
+}
+
+TEST_CASE("a change cannot hide a break by editing the config's macros") {
+  const TaggedProject project;
+  project.Write("src/a.cc", CppOp("A"));
+  project.Shell("opcompat init --ops src");
+  project.CommitAll("base");
+  project.Write("src/a.cc",
+                "#ifdef OLD\n" + CppOp("A") + "#else\n" +
+                    "REGISTER_OP(\"A\").Input(\"x: T\").Attr(\"T: {float}\");\n#endif\n");
+  project.Shell("printf '[cpp]\\ndefine = [\"OLD\"]\\n' >>opcompat.toml");
+  const std::string report = project.Shell("opcompat check --base main");
+  CHECK_CONTAINS(report, "warning: A: with the base's [cpp] settings: ");
+  CHECK_CONTAINS(report, "The change edits the config's [cpp] settings.");
+}
+
 }  // namespace opcompat

@@ -138,4 +138,30 @@ TEST_CASE("what a dated upstream knows only by name is not said to carry over") 
   CHECK(FindingKeys(dated) == std::set<std::string>{"warning op-added DecodeWebP"});
 }
 
+TEST_CASE("an op that both sides add collides if its inputs are swapped") {
+  const auto ratio = [](const std::string& first, const std::string& second) {
+    return fmt::format(
+        "op {{ name: 'Ratio' input_arg {{ name: '{}' type: DT_FLOAT }} input_arg {{ name: '{}' "
+        "type: DT_FLOAT }} }}\n",
+        first, second);
+  };
+  const ThreeLists lists(SampleOp("A"), SampleOp("A") + ratio("top", "bottom"),
+                         SampleOp("A") + ratio("bottom", "top"));
+  CHECK(FindingKeys(lists.ReportOnto()) == std::set<std::string>{"error fork-collision Ratio"});
+}
+
+TEST_CASE("a change to an op that a macro hides is part of the answer") {
+  const TempFolder folder;
+  const std::string code = CppOp("A") + "#if HAVE_NCCL\n" + CppOp("Hidden") + "#endif\n";
+  folder.Write("base.cc", code);
+  folder.Write("narrow.cc", code);
+  REQUIRE(RunShell("sed -i '3s/, double//' narrow.cc", folder.path()).status == 0);
+  CHECK_CONTAINS(
+      RunShell("opcompat fork base.cc --from base.cc --onto narrow.cc", folder.path()).output,
+      "Upstream may break the fork's graphs in 1 op (Hidden).");
+  const nlohmann::json report =
+      RunForJson({"fork", "narrow.cc", "--from", "base.cc"}, folder.path());
+  CHECK(report["fork"]["base_models_load_on_fork"].is_null());
+}
+
 }  // namespace opcompat

@@ -195,4 +195,44 @@ TEST_CASE("a merge driver that cannot finish leaves our file as it was") {
   CHECK(ReadFile(ours) == SampleOp("A") + many);
 }
 
+TEST_CASE("merge keeps an edit by hand also while a marker is left") {
+  const TwoBranches project("ops.pbtxt", SampleOp("A"), "");
+  project.Change("theirs", "ops.pbtxt", SampleOp("A") + SampleOp("B"));
+  project.Change("ours", "ops.pbtxt", SampleOp("A") + SampleOp("C"));
+  project.Expect(1, "git merge theirs");
+  project.Shell("echo '# Ask first.' >>ops.pbtxt");
+  CHECK_CONTAINS(project.Expect(2, "opcompat merge"), "has been edited since the conflict");
+  CHECK_CONTAINS(project.Text("ops.pbtxt"), "# Ask first.");
+  project.Shell("git checkout --conflict=diff3 ops.pbtxt; opcompat merge");
+}
+
+TEST_CASE("a file that both sides add with CRLF keeps it") {
+  const TwoBranches project("ops.pbtxt", SampleOp("A"), "");
+  for (const std::string branch : {"theirs", "ours"}) {
+    project.Git({"checkout", "-q", branch});
+    project.Write("new/ops.pbtxt", fmt::format("op {{ name: 'Of_{}' }}\r\n", branch));
+    project.CommitAll(branch);
+  }
+  project.Expect(1, "git -c merge.conflictStyle=diff3 merge theirs");
+  project.Shell("opcompat merge");
+  CHECK(project.Text("new/ops.pbtxt") == "op { name: 'Of_ours' }\r\nop { name: 'Of_theirs' }\r\n");
+}
+
+TEST_CASE("a full disk leaves a conflict as it was") {
+  const TwoBranches project("ops.pbtxt", SampleOp("A"), "");
+  const std::string comment = "# " + std::string(3000, 'x') + "\n";
+  project.Change("theirs", "ops.pbtxt", SampleOp("A") + comment + SampleOp("B"));
+  project.Change("ours", "ops.pbtxt", SampleOp("A") + SampleOp("C"));
+  project.Expect(1, "git merge theirs");
+  const std::string state = "cat *.pbtxt; ls -A; git ls-files -u", before = project.Shell(state);
+  CHECK_CONTAINS(project.Expect(2, "ulimit -f 2; opcompat merge"), "cannot write");
+  CHECK(project.Shell(state) == before);
+}
+
+TEST_CASE("a conflict in the config is named as one") {
+  const TwoBranches project("ops.pbtxt", SampleOp("A"), "");
+  project.Write("opcompat.toml", "<<<<<<< HEAD\nops = 'a'\n=======\nops = 'b'\n>>>>>>> theirs\n");
+  CHECK_CONTAINS(project.Expect(2, "opcompat merge"), "merge-conflict marker");
+}
+
 }  // namespace opcompat

@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/temp_folder.h"
-#include "commands/check.h"
 #include "commands/diff.h"
-#include "commands/model.h"
-#include "commands/update.h"
+#include "commands/gate/check.h"
+#include "commands/gate/update.h"
+#include "commands/models/model.h"
 #include "support/catch.h"
 #include "support/sample_ops.h"
 

@@ -1,6 +1,8 @@
+#include <csignal>
 #include <filesystem>
 
 #include "base/file.h"
+#include "base/installation.h"
 #include "graph/file/model_file.h"
 #include "graph/file/wire.h"
 #include "graphs.h"
@@ -94,7 +96,8 @@ TEST_CASE("a rewrite declines unless the graph proves its condition") {
       "the rank of input 0 is unknown");
   CHECK(reason(kMatrix + PlaceholderOf("k", "int32", "") + ConstantOf("pad", "float", "", "") +
                NodeOf("y", "MatrixDiagPartV3", "x k pad", "T=float")) == "k is not a constant");
-  CHECK(reason(kMatrix + ConstantOf("pad", "float", "", "") + NodeOf("y", "MatrixDiagPartV3", "x pad pad", "T=float")) ==
+  CHECK(reason(kMatrix + ConstantOf("pad", "float", "", "") +
+               NodeOf("y", "MatrixDiagPartV3", "x pad pad", "T=float")) ==
         "an input has the wrong dtype");
   // An attr of a later release may mean anything.
   CHECK_CONTAINS(reason(kMatrix + NodeOf("y", "Xlog1py", "x x", "T=float; base=i: 2")),
@@ -392,6 +395,25 @@ TEST_CASE("a model is converted to the ops of a converter's list") {
     CHECK((finding["fix"].dump().find("--to-list") != std::string::npos) ==
           (finding["op"] == "Xlog1py"));
   }
+}
+
+TEST_CASE("a kill at any moment leaves no SavedModel or a whole one") {
+  const TempFolder folder;
+  folder.Write("in/saved_model.pbtxt", SavedModelOf(kLogProduct));
+  for (int number = 0; number < 200; ++number)
+    folder.Write(fmt::format("in/assets.extra/{}", number), "kept");
+  // Each round waits longer, until one lets the program finish.
+  for (auto delay = std::chrono::microseconds(2000);; delay += delay / 8) {
+    Subprocess convert(
+        {.arguments = {SiblingProgram("opcompat"), "convert", "in", "--to", "tf:1.14", "-o", "out"},
+         .folder = folder.path()});
+    const int status = convert.Wait(std::chrono::steady_clock::now() + delay);
+    if (std::filesystem::exists(folder.path() + "/out")) break;
+    REQUIRE(status == -SIGKILL);
+  }
+  CHECK(
+      RunShell("diff -r {in,out}/assets.extra; opcompat model out --against tf:1.14", folder.path())
+          .status == 0);
 }
 
 }  // namespace opcompat

@@ -107,4 +107,52 @@ TEST_CASE("TFLite's names apply only to a list that uses them") {
   CHECK(OpsListedIn("Gather\nLogistic\n", "a.txt") == "Gather GatherV2 Sigmoid");
 }
 
+TEST_CASE("a denial counts in whichever column it stands") {
+  const SupportedOps supported(
+      ReadSupportList(
+          "| Op | Supported dtypes | Notes |\n|-|-|-|\n| Abs | float | not in place |\n"
+          "| Cos | Not supported | |\n| Exp | float | Not supported on the NPU |\n"
+          "| Erf (not supported) | float | |\n| Log | - | |\n| Neg (since 2) | int | |\n"
+          "| Sin | \U0001f534 | |\n| Tan | float | Not yet implemented. |\n",
+          "a.md"),
+      {}, "");
+  CHECK(supported.ops() == std::set<std::string>{"Abs", "Exp", "Log", "Neg"});
+  CHECK(supported.Shortfall("Abs").empty());
+  CHECK_CONTAINS(supported.Shortfall("Exp"), "only in part");
+  CHECK_CONTAINS(supported.Shortfall("Log"), "only in part");
+  CHECK(OpsListedIn("op,npu\nAbs,\U0001f7e2\nCos,\U0001f534\n", "a.csv") == "Abs");
+}
+
+TEST_CASE("a table is of unsupported ops if what introduces it says so") {
+  const std::string abs = "\n| Op |\n|-|\n| Abs |\n\n", cos = "\n| Op |\n|-|\n| Cos |\n\n";
+  for (const std::string denial : {"## Unsupported\n### Math", "**Not supported yet**",
+                                   "These ops are not implemented.", "## To do", "Missing:"}) {
+    INFO(denial);
+    CHECK(OpsListedIn(fmt::format("# Ops{}{}{}", abs, denial, cos), "a.md") == "Abs");
+  }
+  for (const std::string harmless :
+       {"## Math (not exhaustive)", "Ops that are not listed below are not supported.",
+        "# Supported and unsupported ops\n## Supported\n### Math", "## Unsupported\n## Math"}) {
+    INFO(harmless);
+    CHECK(OpsListedIn(harmless + abs, "a.md") == "Abs");
+  }
+}
+
+TEST_CASE("a column can end an op's versions") {
+  const std::string bounds = "op,min opset,max opset\nAbs,1,12\nCos,7,\n";
+  CHECK(OpsListedIn(bounds, "a.csv", "12") == "Abs Cos");
+  CHECK(OpsListedIn(bounds, "a.csv", "13") == "Cos");
+  const std::string removed = "op,since,removed in\nAbs,1.0,2.4\nCos,2.0,\n";
+  CHECK(OpsListedIn(removed, "a.csv", "2.3") == "Abs Cos");
+  CHECK(OpsListedIn(removed, "a.csv", "2.4") == "Cos");
+}
+
+TEST_CASE("ticked boxes, row numbers and categories are not taken for something else") {
+  CHECK(OpsListedIn("| Op | Done |\n|-|-|\n| Abs | [x] |\n| Cos | [x] |\n", "a.md") == "Abs Cos");
+  CHECK(OpsListedIn("| Op | Done |\n|-|-|\n| Abs | [x] |\n| Cos | [ ] |\n", "a.md") == "Abs");
+  CHECK(OpsListedIn("Op category,Op\nMath,Abs\n", "a.csv") == "Abs");
+  CHECK(OpsListedIn("#,Op\n1,Abs\n", "a.csv") == "Abs");
+  CHECK(OpsListedIn(",op\n0,Abs\n1,Cos\n", "a.csv") == "Abs Cos");
+}
+
 }  // namespace opcompat

@@ -180,4 +180,20 @@ TEST_CASE("a runtime with no TFLite interpreter is refused as a target") {
   CHECK_CONTAINS(result.errors, "serving:2.8 has no TFLite interpreter");
 }
 
+TEST_CASE("a kernel that no probe has tried is not said to work") {
+  ProbeFile mixed = OneNode({kAdd});
+  mixed.tensors[1].type = LiteTypeNamed("INT32").value();
+  CHECK(FindingKeys(LiteReport(mixed, "tf:2.19")) ==
+        LiteKeys{"info tflite-unchecked ADD FLOAT32 to INT32"});
+
+  constexpr int kLogicalAnd = 86;
+  const int boolean = LiteTypeNamed("BOOL").value();
+  const ProbeTensor wide{.type = boolean, .shape = {2, 2, 2, 2, 2}};
+  const ProbeFile broadcast{.ops = {{kLogicalAnd}},
+                            .tensors = {wide, {.type = boolean, .shape = {2, 1}}, wide},
+                            .nodes = {{.inputs = {0, 1}, .outputs = {2}}}};
+  CHECK(FindingKeys(LiteReport(broadcast, "tf:2.9")) ==
+        LiteKeys{"info tflite-unchecked LOGICAL_AND BOOL in 5 dimensions with unequal shapes"});
+}
+
 }  // namespace opcompat

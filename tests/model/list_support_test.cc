@@ -87,4 +87,12 @@ TEST_CASE("a real CNN needs only the ops of its frozen form") {
                         "Mean", "Mul", "Relu", "Reshape", "Rsqrt", "Softmax", "Squeeze", "Sub"});
 }
 
+TEST_CASE(
+    "an assertion that the list lacks is a warning, and the columns that were read are named") {
+  const nlohmann::json report =
+      AgainstList("Op,Supported\nPlaceholder,yes\n", Fed("x") + Named("a", "Assert", "input: 'x'"));
+  CHECK(FindingKeys(report) == ListKeys{"warning list-lacks-op Assert"});
+  CHECK_CONTAINS(report["notes"].dump(), "Support was read from the column 'Supported'.");
+}
+
 }  // namespace opcompat

@@ -1,5 +1,6 @@
 #include "release/release_file.h"
 
+#include "base/limits.h"
 #include "proto/release.pb.h"
 #include "release/catalog.h"
 #include "support/catch.h"
@@ -62,6 +63,11 @@ TEST_CASE("a field that a later opcompat adds to the record is ignored") {
   pb::Behaviour& behaviour = *record.mutable_facts()->mutable_behaviour();
   pb::Behaviour::GetReflection()->MutableUnknownFields(&behaviour)->AddVarint(99, 1);
   CHECK(ParseReleaseFile(ReleaseFileBytes(record), "a.release").op(0).name() == "Zero");
+}
+
+TEST_CASE("a release file past the limit is refused") {
+  CHECK(ErrorOfFile(std::string(33 * kMebibyte, 'x')) ==
+        "a.release: larger than the limit of 32 MiB");
 }
 
 }  // namespace opcompat

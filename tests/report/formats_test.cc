@@ -4,8 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/temp_folder.h"
 #include "base/text.h"
 #include "report/ci/annotation.h"
+#include "report/ci/line_hashes.h"
 #include "support/catch.h"
 
 namespace opcompat {
@@ -166,6 +168,31 @@ TEST_CASE("fingerprints are unique, and outlast moved lines, new wording and wai
   findings[2].message = "other words";
   CHECK(fingerprints() == before);
   CHECK_CONTAINS(Formatted("junit", {.findings = findings}), "name=\"A.T (2)\"");
+}
+
+TEST_CASE("a SARIF result has the line hash that upload-sarif computes") {
+  // The values are from the function `hash` of github/codeql-action.
+  CHECK(LineHashesOf("") == std::vector<std::string>{"c129715d7a2bc9a3:1"});
+  CHECK(LineHashesOf("\xef\xbb\xbfop {\r\n\tname: '\U0001f600'\r}\n") ==
+        std::vector<std::string>{"f5feaa26fe98ee99:1", "f64fca321babbd5a:1", "32dce9ccfdbc9d3e:1",
+                                 "c129715d7a2bc9a3:1"});
+  CHECK(LineHashesOf("\xff").empty());
+
+  const TempFolder folder;
+  std::string text;
+  for (int line = 0; line < 60; ++line) text += "op {}\n";
+  folder.Write("ops.pbtxt", text);
+  std::filesystem::current_path(folder.path());
+  Places places("opcompat.toml");
+  const std::string sarif =
+      GetReportFormat("sarif").write({.findings = {SampleFinding("A")}}, {{}, Palette(), places});
+  CHECK_CONTAINS(sarif, R"("primaryLocationLineHash": "f14e694db5416ffc:7")");
+  std::filesystem::current_path(std::filesystem::temp_directory_path());
+}
+
+TEST_CASE("a JUnit test case has only attributes that Jenkins' schema allows") {
+  CHECK_CONTAINS(Formatted("junit", {.findings = {SampleFinding("A")}}),
+                 R"(<testcase classname="opcompat.sample-rule" name="A.T">)");
 }
 
 }  // namespace opcompat

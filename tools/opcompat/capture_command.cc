@@ -12,15 +12,15 @@ class CaptureCommand : public WorkspaceCommand {
   Description Describe() const override {
     return {"capture", "Record a build of TensorFlow as a source for the other commands",
             "opcompat capture .venv -o deployed.release\n"
-            "opcompat capture python3 --import tensorflow_text -o deployed.release\n"
+            "opcompat capture installed --import tensorflow_text -o deployed.release\n"
             "opcompat capture libtensorflow_cc.so.2 -o deployed.release\n"
             "opcompat capture v2.1.0: -o 2.1.release"};
   }
 
   void Declare(Arguments& arguments) override {
     arguments.Option("TARGET", "", request_.target,
-                     "A Python, its environment's folder or a TensorFlow library, whose code is "
-                     "run; or a TensorFlow source tree");
+                     "A Python, its environment's folder, 'installed' or a TensorFlow library, "
+                     "whose code is run; or a TensorFlow source tree");
     arguments.Require("TARGET");
     arguments.Option("-o,--output", "FILE", request_.output, "The *.release file to write");
     arguments.Require("--output");

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "commands/check.h"
+#include "commands/gate/check.h"
 #include "report_options.h"
 #include "workspace_command.h"
 

@@ -147,7 +147,16 @@ ExitCode RunCommandLine(int argc, char** argv) {
              "\n\nExit codes: 0 passed, 1 found a fault, 2 could not check.");
   const std::vector<std::unique_ptr<Command>> commands = AllCommands();
   int thread_count = 0;
-  for (const auto& command : commands) AddCommand(app, *command, thread_count);
+  const auto named = [&](std::string_view name) {
+    return std::ranges::find_if(
+        commands, [&](const auto& command) { return command->Describe().name == name; });
+  };
+  // Declaring the options of every command would slow down a short run.
+  const auto first_word = named(argc > 1 ? argv[1] : "");
+  for (const auto& command : commands) {
+    if (first_word == commands.end() || command == *first_word)
+      AddCommand(app, *command, thread_count);
+  }
 
   try {
     app.parse(GuardedWords(argc, argv));
@@ -164,10 +173,8 @@ ExitCode RunCommandLine(int argc, char** argv) {
   }
   SetThreadCount(thread_count);
   const std::string& name = app.get_subcommands().front()->get_name();
-  const auto chosen = std::ranges::find_if(
-      commands, [&](const auto& command) { return command->Describe().name == name; });
   const ProgressLine progress(name);
-  return (*chosen)->Run();
+  return (*named(name))->Run();
 }
 
 }  // namespace opcompat

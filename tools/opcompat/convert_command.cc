@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "commands/convert.h"
+#include "commands/models/convert.h"
 #include "model_options.h"
 #include "report_options.h"
 #include "workspace_command.h"
@@ -24,7 +24,7 @@ class ConvertCommand : public WorkspaceCommand {
                      "A GraphDef, a MetaGraphDef or a SavedModel");
     arguments.Require("FILE");
     arguments.Repeated("--to", "SOURCE", request_.model.against,
-                       "A runtime that must use the result; + adds custom ops");
+                       "A runtime that must use the result, or 'installed'; + adds custom ops");
     arguments.Option("--to-list", "FILE", request_.list.path,
                      "A converter's list of ops, which must have all that the result needs");
     arguments.Option("--list-version", "N", request_.list.version,

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "commands/coverage.h"
+#include "commands/kernels/coverage.h"
 #include "report_options.h"
 #include "workspace_command.h"
 

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "commands/init.h"
+#include "commands/gate/init.h"
 #include "report_options.h"
 #include "workspace_command.h"
 

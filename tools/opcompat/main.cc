@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -6,7 +8,20 @@
 #include "base/text.h"
 #include "command_line.h"
 
+namespace {
+
+// By default, the heap of each thread grows by one page at a time, with a system call for each.
+// Choosing a step also stops malloc from raising the size from which it maps a block by itself.
+void GrowHeapInLargeSteps() {
+  constexpr int kStep = 4 << 20;
+  ::mallopt(M_TOP_PAD, kStep);
+  ::mallopt(M_MMAP_THRESHOLD, kStep);
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+  GrowHeapInLargeSteps();
   opcompat::HandleSignals();
   try {
     return static_cast<int>(opcompat::RunCommandLine(argc, argv));

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "commands/model.h"
+#include "commands/models/model.h"
 #include "model_options.h"
 #include "report_options.h"
 #include "workspace_command.h"
@@ -24,8 +24,9 @@ class ModelCommand : public WorkspaceCommand {
     arguments.Option("FILE", "MODEL", request_.path,
                      "A GraphDef, a MetaGraphDef, a SavedModel or a TFLite file");
     arguments.Require("FILE");
-    arguments.Repeated("--against", "SOURCE", request_.against,
-                       "A runtime that must use it; + adds custom ops (default: each release)");
+    arguments.Repeated(
+        "--against", "SOURCE", request_.against,
+        "A runtime that must use it, or 'installed'; + adds custom ops (default: each release)");
     DeclareModelOptions(arguments, request_);
     arguments.Flag("--strip-defaults", strips_,
                    "Write the model to -o without the default attrs that the runtime lacks");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command.h"
-#include "commands/model.h"
+#include "commands/models/model.h"
 
 namespace opcompat {
 

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "commands/update.h"
+#include "commands/gate/update.h"
 #include "report_options.h"
 #include "workspace_command.h"
 

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "commands/verify.h"
+#include "commands/kernels/verify.h"
 #include "output.h"
 #include "report_options.h"
 #include "workspace_command.h"
@@ -15,7 +15,7 @@ class VerifyCommand : public WorkspaceCommand {
   Description Describe() const override {
     return {"verify", "Run each op in each dtype that it allows, and judge the results",
             "opcompat verify --op Sqrt\n"
-            "opcompat verify --runtime libtensorflow_cc.so.2 --load my_ops.so\n"
+            "opcompat verify --runtime installed --load my_ops.so\n"
             "opcompat verify --runtime libtensorflow_cc.so.2 --mode plain --mode xla --op Mean\n"
             "opcompat verify --cases recorded.jsonl"};
   }
@@ -30,7 +30,7 @@ class VerifyCommand : public WorkspaceCommand {
     arguments.Flag("--thorough", request_.is_thorough,
                    "Add slow checks, such as sums of 2^24 floats");
     arguments.Option("--runtime", "LIB", request_.runtime,
-                     "Run this TensorFlow library's kernels, not ours");
+                     "Run this TensorFlow library's kernels, or those of 'installed', not ours");
     arguments.Repeated("--mode", "MODE", request_.modes,
                        "Run them plain (default), or with onednn, xla or graph");
     arguments.Option("--device", "NAME", request_.device, "Run them on this device, such as GPU");

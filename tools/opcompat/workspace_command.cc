@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "capture/installed.h"
 #include "progress_line.h"
 #include "runtime/runtime.h"
 
@@ -46,7 +47,9 @@ ExitCode WorkspaceCommand::Run() {
   }
   // The user may be typing a source on the same terminal.
   if (::isatty(STDIN_FILENO) == 1 && std::ranges::count(libraries, "-") > 0) EndProgressLine();
-  std::erase_if(libraries, [](const std::string& value) { return !IsLibraryPath(value); });
+  std::erase_if(libraries, [](const std::string& value) {
+    return !IsLibraryPath(value) && value != kInstalled;
+  });
   options_.on_message = [](const std::string& line) { PrintMessage(Printable(line)); };
   Workspace workspace(options_);
   const ExitCode code = RunIn(workspace);

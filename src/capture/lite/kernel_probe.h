@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,9 @@ struct LiteKernelProbe {
 
 // The probes of data/capture/tflite-kernels.tsv.
 std::vector<LiteKernelProbe> TabledKernelProbes();
+
+// The keys of that table's probes, for each of these op codes that has any.
+std::map<int, std::set<std::string>> ProbedKernelKeys(const std::set<int>& codes);
 
 // Probes of the ops that have quantized weights, with one scale and with a scale for each channel.
 // A kernel that expects the other kind runs, but gives zeros or reads past its scales.

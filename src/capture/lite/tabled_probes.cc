@@ -139,22 +139,39 @@ TsvRow AtRank(TsvRow row, int rank) {
   return row;
 }
 
+std::vector<TsvRow> ReadKernelTable() { return ReadTsv(BundledFile("capture/tflite-kernels.tsv")); }
+
+std::vector<LiteKernelProbe> KernelProbesOf(const TsvRow& row) {
+  std::vector<LiteKernelProbe> probes;
+  const bool has_ranks = row.at("types") == "ranks";
+  for (const TypeLetters& letters : TypeLettersOf(row)) {
+    for (int rank = 1; rank <= (has_ranks ? kHighestProbedRank : 1); ++rank) {
+      ProbeFile file = KernelProbeOf(AtRank(row, rank), letters);
+      const LiteOperands operands = file.Operands();
+      std::string key = (has_ranks ? operands.ByRank() : operands.ByTypes()).key;
+      probes.push_back({std::move(file), std::move(key)});
+    }
+  }
+  return probes;
+}
+
 }  // namespace
 
 std::vector<LiteKernelProbe> TabledKernelProbes() {
   std::vector<LiteKernelProbe> probes;
-  for (const TsvRow& row : ReadTsv(BundledFile("capture/tflite-kernels.tsv"))) {
-    const bool has_ranks = row.at("types") == "ranks";
-    for (const TypeLetters& letters : TypeLettersOf(row)) {
-      for (int rank = 1; rank <= (has_ranks ? kHighestProbedRank : 1); ++rank) {
-        ProbeFile file = KernelProbeOf(AtRank(row, rank), letters);
-        const LiteOperands operands = file.Operands();
-        std::string key = (has_ranks ? operands.ByRank() : operands.ByTypes()).key;
-        probes.push_back({std::move(file), std::move(key)});
-      }
-    }
-  }
+  for (const TsvRow& row : ReadKernelTable())
+    std::ranges::move(KernelProbesOf(row), back_inserter(probes));
   return probes;
+}
+
+std::map<int, std::set<std::string>> ProbedKernelKeys(const std::set<int>& codes) {
+  std::map<int, std::set<std::string>> keys;
+  for (const TsvRow& row : ReadKernelTable()) {
+    const int code = ParseInteger<int>(row.at("code")).value();
+    if (!codes.contains(code)) continue;
+    for (LiteKernelProbe& probe : KernelProbesOf(row)) keys[code].insert(std::move(probe.key));
+  }
+  return keys;
 }
 
 }  // namespace opcompat

@@ -9,6 +9,7 @@
 #include "commands/forks/fork_side.h"
 #include "commands/forks/new_op_files.h"
 #include "commands/forks/unseen_ops.h"
+#include "compat/hidden_op_changes.h"
 #include "compat/three_way/compare_fork.h"
 #include "compat/unread_op_rules.h"
 #include "report/sections/fork_section.h"
@@ -46,6 +47,17 @@ void CompareDtypesOfSides(const Versions<ForkSide*>& sides, Sources& sources,
       numbers, [](const DtypeNumbers* side) { return side != nullptr ? side->label : ""; });
   summary.dtypes = CompareDtypeNumbers(
       numbers, [&](pb::DataType dtype) { return FirstReleaseWith(dtype, sources.releases()); });
+}
+
+// Upstream's changes to ops that only a build with other macros has. Saved graphs have no internal
+// ops.
+Findings BreaksOfHiddenOps(const Registry& base, const Registry& upstream) {
+  if (base.unread() == nullptr || upstream.unread() == nullptr) return {};
+  Findings changes = DiffHiddenOps(base, upstream);
+  std::erase_if(changes, [](const Finding& change) {
+    return change.backward || change.severity == Severity::kInfo || change.op.starts_with('_');
+  });
+  return changes;
 }
 
 std::vector<std::string> NotesOnForkSource(const ForkSide& fork, std::size_t new_files) {
@@ -87,12 +99,18 @@ CommandResult RunFork(Workspace& workspace, const ForkRequest& request) {
       .ops = CompareFork(base.ops, fork.ops, upstream ? &upstream->ops : nullptr),
       .left_out_ops = unseen.by_design};
   for (const Finding& finding : unseen.findings) summary.unseen_ops.push_back(finding.op);
+  Findings unread = DiffUnreadOps(base.ops, fork.ops);
+  for (const Finding& finding : unread) {
+    if (!finding.op.starts_with('_'))
+      summary.unseen_ops.push_back(finding.op.empty() ? "unnamed" : finding.op);
+  }
+  if (upstream) Append(summary.ops.upstream_breaks, BreaksOfHiddenOps(base.ops, upstream->ops));
   CompareDtypesOfSides(sides, workspace.sources(), summary);
 
   report.findings = FindingsOfFork(summary);
   Append(report.findings, std::move(unseen.findings));
   Append(report.findings, std::move(new_files.findings));
-  Append(report.findings, DiffUnreadOps(base.ops, fork.ops));
+  Append(report.findings, std::move(unread));
   Append(report.findings, ReadingFindingsOfFork(std::move(forks_reading), base.ops, fork.ops,
                                                 workspace.sources().releases().all().back()));
   report.notes = NotesOnForkSource(fork, new_files.count);

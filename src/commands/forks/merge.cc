@@ -17,6 +17,7 @@
 #include "history/history_text.h"
 #include "history/merge/conflict_text.h"
 #include "report/sections/merge_section.h"
+#include "source/git/unmerged_files.h"
 #include "source/overlay_tree.h"
 #include "source/project_files.h"
 
@@ -27,6 +28,29 @@ std::string WithLineEnds(std::string text, std::string_view line_end) {
   boost::replace_all(text, "\r\n", "\n");
   boost::replace_all(text, "\n", line_end);
   return text;
+}
+
+// Git may end its markers with LF in a file that has CRLF.
+std::string_view LineEndBesideMarkers(std::string_view text) {
+  while (HasConflictMarkers(text.substr(0, text.find('\n'))) && text.find('\n') < text.size())
+    text.remove_prefix(text.find('\n') + 1);
+  return LineEndOf(text);
+}
+
+// The labels and the style of the markers do not count, and nor do empty lines.
+bool HaveSameSides(std::string_view one, std::string_view other) {
+  return std::ranges::all_of(std::array{ConflictPart::kOurs, ConflictPart::kTheirs},
+                             [&](ConflictPart side) {
+                               const auto lines_of = [&](std::string_view text) {
+                                 const std::string resolved = TextOfSide(text, side);
+                                 std::vector<std::string> lines;
+                                 for (const std::string_view line : Split(resolved, '\n')) {
+                                   if (!line.empty()) lines.emplace_back(line);
+                                 }
+                                 return lines;
+                               };
+                               return lines_of(one) == lines_of(other);
+                             });
 }
 
 // Points each finding at the first line of `text` that has its op's name.
@@ -144,12 +168,17 @@ class CheckoutMerge {
     return merged;
   }
 
-  // Someone may have resolved the file by hand and not staged it yet.
-  static bool IsEditedByHand(const Conflict& conflict, const MergedFile& merged) {
-    if (!conflict.on_disk || HasConflictMarkers(*conflict.on_disk) ||
-        IsLfsPointer(*conflict.on_disk))
-      return false;
+  // Someone may have resolved the file by hand, or some of its conflicts, and not staged it yet.
+  bool IsEditedByHand(const Conflict& conflict, const MergedFile& merged) const {
+    if (!conflict.on_disk || !conflict.is_in_index || IsLfsPointer(*conflict.on_disk)) return false;
     const std::string text = WithLineEnds(*conflict.on_disk, "\n");
+    if (HasConflictMarkers(text)) {
+      return std::ranges::none_of(
+          ConflictedTextsOf(repository_.value(), conflict.file.path, conflict.file.bytes),
+          [&](const std::string& from_git) {
+            return HaveSameSides(WithLineEnds(from_git, "\n"), text);
+          });
+    }
     const Versions<std::string>& bytes = conflict.file.bytes;
     return std::ranges::none_of(
         std::array{&bytes.ours, &bytes.theirs, &merged.bytes},
@@ -179,7 +208,7 @@ class CheckoutMerge {
     if (!merged.collisions.empty()) return;
     // Git's own copies may have other line ends than the checkout.
     if (conflict.on_disk && !IsBinaryPath(path))
-      merged.bytes = WithLineEnds(std::move(merged.bytes), LineEndOf(*conflict.on_disk));
+      merged.bytes = WithLineEnds(std::move(merged.bytes), LineEndBesideMarkers(*conflict.on_disk));
     // TensorFlow cannot read a folder that holds a file with no entry.
     const bool is_spent =
         merged.op_count == 0 && (conflict.is_one_sided || !IsNamedLikeOpList(FileNameOf(path)));

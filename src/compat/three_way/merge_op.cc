@@ -164,6 +164,18 @@ void MergeHead(const OpDefVersions& versions, MergedOp& merged) {
   }
 }
 
+// Whether the args that both lists have by name stand in different orders. Their types may be
+// equal, so that a node of one list loads with the other and computes something else.
+bool AreArgsSwapped(const ArgList& left, const ArgList& right) {
+  std::map<std::string_view, std::size_t> positions;
+  for (const pb::ArgDef& arg : left) positions.emplace(arg.name(), positions.size());
+  std::vector<std::size_t> order;
+  for (const pb::ArgDef& arg : right) {
+    if (positions.contains(arg.name())) order.push_back(positions.at(arg.name()));
+  }
+  return !std::ranges::is_sorted(order);
+}
+
 // Whether `wide` is `narrow` after compatible changes, as a backported op is to its original.
 bool ExtendsOp(const pb::OpDef& wide, const pb::OpDef& narrow) {
   std::set<std::string_view> inputs;
@@ -201,12 +213,15 @@ MergedOp MergeOp(const OpDefVersions& versions) {
       versions, [](const pb::OpDef* op) { return op != nullptr ? ComparableBytes(*op) : ""; });
   if (const auto* changed = PickChanged(bytes, versions)) return {**changed};
   if (base != nullptr) return MergeEachPart(versions);
-  if (ExtendsOp(*ours, *theirs)) return {*ours};
-  if (ExtendsOp(*theirs, *ours)) return {*theirs};
-  MergedOp merged = MergeEachPart(versions);
-  if (merged.collisions.empty() && AcceptsOldNodes(*ours, merged.op) &&
-      AcceptsOldNodes(*theirs, merged.op))
-    return merged;
+  if (!AreArgsSwapped(ours->input_arg(), theirs->input_arg()) &&
+      !AreArgsSwapped(ours->output_arg(), theirs->output_arg())) {
+    if (ExtendsOp(*ours, *theirs)) return {*ours};
+    if (ExtendsOp(*theirs, *ours)) return {*theirs};
+    MergedOp merged = MergeEachPart(versions);
+    if (merged.collisions.empty() && AcceptsOldNodes(*ours, merged.op) &&
+        AcceptsOldNodes(*theirs, merged.op))
+      return merged;
+  }
   return {*ours,
           {{"", "both sides add this op, with signatures that do not fit together",
             DescribeSignature(*ours), DescribeSignature(*theirs)}}};

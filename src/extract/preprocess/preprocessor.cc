@@ -133,12 +133,8 @@ Expansion Preprocessor::Expand(const SourceFile& unit,
   for (const SourceFile* file : sources_.FilesIncludedBy(unit))
     std::call_once(copied_[file->number], [&] { folder_.Write(CopyName(*file), SafeCopy(*file)); });
   const std::vector<std::string> compiler = CompilerCommand();
-  Invocation invocation{
-      {"prlimit", fmt::format("--as={}", kMaxPreprocessorMemory), "--core=0", "--"},
-      {"LC_ALL=C"},
-      folder_.path()};
+  Invocation invocation{compiler, {"LC_ALL=C"}, folder_.path(), kMaxPreprocessorMemory};
   std::vector<std::string>& arguments = invocation.arguments;
-  arguments.insert(arguments.end(), compiler.begin(), compiler.end());
   arguments.insert(arguments.end(), {"-E", "-x", "c++", "-std=gnu++17", "-nostdinc", "-w", "-"});
   std::string input(kBuilderGuards);
   for (const OpenCondition& condition : inverted)
@@ -148,15 +144,11 @@ Expansion Preprocessor::Expand(const SourceFile& unit,
   ProcessResult result;
   try {
     result = RunProcess(invocation, input, kMaxPreprocessorTime, kMaxPreprocessedBytes);
-  } catch (const Error& error) {
-    std::string reason = error.what();
-    if (reason.starts_with(arguments[0])) reason.replace(0, arguments[0].size(), compiler[0]);
-    throw Error("{}: cannot preprocess it: {}", unit.label, reason);
-  }
-  constexpr int kCannotExecute = 126, kNotFound = 127;
-  if (result.status == kCannotExecute || result.status == kNotFound) {
+  } catch (const MissingProgram&) {
     throw Error("cannot run {}, which reading C++ needs; install GCC or Clang, or set CXX",
                 compiler[0]);
+  } catch (const Error& error) {
+    throw Error("{}: cannot preprocess it: {}", unit.label, error.what());
   }
 
   Expansion expansion{.output = LexedText(result.output)};

@@ -33,9 +33,9 @@ class JunitSuite {
     const Finding& finding = *annotation.finding;
     const std::string text = fmt::format("{}: {}: {}", Printable(ToString(annotation.place)),
                                          SeverityName(finding.severity), annotation.Text());
-    const std::string attributes = fmt::format(
-        R"(classname="opcompat.{}" name="{}" file="{}" line="{}")", finding.rule->id,
-        EscapeHtml(UniqueName(finding)), EscapeHtml(annotation.place.path), annotation.place.line);
+    // Jenkins' schema, junit-10.xsd, allows no `file` and no `line` here.
+    const std::string attributes = fmt::format(R"(classname="opcompat.{}" name="{}")",
+                                               finding.rule->id, EscapeHtml(UniqueName(finding)));
     if (finding.IsLive()) {
       AddCase(attributes, fails ? Failure(annotation.headline, text) : Output(text));
     } else {

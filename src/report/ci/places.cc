@@ -65,4 +65,8 @@ Places::Place Places::Of(const Location& location) {
           file.is_elsewhere ? ToString(location) : ""};
 }
 
+fs::path Places::PathOnDisk(const Location& placed) const {
+  return root_.value_or(fs::current_path()) / placed.path;
+}
+
 }  // namespace opcompat

@@ -26,6 +26,9 @@ class Places {
 
   Place Of(const Location& location);
 
+  // Where the file of a location that `Of` returned is on disk, if it exists.
+  std::filesystem::path PathOnDisk(const Location& placed) const;
+
  private:
   struct File {
     std::string path_from_root{};

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "report/ci/annotation.h"
+#include "report/ci/line_hashes.h"
 #include "report/json_format.h"
 #include "report/summary.h"
 
@@ -62,8 +65,39 @@ SarifObject SarifLocation(const Location& place) {
       {"physicalLocation", {{"artifactLocation", file}, {"region", {{"startLine", place.line}}}}}};
 }
 
-SarifObject SarifResult(const Annotation& annotation, std::ptrdiff_t rule_index,
-                        bool has_baseline) {
+// Code scanning reads only `primaryLocationLineHash`. upload-sarif computes that too, and warns of
+// each result that has another value.
+class SarifFingerprints {
+ public:
+  explicit SarifFingerprints(const Places& places) : places_(places) {}
+
+  SarifObject Of(const Annotation& annotation) {
+    SarifObject fingerprints{{"opcompatFinding/v1", annotation.fingerprint}};
+    const std::filesystem::path file = places_.PathOnDisk(annotation.place);
+    std::error_code unreadable;
+    const std::uintmax_t size = std::filesystem::file_size(file, unreadable);
+    if (unreadable) {
+      fingerprints[kLineHashKey] = annotation.fingerprint;
+    } else if (size <= kLargestHashedFile) {
+      const auto [hashes, is_new] = hashes_.try_emplace(file);
+      if (is_new) hashes->second = LineHashesOf(ReadFileUntracked(file));
+      if (annotation.place.line <= std::ssize(hashes->second))
+        fingerprints[kLineHashKey] = hashes->second[annotation.place.line - 1];
+    }
+    return fingerprints;
+  }
+
+ private:
+  static constexpr const char* kLineHashKey = "primaryLocationLineHash";
+  // A larger file is a model, and is not worth reading again.
+  static constexpr std::size_t kLargestHashedFile = 16 * kMebibyte;
+
+  const Places& places_;
+  std::map<std::string, std::vector<std::string>> hashes_;
+};
+
+SarifObject SarifResult(const Annotation& annotation, std::ptrdiff_t rule_index, bool has_baseline,
+                        SarifFingerprints& fingerprints) {
   const Finding& finding = *annotation.finding;
   SarifObject result{
       {"ruleId", finding.rule->id},
@@ -73,8 +107,7 @@ SarifObject SarifResult(const Annotation& annotation, std::ptrdiff_t rule_index,
       {"level", SarifLevel(finding.IsLive() ? finding.severity : Severity::kInfo)},
       {"message", SarifMessage(annotation.Text())},
       {"locations", SarifObject::array({SarifLocation(annotation.place)})},
-      // This is the only fingerprint key that code scanning reads.
-      {"partialFingerprints", {{"primaryLocationLineHash", annotation.fingerprint}}},
+      {"partialFingerprints", fingerprints.Of(annotation)},
       {"suppressions", SarifObject::array()},
       {"properties",
        {{"severity", SeverityName(finding.severity)},
@@ -112,11 +145,12 @@ std::string FormatSarif(const Report& report, const RunOutcome& outcome, Places&
   annotations.resize(std::min(annotations.size(), kMostSarifResults));
   const bool has_baseline = std::ranges::any_of(report.findings, &Finding::preexisting);
   std::vector<const Rule*> rules;
+  SarifFingerprints fingerprints(places);
   SarifObject results = SarifObject::array();
   for (const Annotation& annotation : annotations) {
     const auto index = std::ranges::find(rules, annotation.finding->rule) - rules.begin();
     if (index == std::ssize(rules)) rules.push_back(annotation.finding->rule);
-    results.push_back(SarifResult(annotation, index, has_baseline));
+    results.push_back(SarifResult(annotation, index, has_baseline, fingerprints));
   }
   SarifObject driver{
       {"name", "opcompat"}, {"semanticVersion", OPCOMPAT_VERSION}, {"rules", SarifObject::array()}};

@@ -17,7 +17,7 @@ struct ForkSummary {
   ForkComparison ops{};
   // The ops that were not compared, since one kind of source never has them.
   std::vector<std::string> left_out_ops{};
-  // Those that were not compared, since a side's C++ may or may not have lost them.
+  // Those that were not compared, since a side's C++ may have lost them or hides a change to them.
   std::vector<std::string> unseen_ops{};
   // Where each side's dtype numbers are from, or "" if they are not known.
   Versions<std::string> dtype_sources{};

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/temp_folder.h"
 #include "source/file_tree.h"
 #include "source/git/index.h"
 #include "source/git/lfs.h"
@@ -36,6 +37,17 @@ Versions<std::string> ReadUnmergedFile(const GitRepository& repository, const st
     });
     return IsLfsPointer(bytes) ? LfsStore(repository).Read(bytes, ShortPath(path), "") : bytes;
   });
+}
+
+std::vector<std::string> ConflictedTextsOf(const GitRepository& repository, const std::string& path,
+                                           const Versions<std::string>& bytes) {
+  const TempFolder folder;
+  return {
+      repository.TryRun({"cat-file", "blob", "AUTO_MERGE:" + repository.PathFromRoot(path)}).output,
+      repository
+          .TryRun({"merge-file", "--stdout", folder.Write("ours", bytes.ours),
+                   folder.Write("base", bytes.base), folder.Write("theirs", bytes.theirs)})
+          .output};
 }
 
 }  // namespace opcompat

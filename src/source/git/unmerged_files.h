@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "compat/three_way/merge_lists.h"
 #include "source/git/repository.h"
@@ -15,5 +16,10 @@ std::map<std::string, Versions<std::string>> ListUnmergedFiles(const GitReposito
 // The bytes of those blobs, or of the files that Git LFS keeps for them.
 Versions<std::string> ReadUnmergedFile(const GitRepository& repository, const std::string& path,
                                        const Versions<std::string>& ids);
+
+// The texts with conflict markers that git may have written for these versions of a file. Its
+// strategies match lines differently, so there can be two.
+std::vector<std::string> ConflictedTextsOf(const GitRepository& repository, const std::string& path,
+                                           const Versions<std::string>& bytes);
 
 }  // namespace opcompat

@@ -61,6 +61,24 @@ std::vector<std::string> WorkTree::Read(const std::vector<std::string>& paths) c
   return contents;
 }
 
+void WorkTree::ReadEach(const std::vector<std::string>& paths, const FileConsumer& consume) const {
+  std::vector<char> is_in_lfs(paths.size());
+  files().ReadEach(paths, [&](std::size_t index, std::string_view bytes) {
+    is_in_lfs[index] = static_cast<char>(IsLfsPointer(bytes));
+    if (is_in_lfs[index] == 0) consume(index, bytes);
+  });
+  std::vector<std::size_t> indexes;
+  std::vector<std::string> pointers;
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    if (is_in_lfs[index] == 0) continue;
+    indexes.push_back(index);
+    pointers.push_back(paths[index]);
+  }
+  if (pointers.empty()) return;
+  FileTree::ReadEach(pointers,
+                     [&](std::size_t at, std::string_view bytes) { consume(indexes[at], bytes); });
+}
+
 bool WorkTree::IsUnversioned(const std::string& path) const {
   const std::string real = Resolve(path);
   if (!IsWithin(real, root_)) return true;

@@ -23,6 +23,7 @@ class WorkTree : public FileTree {
   Kind KindOf(const std::string& path) const override { return files().KindOf(path); }
   std::vector<Entry> List(const std::string& folder) const override { return files().List(folder); }
   std::vector<std::string> Read(const std::vector<std::string>& paths) const override;
+  void ReadEach(const std::vector<std::string>& paths, const FileConsumer& consume) const override;
   std::string Label(const std::string& path) const override { return Disk().Label(path); }
   std::string Resolve(const std::string& path) const override { return files().Resolve(path); }
   std::optional<std::string> Root() const override { return root_; }

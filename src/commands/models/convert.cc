@@ -1,10 +1,10 @@
-#include "commands/convert.h"
+#include "commands/models/convert.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "commands/apply_config.h"
-#include "commands/model_report.h"
+#include "commands/models/model_report.h"
 #include "convert/obstacles.h"
 #include "graph/file/model_writer.h"
 #include "model/list_support.h"
@@ -169,6 +169,7 @@ bool ConvertAndReport(Model model, const ConvertRequest& request, ModelTargets& 
 }  // namespace
 
 CommandResult RunConvert(Workspace& workspace, const ConvertRequest& request) {
+  workspace.CaptureIfInstalled(request.model.against);
   const std::string& path = request.model.path;
   Model model = ReadInputModel(ReadModelFile(path));
   const bool is_text = IsWrittenAsText(*model.file, request.output);

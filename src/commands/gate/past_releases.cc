@@ -1,9 +1,11 @@
-#include "commands/past_releases.h"
+#include "commands/gate/past_releases.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compat/unknown_parts.h"
 #include "gate/git_change.h"
 #include "source/git/tree.h"
@@ -17,6 +19,27 @@ struct NamedPast {
   // Empty for a source.
   std::string commit{};
 };
+
+// Sorts the commits by where they leave the current branch, and leaves each source in its place. A
+// fix of 1.9 that is tagged after 1.10 must not count as the last release.
+void SortByBranchPoint(std::vector<NamedPast>& given, const GitRepository* repository) {
+  std::vector<std::pair<long, NamedPast>> commits;
+  for (const NamedPast& past : given) {
+    if (past.commit.empty()) continue;
+    const std::vector<std::string> bases = repository->FindMergeBases(past.commit, {"HEAD"});
+    const std::string depth =
+        bases.empty() ? "0" : repository->Run({"rev-list", "--count", bases.front()});
+    commits.emplace_back(ParseInteger<long>(Trim(depth)).value(), past);
+  }
+  std::ranges::sort(commits, [](const auto& one, const auto& other) {
+    if (one.first != other.first) return one.first < other.first;
+    return ::strverscmp(one.second.name.c_str(), other.second.name.c_str()) < 0;
+  });
+  auto next = commits.begin();
+  for (NamedPast& past : given) {
+    if (!past.commit.empty()) past = (next++)->second;
+  }
+}
 
 // `git tag` lists v1.10 before v1.2, and in that order each new attr would seem to be removed.
 std::vector<NamedPast> AncestorsFirst(const std::vector<NamedPast>& given,
@@ -83,6 +106,7 @@ std::vector<PastRelease> LoadPastReleases(Workspace& workspace,
     past.commit = Disk().Has(name) ? repository->FindCommit(name).value_or("")
                                    : repository->ResolveCommit(name);
   }
+  SortByBranchPoint(given, repository.get());
   std::vector<PastRelease> releases;
   for (const NamedPast& past : AncestorsFirst(given, repository.get())) {
     const Registry ops = past.commit.empty() ? workspace.sources().LoadRegistry(past.name)

@@ -1,4 +1,4 @@
-#include "commands/coverage.h"
+#include "commands/kernels/coverage.h"
 
 #include <algorithm>
 #include <iterator>
@@ -9,7 +9,7 @@
 #include "base/name_list.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
-#include "commands/coverage_list.h"
+#include "commands/kernels/coverage_list.h"
 #include "coverage/coverage_rules.h"
 #include "coverage/kernel_coverage.h"
 #include "extract/extract_rules.h"

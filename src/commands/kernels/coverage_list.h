@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "commands/coverage.h"
+#include "commands/kernels/coverage.h"
 
 // The parts of `coverage` that are about a converter's list.
 namespace opcompat {

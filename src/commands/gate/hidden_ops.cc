@@ -1,4 +1,4 @@
-#include "commands/hidden_ops.h"
+#include "commands/gate/hidden_ops.h"
 
 #include <fmt/format.h>
 

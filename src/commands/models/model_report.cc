@@ -1,4 +1,4 @@
-#include "commands/model_report.h"
+#include "commands/models/model_report.h"
 
 #include <algorithm>
 #include <set>
@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/inputs.h"
 #include "base/text.h"
-#include "commands/verdict_report.h"
+#include "commands/models/verdict_report.h"
 #include "graph/file/model_writer.h"
 
 namespace opcompat {

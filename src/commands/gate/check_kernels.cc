@@ -1,4 +1,4 @@
-#include "commands/check_kernels.h"
+#include "commands/gate/check_kernels.h"
 
 #include <utility>
 

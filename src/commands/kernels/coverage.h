@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/load_list.h"
+#include "commands/kernels/load_list.h"
 #include "commands/result.h"
 #include "commands/workspace.h"
 #include "registry/op_filter.h"

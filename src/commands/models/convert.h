@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "commands/load_list.h"
-#include "commands/model.h"
+#include "commands/kernels/load_list.h"
+#include "commands/models/model.h"
 
 namespace opcompat {
 

@@ -1,4 +1,4 @@
-#include "commands/verdict_report.h"
+#include "commands/models/verdict_report.h"
 
 #include <fmt/format.h>
 

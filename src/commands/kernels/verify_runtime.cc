@@ -1,4 +1,4 @@
-#include "commands/verify_runtime.h"
+#include "commands/kernels/verify_runtime.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "commands/model.h"
+#include "commands/models/model.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
-#include "commands/model_lite.h"
-#include "commands/model_report.h"
+#include "commands/models/model_lite.h"
+#include "commands/models/model_report.h"
 #include "convert/obstacles.h"
 #include "convert/strip.h"
 #include "graph/file/model_writer.h"
@@ -83,6 +83,7 @@ Model WriteStripped(Model model, const std::string& path, ModelTargets& targets,
 }  // namespace
 
 CommandResult RunModel(Workspace& workspace, const ModelRequest& request) {
+  workspace.CaptureIfInstalled(request.against);
   if (IsLiteFile(request.path)) return RunLiteModel(workspace, request);
   if (request.forbids_flex || !request.lite_ops.empty())
     workspace.Warn("--no-flex and --custom-op have an effect only on a TFLite file");

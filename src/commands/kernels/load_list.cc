@@ -1,4 +1,4 @@
-#include "commands/load_list.h"
+#include "commands/kernels/load_list.h"
 
 #include "coverage/list_reader.h"
 

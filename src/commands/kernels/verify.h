@@ -34,7 +34,7 @@ struct VerifyRequest {
 };
 
 // Runs each op in each dtype that it allows, and judges the results.
-CommandResult RunVerify(Workspace& workspace, const VerifyRequest& request);
+CommandResult RunVerify(Workspace& workspace, VerifyRequest request);
 
 // The generated cases, as the text of a case file.
 std::string RunEmitCases(Workspace& workspace, const VerifyRequest& request);

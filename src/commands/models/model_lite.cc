@@ -1,4 +1,4 @@
-#include "commands/model_lite.h"
+#include "commands/models/model_lite.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
-#include "commands/verdict_report.h"
+#include "commands/models/verdict_report.h"
 #include "lite/mapped_file.h"
 #include "report/sections/lite_section.h"
 
@@ -96,8 +96,8 @@ CommandResult RunLiteModel(Workspace& workspace, const ModelRequest& request) {
   };
   if (std::ranges::any_of(targets, is_measured)) {
     report.notes.emplace_back(
-        "Ops, versions, types and ranks were checked for the CPU, but not the sizes and options of "
-        "nodes.");
+        "Ops and versions were checked for the CPU, and the types and ranks of most ops, but not "
+        "the sizes and options of nodes.");
   }
   return ApplyConfig(workspace, std::move(report));
 }

@@ -1,4 +1,4 @@
-#include "commands/verify.h"
+#include "commands/kernels/verify.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,8 +8,9 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "capture/installed.h"
 #include "commands/apply_config.h"
-#include "commands/verify_runtime.h"
+#include "commands/kernels/verify_runtime.h"
 #include "report/sections/verify_section.h"
 #include "verify/emit_cases.h"
 #include "verify/modes/mode_findings.h"
@@ -219,7 +220,9 @@ class VerifyRun {
 
 }  // namespace
 
-CommandResult RunVerify(Workspace& workspace, const VerifyRequest& request) {
+CommandResult RunVerify(Workspace& workspace, VerifyRequest request) {
+  request.runtime = LibraryNamedBy(request.runtime);
+  request.baseline = LibraryNamedBy(request.baseline);
   return VerifyRun(workspace, request).Run();
 }
 

@@ -1,4 +1,4 @@
-#include "commands/update.h"
+#include "commands/gate/update.h"
 
 #include <algorithm>
 #include <filesystem>

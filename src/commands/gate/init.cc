@@ -1,4 +1,4 @@
-#include "commands/init.h"
+#include "commands/gate/init.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/inputs.h"
 #include "base/text.h"
-#include "commands/hidden_ops.h"
-#include "commands/past_releases.h"
+#include "commands/gate/hidden_ops.h"
+#include "commands/gate/past_releases.h"
 #include "compat/rules.h"
 #include "policy/path_guard.h"
 #include "policy/starting_config.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/verify.h"
+#include "commands/kernels/verify.h"
 #include "kernels/case_file.h"
 #include "verify/real/baseline_backend.h"
 #include "verify/verify.h"

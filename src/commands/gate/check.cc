@@ -1,6 +1,7 @@
-#include "commands/check.h"
+#include "commands/gate/check.h"
 
 #include <algorithm>
+#include <list>
 #include <set>
 #include <utility>
 
@@ -8,9 +9,9 @@
 #include "base/inputs.h"
 #include "base/text.h"
 #include "commands/apply_config.h"
-#include "commands/check_kernels.h"
-#include "commands/check_models.h"
-#include "commands/hidden_ops.h"
+#include "commands/gate/check_kernels.h"
+#include "commands/gate/check_models.h"
+#include "commands/gate/hidden_ops.h"
 #include "commands/python_only_ops.h"
 #include "compat/rules.h"
 #include "gate/git_check.h"
@@ -124,7 +125,9 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
       !IsNamedLikeHistory(flags.history))
     workspace.Warn("--ops is named like a history and --history is not; are they swapped?");
   ReadingFindings& reading = workspace.CollectReadingFindings();
-  GateResult gate = Judge(workspace, request);
+  // This is never freed, since freeing every op would take a tenth of the run.
+  static auto& kept = *new std::list<GateResult>;
+  GateResult& gate = kept.emplace_back(Judge(workspace, request));
   ProtectFilesOf(gate.today);
   if (gate.today.files.history && !gate.today.history)
     workspace.Warn(fmt::format("there is no history at {}", *gate.today.files.history));

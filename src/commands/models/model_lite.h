@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/model.h"
+#include "commands/models/model.h"
 
 namespace opcompat {
 

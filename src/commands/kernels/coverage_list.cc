@@ -1,9 +1,11 @@
-#include "commands/coverage_list.h"
+#include "commands/kernels/coverage_list.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
+#include "base/name_list.h"
 #include "base/text.h"
 #include "convert/convert.h"
 #include "coverage/list_check.h"
@@ -33,6 +35,18 @@ std::string AnswerForList(const Model& model, const SupportedOps& supported,
   if (!lowest) return answer + " But no one version is known to have them all.";
   return fmt::format("{} The lowest version that has them all is {}.", answer,
                      ListVersionText(*lowest));
+}
+
+// Columns are recognized by guesswork, so the user must be able to see the result.
+void NoteColumnsRead(const NameList& list, Report& report) {
+  std::set<std::string> headers;
+  for (const NameList::Section& section : list.sections) {
+    for (const std::string& header : section.columns) headers.insert(fmt::format("'{}'", header));
+  }
+  if (headers.empty()) return;
+  report.notes.push_back(fmt::format("Support was read from the column{} {}.",
+                                     headers.size() == 1 ? "" : "s",
+                                     JoinFirstFew({headers.begin(), headers.end()}, 6)));
 }
 
 // Changes the fix of each lacking op that `convert` could replace, and returns a sentence that
@@ -90,6 +104,7 @@ void CompareModelsWithList(Workspace& workspace, const CoverageRequest& request,
   }
   report.title = Join(answers, " ");
   report.notes.emplace_back(kOnlyNamesWereCompared);
+  NoteColumnsRead(supported.list(), report);
   const auto faults = std::ranges::count_if(
       FaultsOfList(workspace, supported.list(), registry, {}),
       [](const Finding& finding) { return finding.severity > Severity::kInfo; });

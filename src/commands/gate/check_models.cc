@@ -1,4 +1,4 @@
-#include "commands/check_models.h"
+#include "commands/gate/check_models.h"
 
 #include <algorithm>
 #include <memory>

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "commands/model.h"
+#include "commands/models/model.h"
 #include "convert/convert.h"
 #include "model/summary/advice.h"
 
