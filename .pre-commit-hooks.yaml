@@ -1,8 +1,8 @@
 # Both always run: pre-commit does not match deleted files, and deleting a history is a fault.
 - id: opcompat
   name: opcompat
-  description: Check that the commit keeps saved graphs loading. Builds opcompat on first use.
-  entry: scripts/run check
+  description: Check that the commit keeps saved graphs loading. Downloads opcompat on first use.
+  entry: scripts/cached-opcompat check
   args: [--staged]
   language: script
   pass_filenames: false

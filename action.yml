@@ -32,15 +32,55 @@ inputs:
     description: More arguments for opcompat check, one a line
     default: ""
   program:
-    description: An opcompat that is already installed. Without it, the action builds one.
+    description: An opcompat that is already installed. Without it, the action downloads its own version.
+    default: ""
+  sha256:
+    description: The checksum that the download must have. The default is the one that the release lists.
     default: ""
 
 runs:
   using: composite
   steps:
+    - name: Name the cache
+      id: cache
+      if: inputs.program == ''
+      shell: bash
+      env:
+        OPCOMPAT_SHA256: ${{ inputs.sha256 }}
+      run: echo "key=$("$GITHUB_ACTION_PATH/scripts/cached-opcompat" --cache-key)" >>"$GITHUB_OUTPUT"
+
+    - id: restore
+      if: inputs.program == ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/opcompat
+        key: ${{ steps.cache.outputs.key }}
+
+    - name: Download or build opcompat
+      if: inputs.program == ''
+      shell: bash
+      env:
+        OPCOMPAT_CACHE: ${{ runner.temp }}/opcompat
+        OPCOMPAT_SHA256: ${{ inputs.sha256 }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: |
+        if [ -n "$ACTION_REPOSITORY" ]; then
+          export OPCOMPAT_RELEASES_URL=${OPCOMPAT_RELEASES_URL:-$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download}
+        fi
+        "$GITHUB_ACTION_PATH/scripts/cached-opcompat" --version
+
+    # This is a step of its own, since actions/cache saves nothing after a failed check.
+    - if: inputs.program == '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/opcompat
+        key: ${{ steps.cache.outputs.key }}
+
     - name: opcompat check
       shell: bash
       env:
+        OPCOMPAT_CACHE: ${{ runner.temp }}/opcompat
+        OPCOMPAT_SHA256: ${{ inputs.sha256 }}
         INPUT_DIRECTORY: ${{ inputs.directory }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OPS: ${{ inputs.ops }}

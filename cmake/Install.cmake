@@ -1,7 +1,7 @@
 # The program finds its worker beside itself and its data in ../share/opcompat, so these two
 # folders are fixed and the whole tree can move.
 install(TARGETS opcompat opcompat-worker RUNTIME DESTINATION bin)
-install(DIRECTORY data/ DESTINATION share/opcompat PATTERN inputs EXCLUDE)
+install(DIRECTORY data/ DESTINATION share/opcompat PATTERN inputs EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES README.md DESTINATION share/doc/opcompat)
 install(DIRECTORY docs DESTINATION share/doc/opcompat)
 
@@ -17,11 +17,3 @@ endfunction()
 opcompat_install_generated(man opcompat.1 share/man/man1)
 opcompat_install_generated(bash opcompat share/bash-completion/completions)
 opcompat_install_generated(zsh _opcompat share/zsh/vendor-completions)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "opcompat maintainers")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, g++")
-include(CPack)

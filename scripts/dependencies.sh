@@ -1,9 +1,14 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: installs what is missing.
+# Sourced by the other scripts, mostly to install what is missing.
 
 debian_build_packages=(g++ cmake ninja-build git xz-utils protobuf-compiler libprotobuf-dev
   libcli11-dev libfmt-dev libeigen3-dev libboost-dev nlohmann-json3-dev libtomlplusplus-dev catch2
   libflatbuffers-dev flatbuffers-compiler)
+
+# project_version ROOT
+project_version() {
+  sed -nE 's/^project\(opcompat VERSION ([0-9.]+).*/\1/p' "$1/CMakeLists.txt"
+}
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -42,8 +47,9 @@ use_conda() {
 
 # Debian's packages where they are there or can be had, else conda-forge's, which need no root.
 # OPCOMPAT_DEPS=conda insists on those, and OPCOMPAT_DEPS=none installs nothing.
+# OPCOMPAT_CONDA_PREFIX says where they go.
 prepare_build() {
-  local prefix=$1/build/conda-forge wanted=${OPCOMPAT_DEPS:-auto}
+  local prefix=${OPCOMPAT_CONDA_PREFIX:-$1/build/conda-forge} wanted=${OPCOMPAT_DEPS:-auto}
   [ "$wanted" != none ] || return 0
   if [ "$wanted" = auto ] && [ ! -d "$prefix" ]; then
     [ ! -d "${CONDA_PREFIX:-/nonexistent}/include/CLI" ] || return 0

@@ -1,5 +1,5 @@
 repos:
   - repo: https://github.com/OWNER/opcompat
-    rev: COMMIT
+    rev: v0.2.0
     hooks:
       - id: opcompat

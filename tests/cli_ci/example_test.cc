@@ -70,7 +70,7 @@ TEST_CASE("the action and the example's workflows pass actionlint") {
   fork.Write("action.yml", ReadFile(SourcePath("action.yml")));
   for (const auto& file : std::filesystem::directory_iterator(fork.path() + "/.github/workflows")) {
     WriteFileAtomically(
-        file.path(), boost::replace_all_copy(ReadFile(file.path()), "OWNER/opcompat@main", "./"));
+        file.path(), boost::replace_all_copy(ReadFile(file.path()), "OWNER/opcompat@v0.2.0", "./"));
   }
   const ProcessResult result = RunProcess({.arguments = {"actionlint"}, .folder = fork.path()});
   INFO(result.output + result.errors);

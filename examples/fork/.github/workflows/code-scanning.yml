@@ -13,7 +13,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           submodules: recursive
-      - uses: OWNER/opcompat@main
+      - uses: OWNER/opcompat@v0.2.0
         with:
           fail-on: never
           sarif: opcompat.sarif

@@ -14,4 +14,4 @@ jobs:
         with:
           fetch-depth: 0
           submodules: recursive
-      - uses: OWNER/opcompat@main
+      - uses: OWNER/opcompat@v0.2.0
