@@ -2,7 +2,7 @@
 
 #include "fuzz_target.h"
 #include "gate/patch/hunk_check.h"
-#include "pbtxt/apply_patch.h"
+#include "pbtxt/patch/apply_patch.h"
 
 namespace opcompat {
 

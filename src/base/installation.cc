@@ -1,20 +1,26 @@
 #include "base/installation.h"
 
+#include <sys/auxv.h>
+
 #include <filesystem>
 
 namespace opcompat {
-namespace {
 
-std::filesystem::path ProgramFolder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+std::string ProgramPath() {
+  std::error_code has_no_proc;
+  const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", has_no_proc);
+  if (!has_no_proc) return path;
+  // A chroot may lack /proc, but the kernel also passes the path that the program was started by.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return std::filesystem::canonical(reinterpret_cast<const char*>(::getauxval(AT_EXECFN)));
 }
 
-}  // namespace
-
-std::string SiblingProgram(std::string_view name) { return ProgramFolder() / name; }
+std::string SiblingProgram(std::string_view name) {
+  return std::filesystem::path(ProgramPath()).parent_path() / name;
+}
 
 std::string BundledFile(std::string_view name) {
-  return ProgramFolder().parent_path() / "share" / "opcompat" / name;
+  return std::filesystem::path(ProgramPath()).parent_path().parent_path() / "share/opcompat" / name;
 }
 
 }  // namespace opcompat

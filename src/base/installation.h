@@ -5,6 +5,9 @@
 
 namespace opcompat {
 
+// The file of the running program, with links resolved.
+std::string ProgramPath();
+
 // The path of a file that is installed beside the running program.
 std::string SiblingProgram(std::string_view name);
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include "base/error.h"
@@ -121,6 +122,11 @@ void Drain(Descriptor& pipe, std::string& into) {
 }
 
 }  // namespace
+
+std::string EnvironmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 Subprocess::Subprocess(const Invocation& invocation) {
   Pipe input = MakePipe();

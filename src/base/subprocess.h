@@ -16,6 +16,9 @@
 
 namespace opcompat {
 
+// The value of one of our own environment variables, or "" if it is not set.
+std::string EnvironmentVariable(const char* name);
+
 // A program to run. No shell is involved; `arguments[0]` is looked up on PATH.
 struct Invocation {
   std::vector<std::string> arguments{};

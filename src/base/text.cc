@@ -126,4 +126,10 @@ std::string ShellQuote(std::string_view word) {
   return "'" + boost::replace_all_copy(std::string(word), "'", "'\\''") + "'";
 }
 
+bool ConsumePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 }  // namespace opcompat

@@ -23,6 +23,9 @@ std::vector<std::string_view> Split(std::string_view text, char separator);
 
 std::string_view Trim(std::string_view text);
 
+// Removes `prefix` from the start of `text`. Returns false if it is not there.
+bool ConsumePrefix(std::string_view& text, std::string_view prefix);
+
 std::string Lowercase(std::string_view text);
 
 // Returns nullopt unless the whole of `text` is a decimal number that fits the type.

@@ -1,6 +1,5 @@
 #include "capture/installed.h"
 
-#include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -17,20 +16,16 @@
 namespace opcompat {
 namespace {
 
-std::string EnvironmentVariable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::vector<std::string> PythonsToAsk() {
   if (std::string named = EnvironmentVariable("OPCOMPAT_PYTHON"); !named.empty()) return {named};
   const bool is_in_environment = std::filesystem::exists(SiblingProgram("../pyvenv.cfg")) ||
                                  std::filesystem::exists(SiblingProgram("../conda-meta"));
-  if (is_in_environment) return {SiblingProgram("python"), "python3"};
+  const std::string own = SiblingProgram("python");
+  if (is_in_environment && std::filesystem::exists(own)) return {own, "python3"};
   return {"python3"};
 }
 
-std::optional<InstalledTensorFlow> AskPython(const std::string& python) try {
+std::optional<InstalledTensorFlow> AskPython(const std::string& python) {
   const ProcessResult result = RunProcess({{python, BundledFile("capture/locate_tensorflow.py")}});
   // A site's start-up code may print too.
   const std::vector<std::string_view> lines = Split(result.output, '\n');
@@ -41,8 +36,6 @@ std::optional<InstalledTensorFlow> AskPython(const std::string& python) try {
   }
   if (answer.is_null()) return std::nullopt;
   return InstalledTensorFlow{python, answer.at("folder"), answer.at("library"), answer.at("stamp")};
-} catch (const MissingProgram&) {
-  return std::nullopt;
 }
 
 std::filesystem::path CacheFileOf(const InstalledTensorFlow& installed) {
@@ -90,7 +83,7 @@ std::string LibraryNamedBy(const std::string& path) {
 std::string CachedCaptureOf(const InstalledTensorFlow& installed,
                             const std::function<void(const std::string&)>& warn) {
   const std::filesystem::path path = CacheFileOf(installed);
-  const auto program_time = std::filesystem::last_write_time("/proc/self/exe").time_since_epoch();
+  const auto program_time = std::filesystem::last_write_time(ProgramPath()).time_since_epoch();
   const std::string stamp =
       fmt::format("{} {} {}\n", installed.folder, installed.stamp, program_time.count());
   if (std::optional<std::string> cached = ReadCachedCapture(path, stamp)) return *cached;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "capture/record.h"
 #include "extract/tensorflow/tree_headers.h"
+#include "registry/op_def.h"
 #include "release/bundle.h"
 
 namespace opcompat {
@@ -106,7 +107,7 @@ pb::OpList ReadTreeOps(const FileTree& tree, const std::string& folder, const Cp
     *ops.add_op() = *op.def;
   if (ops.op().empty()) throw Error("{}: empty: its C++ registers no ops", tree.Label(folder));
   for (Finding& finding : reading.findings) {
-    if (finding.severity != Severity::kInfo && !finding.op.starts_with('_'))
+    if (finding.severity != Severity::kInfo && !IsInternalName(finding.op))
       sources.options().on_finding(std::move(finding));
   }
   return ops;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "capture/installed.h"
 #include "policy/path_guard.h"
+#include "runtime/runtime.h"
 #include "source/git/work_tree.h"
 #include "source/project_files.h"
 
@@ -144,6 +145,10 @@ void Workspace::CaptureIfInstalled(const std::vector<std::string>& targets) {
     return target.substr(0, target.find('+')) == kInstalled;
   };
   if (std::ranges::none_of(targets, is_installed)) return;
+  if (!options_.libraries.loads.empty() &&
+      std::ranges::none_of(options_.libraries.named, IsLibraryPath))
+    throw Error(
+        "--load needs a TensorFlow library; add the custom ops' source, as in installed+src");
   const InstalledTensorFlow installed = FindInstalledTensorFlow();
   sources_.NameRelease(std::string(kInstalled),
                        CachedCaptureOf(installed, [&](const std::string& text) { Warn(text); }),

@@ -196,7 +196,7 @@ Findings FindKernelsWithoutOp(const Registry& registry, const KernelIndex& kerne
   const std::vector<std::string> names = registry.Names();
   Findings findings;
   for (const auto& [op, entries] : kernels.ops()) {
-    if (registry.Find(op) != nullptr || op.starts_with('_') || entries[0].location.line == 0)
+    if (registry.Find(op) != nullptr || IsInternalName(op) || entries[0].location.line == 0)
       continue;
     if (!filter.SelectsOp(op)) continue;
     findings.push_back(

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "coverage/list_versions.h"
 #include "coverage/table_columns.h"
 #include "pbtxt/archives.h"
 
@@ -113,7 +112,10 @@ bool SelectColumns(std::vector<SupportColumn>& columns, const TextTable& table,
   const auto is_wanted = [&](const SupportColumn& column) {
     return Lowercase(table.header[column.position]).find(Lowercase(wanted)) != std::string::npos;
   };
-  if (std::ranges::none_of(columns, is_wanted)) return false;
+  const auto decides = [&](const SupportColumn& column) {
+    return is_wanted(column) && column.kind != SupportColumn::Kind::kRemarks;
+  };
+  if (std::ranges::none_of(columns, decides)) return false;
   const bool wants_versions = std::ranges::any_of(columns, [&](const SupportColumn& column) {
     return column.has_versions() && is_wanted(column);
   });

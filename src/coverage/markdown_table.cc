@@ -75,37 +75,31 @@ bool IsHeadingUnderline(std::string_view line) {
   return line.size() > 2 && line.find_first_not_of("=-_") == std::string::npos;
 }
 
-// The headings that are open at some line of a page, and the last line of text below them.
+// The headings that are open at some line of a page, and the last lines of text below them.
 class PageOutline {
  public:
   void Open(std::size_t level, std::string_view heading) {
     headings_.resize(std::min(level, kDeepestHeading) - 1);
-    headings_.push_back(WithoutMarkup(heading));
+    headings_.push_back(Abbreviate(WithoutMarkup(heading), kLongestText));
     lead_in_.clear();
   }
 
-  // "Ops that are not listed below are unsupported" is not about the table that follows it.
   void AddText(std::string_view line) {
-    const std::string text = Lowercase(line);
-    const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-    const bool introduces = line.ends_with(':') || line.ends_with("**") || has("<summary>") ||
-                            has("following") || has("these") || has("below");
-    const bool is_about_others = has("other") || has("not listed") || has("not in ") || has("else");
-    if (introduces && !is_about_others) lead_in_ = WithoutMarkup(line);
+    if (line.empty()) return;
+    if (lead_in_.size() == kMostLeadInLines) lead_in_.erase(lead_in_.begin());
+    lead_in_.push_back(Abbreviate(WithoutMarkup(line), kLongestText));
   }
 
   TextTable StartTable(std::vector<std::string> header) {
-    TextTable table{.title = headings_.empty() ? "" : headings_.back(),
-                    .captions = {headings_.rbegin(), headings_.rend()},
-                    .header = std::move(header)};
-    table.captions.insert(table.captions.begin(), std::exchange(lead_in_, {}));
-    return table;
+    return {.title = headings_.empty() ? "" : headings_.back(),
+            .headings = {headings_.rbegin(), headings_.rend()},
+            .lead_in = std::exchange(lead_in_, {}),
+            .header = std::move(header)};
   }
 
  private:
-  static constexpr std::size_t kDeepestHeading = 6;
-  std::vector<std::string> headings_;
-  std::string lead_in_;
+  static constexpr std::size_t kDeepestHeading = 6, kMostLeadInLines = 4, kLongestText = 500;
+  std::vector<std::string> headings_, lead_in_;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ class CellWords {
     }
   }
 
+  std::size_t size() const { return words_.size(); }
   bool HasAny(WordList wanted) const {
     return std::ranges::find_first_of(words_, wanted) != words_.end();
   }
@@ -99,6 +100,19 @@ std::ptrdiff_t CountCells(const TextTable& table, std::size_t column, Predicate 
   });
 }
 
+// A line of text with at most this many words, such as one in bold, is taken for a caption.
+constexpr std::size_t kLongestCaption = 5;
+
+// For a sentence, in which a "not" may be about anything.
+bool SpeaksOfMissingSupport(std::string_view text) {
+  const CellWords words(text);
+  return SpeaksOfLack(text) &&
+         (!words.HasAny({"not"}) || words.HasAny({"unsupported", "unimplemented"}) ||
+          words.HasBefore("not",
+                          {"yet", "support", "supported", "implemented", "available", "handled",
+                           "converted", "convertible", "covered", "working", "currently"}));
+}
+
 SupportColumn::Kind KindOfColumn(const TextTable& table, std::size_t position) {
   using enum SupportColumn::Kind;
   const CellWords header(table.header[position]);
@@ -122,8 +136,9 @@ SupportColumn::Kind KindOfColumn(const TextTable& table, std::size_t position) {
   const bool has_counts = CountCells(table, position, [](std::string_view cell) {
                             return ParseInteger<int>(cell).value_or(0) > 1;
                           }) > 0;
-  const bool numbers_rows = position == 0 && (table.header[0].empty() || table.header[0] == "#");
   const auto filled = CountCells(table, position, [](std::string_view) { return true; });
+  const bool numbers_rows = position == 0 && (table.header[0].empty() || table.header[0] == "#") &&
+                            CountCells(table, position, ParseInteger<int>) == filled;
   return CountCells(table, position, MarkIn) * 2 <= filled || has_counts || numbers_rows ? kRemarks
                                                                                          : kMarks;
 }
@@ -132,32 +147,38 @@ SupportColumn::Kind KindOfColumn(const TextTable& table, std::size_t position) {
 
 bool SpeaksOfLack(std::string_view heading) {
   const CellWords words(heading);
+  const bool is_incomplete = words.HasBefore("not", {"exhaustive", "complete", "all"});
   return words.HasAny({"unsupported", "unimplemented", "unavailable", "planned", "missing", "todo",
                        "roadmap", "removed"}) ||
-         words.HasBefore("to", {"do"}) ||
-         words.HasBefore("not", {"yet", "support", "supported", "implemented", "available",
-                                 "converted", "convertible", "covered", "working"});
+         words.HasBefore("to", {"do"}) || words.HasBefore("be", {"supported", "implemented"}) ||
+         (words.HasAny({"not"}) && !is_incomplete);
 }
 
 std::string FindDenyingCaption(const TextTable& table) {
-  for (const std::string& caption : table.captions) {
-    if (SpeaksOfLack(caption)) return caption;
+  for (auto line = table.lead_in.rbegin(); line != table.lead_in.rend(); ++line) {
+    const CellWords words(*line);
+    const bool introduces = line->ends_with(':') || words.size() <= kLongestCaption ||
+                            words.HasAny({"following", "these", "below"});
+    // "Ops that are not listed below are unsupported" is not about the table.
+    const bool is_about_others = words.HasAny({"other", "others", "else"}) ||
+                                 words.HasBefore("not", {"listed", "mentioned", "in"});
+    if (introduces && !is_about_others && SpeaksOfMissingSupport(*line)) return *line;
+  }
+  for (const std::string& heading : table.headings) {
+    if (SpeaksOfLack(heading)) return heading;
     // A page on "Supported and unsupported ops" has a part for each.
-    if (CellWords(caption).HasAny({"supported", "implemented"})) break;
+    if (CellWords(heading).HasAny({"supported", "implemented"})) break;
   }
   return "";
 }
 
 NameList::Support SupportInRemark(std::string_view remark) {
-  const CellWords words(remark);
   if (StartsWithCross(remark)) return NameList::Support::kNone;
-  if (!words.StartsWith({"not", "unsupported", "unimplemented", "planned", "todo"}) ||
-      !SpeaksOfLack(remark))
-    return NameList::Support::kFull;
-  return words.HasOnly({"not", "yet", "currently", "supported", "implemented", "unsupported",
-                        "unimplemented", "planned", "todo"})
-             ? NameList::Support::kNone
-             : NameList::Support::kPartial;
+  const CellWords words(remark);
+  const WordList denial{"not",         "yet",         "currently",     "is",      "supported",
+                        "implemented", "unsupported", "unimplemented", "planned", "todo"};
+  if (!words.StartsWith(denial) || !SpeaksOfMissingSupport(remark)) return NameList::Support::kFull;
+  return words.HasOnly(denial) ? NameList::Support::kNone : NameList::Support::kPartial;
 }
 
 std::optional<OpColumn> FindOpColumn(const TextTable& table) {

@@ -20,9 +20,10 @@ struct TextTable {
 
   // The Markdown heading above the table, or "".
   std::string title{};
-  // What introduces the table, nearest first: a line such as "Not supported yet:", the title, and
-  // the headings that the title stands under.
-  std::vector<std::string> captions{};
+  // The title and the headings that it stands under, nearest first.
+  std::vector<std::string> headings{};
+  // The last few lines of text between the title or the previous table and this one.
+  std::vector<std::string> lead_in{};
   std::vector<std::string> header{};
   std::vector<Row> rows{};
 };

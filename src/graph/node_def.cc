@@ -86,4 +86,9 @@ std::set<std::string_view> AttrsOfArgs(const pb::OpDef& op) {
   return names;
 }
 
+const pb::AttrValue& AttrOrEmpty(const pb::NodeDef& node, std::string_view name) {
+  const pb::AttrValue* value = FindNodeAttr(node, name);
+  return value == nullptr ? pb::AttrValue::default_instance() : *value;
+}
+
 }  // namespace opcompat

@@ -19,6 +19,8 @@ void ParseNode(std::string_view bytes, pb::NodeDef& node);
 
 // Returns null if the node has no such attr. The node must come from ParseNode.
 const pb::AttrValue* FindNodeAttr(const pb::NodeDef& node, std::string_view name);
+// The same, but gives an empty value instead of null.
+const pb::AttrValue& AttrOrEmpty(const pb::NodeDef& node, std::string_view name);
 
 // Returns the node's value of `attr`, or else its default. Returns null if `attr` is null, if there
 // is no value, or if the value is a placeholder or has the wrong type.
@@ -52,8 +54,5 @@ inline bool IsFixedTensor(const pb::ArgDef& arg) {
 inline bool IsPartitionedCall(const pb::NodeDef& node) {
   return node.op() == "PartitionedCall" || node.op() == "StatefulPartitionedCall";
 }
-
-// Returns true for the name of an internal op or attr. Op lists leave those out.
-inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }
 
 }  // namespace opcompat

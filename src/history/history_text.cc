@@ -107,4 +107,10 @@ std::string ApplyUpdate(std::string_view bytes, const std::string& path, const F
   return IsBinaryPath(path) ? UpdateBinary(update) : UpdateText(bytes, update, line_end);
 }
 
+std::string WithLineEnds(std::string text, std::string_view line_end) {
+  boost::replace_all(text, "\r\n", "\n");
+  boost::replace_all(text, "\n", line_end);
+  return text;
+}
+
 }  // namespace opcompat

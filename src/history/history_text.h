@@ -33,6 +33,9 @@ EntryExtent ExtentOf(std::string_view text, const OpEntry& entry, std::size_t no
 // "\r\n" if that is how the first line of `text` ends, else "\n".
 std::string_view LineEndOf(std::string_view text);
 
+// Makes every line of `text` end in `line_end`.
+std::string WithLineEnds(std::string text, std::string_view line_end);
+
 // Returns the file's new contents. Each appended op is inserted after its existing entries, or in
 // name order if it has none. It is written in TensorFlow's format, without documentation. The rest
 // of a text file is preserved byte for byte.

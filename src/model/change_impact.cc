@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "model/model_rules.h"
 #include "model/summary/assessment.h"
 
 namespace opcompat {

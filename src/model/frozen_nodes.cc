@@ -87,6 +87,7 @@ std::vector<bool> NodesBeyondUpkeep(const Body& main) {
 
 FrozenNode::Role RoleOfOp(std::string_view op) {
   if (IsVariableWrite(op)) return FrozenNode::Role::kWritesVariable;
+  if (op == "Assert") return FrozenNode::Role::kAsserts;
   return IsOpAmong(op, {"Const", "Identity", "IdentityN", "NoOp", "Placeholder"})
              ? FrozenNode::Role::kStructure
              : FrozenNode::Role::kComputes;

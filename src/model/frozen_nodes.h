@@ -16,6 +16,8 @@ struct FrozenNode {
     kStructure,
     // It writes a variable, which freezing has made a constant.
     kWritesVariable,
+    // No output depends on it, so most converters drop it.
+    kAsserts,
   };
 
   // A position in Graph::bodies, and one in that body's nodes.

@@ -51,8 +51,7 @@ ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& suppor
   ListVerdict verdict;
   for (const auto& [op, use] : uses) {
     if (!filter.SelectsOp(op)) continue;
-    const bool is_assertion = op == "Assert";
-    const bool computes = use.role == FrozenNode::Role::kComputes && !is_assertion;
+    const bool computes = use.role == FrozenNode::Role::kComputes;
     if (computes) verdict.needed.insert(op);
     const std::string shortfall = supported.Shortfall(op);
     if (shortfall.empty()) continue;
@@ -61,7 +60,7 @@ ListVerdict CheckModelAgainstList(const Model& model, const SupportedOps& suppor
                     {model.label, use.nodes.line}));
     if (use.role == FrozenNode::Role::kStructure) {
       finding.severity = Severity::kInfo;
-    } else if (is_assertion) {
+    } else if (use.role == FrozenNode::Role::kAsserts) {
       finding.severity = Severity::kWarning;
       finding.fix =
           "No output depends on an assertion, so most converters drop it. If yours does not, "

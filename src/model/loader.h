@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bitset>
 #include <string>
 #include <string_view>
@@ -8,13 +7,6 @@
 #include "release/runtimes.h"
 
 namespace opcompat {
-
-inline constexpr std::array kLoaders{Loader::kPython, Loader::kSession, Loader::kServing};
-
-// "python", "session" or "serving".
-std::string_view LoaderName(Loader loader);
-// Throws if there is no such loader.
-Loader LoaderNamed(std::string_view name);
 
 class LoaderSet {
  public:

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/installation.h"
-#include "base/text.h"
 #include "base/tsv.h"
 
 namespace opcompat {

@@ -40,10 +40,6 @@ int ListLength(const pb::AttrValue& value) {
   return length;
 }
 
-std::vector<pb::DataType> DtypesOfValue(const pb::AttrValue& value) {
-  return value.value_case() == pb::AttrValue::kType ? std::vector{value.type()} : DtypesIn(value);
-}
-
 std::string DescribeFloat(float value) {
   const std::string text = fmt::format("{}", value);
   return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
@@ -183,6 +179,10 @@ std::optional<ValueFault> FindValueFault(const pb::AttrValue& value, const pb::A
                                   amount, attr.minimum())};
   }
   return attr.has_allowed_values() ? FindDisallowedValue(value, attr) : std::nullopt;
+}
+
+std::vector<pb::DataType> DtypesOfValue(const pb::AttrValue& value) {
+  return value.value_case() == pb::AttrValue::kType ? std::vector{value.type()} : DtypesIn(value);
 }
 
 }  // namespace opcompat

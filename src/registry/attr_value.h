@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "proto/op_def.pb.h"
 
@@ -14,6 +15,9 @@ bool AttrValuesEqual(const pb::AttrValue& a, const pb::AttrValue& b);
 
 // The value as a person would write it: `3`, `"SAME"`, `[1, 1]`, `float`.
 std::string DescribeAttrValue(const pb::AttrValue& value);
+
+// The dtypes of a value that is one dtype or a list of them.
+std::vector<pb::DataType> DtypesOfValue(const pb::AttrValue& value);
 
 // A string in quotes, with escapes.
 std::string Quoted(std::string_view text);

@@ -30,6 +30,9 @@ class AttrIndex {
   std::unordered_map<std::string_view, int> indexes_;
 };
 
+// Returns true for the name of an internal op or attr. Op lists leave those out.
+inline bool IsInternalName(std::string_view name) { return name.starts_with('_'); }
+
 // Returns true if the attr's type is "type" or "list(type)".
 bool IsTypeAttr(const pb::AttrDef& attr);
 

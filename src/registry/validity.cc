@@ -10,7 +10,6 @@
 #include <string>
 #include <unordered_set>
 
-#include "base/text.h"
 #include "registry/attr_value.h"
 #include "registry/dtype.h"
 #include "registry/op_def.h"
@@ -34,7 +33,7 @@ using Fault = std::optional<std::string>;
 
 // Internal names start with "_"; others are capitalised words, joined by ">" for a namespace.
 bool IsValidOpName(std::string_view name) {
-  if (name.starts_with('_')) return true;
+  if (IsInternalName(name)) return true;
   bool starts_word = true;
   for (const unsigned char letter : name) {
     const bool may_continue = std::isalnum(letter) != 0 || letter == '_' || letter == '>';

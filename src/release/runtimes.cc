@@ -46,12 +46,6 @@ bool IsOnlyVersion(std::string_view text) {
          !text.ends_with(".cc");
 }
 
-Loader LoaderNamed(const std::string& name) {
-  const std::map<std::string, Loader> loaders{
-      {"python", Loader::kPython}, {"session", Loader::kSession}, {"serving", Loader::kServing}};
-  return loaders.at(name);
-}
-
 }  // namespace
 
 bool IsRuntimeSpelling(std::string_view spelling) {
@@ -97,6 +91,19 @@ NamedRuntime FindRuntime(std::string_view spelling) {
     if (package != "-") runtime.packages.emplace_back(package);
   }
   return runtime;
+}
+
+std::string_view LoaderName(Loader loader) {
+  constexpr std::array<std::string_view, kLoaders.size()> kNames{"python", "session", "serving"};
+  return kNames.at(static_cast<std::size_t>(loader));
+}
+
+Loader LoaderNamed(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Loader loader : kLoaders) {
+    if (names.emplace_back(LoaderName(loader)) == name) return loader;
+  }
+  throw Error("there is no loader '{}'; the loaders are {}", name, JoinWithAnd(names));
 }
 
 }  // namespace opcompat

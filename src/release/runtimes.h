@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,13 @@ enum class Loader {
   // tensorflow::LoadSavedModel, which TensorFlow Serving calls.
   kServing,
 };
+
+inline constexpr std::array kLoaders{Loader::kPython, Loader::kSession, Loader::kServing};
+
+// "python", "session" or "serving".
+std::string_view LoaderName(Loader loader);
+// Throws if there is no such loader.
+Loader LoaderNamed(std::string_view name);
 
 struct NamedRuntime {
   // The version of TensorFlow that it is built on.

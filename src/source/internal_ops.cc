@@ -7,6 +7,7 @@
 #include "base/name_list.h"
 #include "compat/rules.h"
 #include "extract/source_tree.h"
+#include "registry/op_def.h"
 #include "source/file_tree.h"
 
 namespace opcompat {
@@ -46,7 +47,7 @@ OmittedInternalOps::OmittedInternalOps(const Registry& registry) : registry_(reg
       cpp_folders_.insert(FolderNameOf(op));
     } else {
       has_list_without_internal_ops_ = true;
-      lists_internal_op = lists_internal_op || op.name().starts_with('_');
+      lists_internal_op = lists_internal_op || IsInternalName(op.name());
     }
   }
   if (lists_internal_op) has_list_without_internal_ops_ = false;
@@ -57,7 +58,7 @@ OmittedInternalOps::OmittedInternalOps(const Registry& registry) : registry_(reg
 }
 
 bool OmittedInternalOps::Contains(const OpEntry& op) const {
-  if (!op.name().starts_with('_') || !has_list_without_internal_ops_ ||
+  if (!IsInternalName(op.name()) || !has_list_without_internal_ops_ ||
       registry_.Find(op.name()) != nullptr)
     return false;
   // Between two lists of a custom-op library, the loss of the only internal op is a real removal.

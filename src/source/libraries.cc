@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "pbtxt/op_list_reader.h"
+#include "registry/op_def.h"
 #include "runtime/runtime.h"
 
 namespace opcompat {
@@ -26,7 +27,7 @@ Runtime OpenNamedLibrary(const FileTree& tree, const std::string& path,
 
 std::vector<OpEntry> PublicOpsOf(pb::OpList ops, const std::string& path) {
   std::vector<OpEntry> entries = EntriesOf(std::move(ops), path);
-  std::erase_if(entries, [](const OpEntry& entry) { return entry.def->name().starts_with('_'); });
+  std::erase_if(entries, [](const OpEntry& entry) { return IsInternalName(entry.def->name()); });
   return entries;
 }
 

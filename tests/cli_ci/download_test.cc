@@ -99,6 +99,11 @@ TEST_CASE("a program that was committed into the cache is not run") {
   site.Run(0);
   site.Shell("git add --force cache");
   CHECK_CONTAINS(site.Run(2), "git tracks files in the cache");
+  CHECK_CONTAINS(
+      site.Expect(2, site.Settings() + "cd /; $SITE/clone/scripts/cached-opcompat check"),
+      "git tracks files in the cache");
+  site.Write(".git/index", "damaged");
+  CHECK_CONTAINS(site.Run(2), "so it is not trusted");
 }
 
 TEST_CASE("the action and the hook check with the program that they download or build") {

@@ -92,7 +92,7 @@ TEST_CASE("a change cannot hide a break by editing the config's macros") {
   project.Write("src/a.cc",
                 "#ifdef OLD\n" + CppOp("A") + "#else\n" +
                     "REGISTER_OP(\"A\").Input(\"x: T\").Attr(\"T: {float}\");\n#endif\n");
-  project.Shell("printf '[cpp]\\ndefine = [\"OLD\"]\\n' >>opcompat.toml");
+  project.Shell("sed -i '/^\\[cpp]/a define = [\"OLD\"]' opcompat.toml");
   const std::string report = project.Shell("opcompat check --base main");
   CHECK_CONTAINS(report, "warning: A: with the base's [cpp] settings: ");
   CHECK_CONTAINS(report, "The change edits the config's [cpp] settings.");

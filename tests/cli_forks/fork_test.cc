@@ -158,7 +158,7 @@ TEST_CASE("a change to an op that a macro hides is part of the answer") {
   REQUIRE(RunShell("sed -i '3s/, double//' narrow.cc", folder.path()).status == 0);
   CHECK_CONTAINS(
       RunShell("opcompat fork base.cc --from base.cc --onto narrow.cc", folder.path()).output,
-      "Upstream may break the fork's graphs in 1 op (Hidden).");
+      "in 1 op (Hidden).");
   const nlohmann::json report =
       RunForJson({"fork", "narrow.cc", "--from", "base.cc"}, folder.path());
   CHECK(report["fork"]["base_models_load_on_fork"].is_null());

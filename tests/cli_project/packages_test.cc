@@ -39,6 +39,13 @@ TEST_CASE("the tarball needs no library but an old glibc, and has the notices") 
   CHECK_CONTAINS(folder.Shell("tree/bin/opcompat diff tf:2.18 tf:2.19"), "tf:2.19.1");
 }
 
+TEST_CASE("the tarball runs in a root that has nothing else") {
+  SKIP_WITHOUT_PACKAGES();
+  SKIP_UNLESS(RunShell("chroot / true", "").status == 0, "this user cannot run chroot");
+  CHECK_CONTAINS(UnpackedTarball().Shell("chroot tree /bin/opcompat diff tf:2.18 tf:2.19"),
+                 "tf:2.19.1");
+}
+
 TEST_CASE("the Debian package has the tarball's files") {
   SKIP_WITHOUT_PACKAGES();
   CHECK(UnpackedTarball()

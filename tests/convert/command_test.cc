@@ -74,7 +74,7 @@ TEST_CASE("what cannot be converted is named, and nothing is written without --p
   CHECK(refused.graph.node().empty());
   CHECK(refused.report["title"] ==
         "Cannot be converted for tf:1.14.0, because of Dawsn. The oldest release that can be "
-        "reached is tf:2.2.0.");
+        "reached is tf:2.4.3.");
   CHECK(refused.report["conversion"]["not_rewritten"][0]["nodes"][0]["node"] == "odd");
   CHECK(refused.report["findings"][0]["location"]["line"] == 3);
   const Converted partial =

@@ -121,17 +121,26 @@ TEST_CASE("a denial counts in whichever column it stands") {
   CHECK_CONTAINS(supported.Shortfall("Exp"), "only in part");
   CHECK_CONTAINS(supported.Shortfall("Log"), "only in part");
   CHECK(OpsListedIn("op,npu\nAbs,\U0001f7e2\nCos,\U0001f534\n", "a.csv") == "Abs");
+  CHECK(OpsListedIn(",op,notes\nyes,Abs,\nno,Cos,\nyes,Erf,Currently not supported\n", "a.csv") ==
+        "Abs");
+  CHECK_CONTAINS(
+      ErrorOf([] { OpsListedIn("op,supported,notes\nAbs,no,slow\n", "a.csv", "", "notes"); }),
+      "marks or versions under 'notes'");
 }
 
 TEST_CASE("a table is of unsupported ops if what introduces it says so") {
   const std::string abs = "\n| Op |\n|-|\n| Abs |\n\n", cos = "\n| Op |\n|-|\n| Cos |\n\n";
-  for (const std::string denial : {"## Unsupported\n### Math", "**Not supported yet**",
-                                   "These ops are not implemented.", "## To do", "Missing:"}) {
+  for (const std::string denial :
+       {"## Unsupported\n### Math", "**Not supported yet**", "These ops are not implemented.",
+        "## To do", "Missing:", "## Ops not in the converter",
+        "## Unsupported\n### To be implemented", "## Unsupported\nThese will be supported later:",
+        "These are not supported, and need another runtime:\nSee the tracker below."}) {
     INFO(denial);
     CHECK(OpsListedIn(fmt::format("# Ops{}{}{}", abs, denial, cos), "a.md") == "Abs");
   }
   for (const std::string harmless :
-       {"## Math (not exhaustive)", "Ops that are not listed below are not supported.",
+       {"## Math (not exhaustive)",
+        "The following list is not sorted:", "Ops that are not listed below are not supported.",
         "# Supported and unsupported ops\n## Supported\n### Math", "## Unsupported\n## Math"}) {
     INFO(harmless);
     CHECK(OpsListedIn(harmless + abs, "a.md") == "Abs");

@@ -40,6 +40,12 @@ TEST_CASE("an op with only a GPU kernel is an error on the CPU, and else only a 
   CHECK(Effects(recurrent) == "risky kernel-missing");
 }
 
+TEST_CASE("a kernel that a node asks for by its label is not said to exist") {
+  const std::string labelled =
+      Named("y", "Neg", "input: 'x' " + TypeAttr() + Attr("_kernel", "s: 'fast'"));
+  CHECK(Effects(Fed("x") + labelled, kOnCpu) == "unchecked kernel-unchecked");
+}
+
 TEST_CASE("a session places the nodes that never run too, and Python does not") {
   const std::string model = Serving(Applying("CudnnRNN", 4) + Negating("x"));
   CHECK(StoppedLoaders(model, kOnCpu) == "session and serving");

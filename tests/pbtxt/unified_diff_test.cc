@@ -1,8 +1,8 @@
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "pbtxt/apply_patch.h"
+#include "pbtxt/patch/apply_patch.h"
 #include "support/catch.h"
 
 namespace opcompat {

@@ -91,7 +91,7 @@ void AddLoop(TestGraph& graph, const pb::AttrValue& body) {
 TEST_CASE("every op with a reference kernel has a shape record, and every record an op") {
   for (const OpEntry& op : NewestOps().ops()) {
     INFO(op.def->name());
-    if (FindKernel(op.def->name())) CHECK(HasShapeRecord(op.def->name()));
+    if (FindKernel(op.def->name())) CHECK(kernels::FindShapeRow(op.def->name()) != nullptr);
   }
   for (const auto& [name, row] : kernels::AllShapeRows()) {
     INFO(name);

@@ -1,5 +1,6 @@
 add_executable(opcompat)
 opcompat_sources(opcompat "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(opcompat PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(opcompat PRIVATE opcompat::commands CLI11::CLI11)
 set_source_files_properties(command_line.cc PROPERTIES
   COMPILE_DEFINITIONS "OPCOMPAT_VERSION=\"${PROJECT_VERSION}\"")

@@ -12,6 +12,7 @@
 #include "compat/hidden_op_changes.h"
 #include "compat/three_way/compare_fork.h"
 #include "compat/unread_op_rules.h"
+#include "registry/op_def.h"
 #include "report/sections/fork_section.h"
 
 namespace opcompat {
@@ -55,7 +56,7 @@ Findings BreaksOfHiddenOps(const Registry& base, const Registry& upstream) {
   if (base.unread() == nullptr || upstream.unread() == nullptr) return {};
   Findings changes = DiffHiddenOps(base, upstream);
   std::erase_if(changes, [](const Finding& change) {
-    return change.backward || change.severity == Severity::kInfo || change.op.starts_with('_');
+    return change.backward || change.severity == Severity::kInfo || IsInternalName(change.op);
   });
   return changes;
 }
@@ -101,8 +102,11 @@ CommandResult RunFork(Workspace& workspace, const ForkRequest& request) {
   for (const Finding& finding : unseen.findings) summary.unseen_ops.push_back(finding.op);
   Findings unread = DiffUnreadOps(base.ops, fork.ops);
   for (const Finding& finding : unread) {
-    if (!finding.op.starts_with('_'))
-      summary.unseen_ops.push_back(finding.op.empty() ? "unnamed" : finding.op);
+    if (finding.op.empty()) {
+      summary.has_unread_changes = true;
+    } else if (!IsInternalName(finding.op)) {
+      summary.unseen_ops.push_back(finding.op);
+    }
   }
   if (upstream) Append(summary.ops.upstream_breaks, BreaksOfHiddenOps(base.ops, upstream->ops));
   CompareDtypesOfSides(sides, workspace.sources(), summary);

@@ -7,6 +7,7 @@
 
 #include "compat/rules.h"
 #include "extract/extract_rules.h"
+#include "registry/op_def.h"
 #include "registry/unread_ops.h"
 
 namespace opcompat {
@@ -89,7 +90,7 @@ Findings ReadingFindingsOfFork(Findings findings, const Registry& base, const Re
                                                        &DirectRegistration::location) > 0;
     if (is_direct || hidden_in_base.contains(finding.op) ||
         (is_base_a_list &&
-         (finding.op.starts_with('_') || newest.assumed_ops.contains(finding.op)))) {
+         (IsInternalName(finding.op) || newest.assumed_ops.contains(finding.op)))) {
       finding.severity = Severity::kInfo;
       finding.is_minor = true;
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <utility>
 
@@ -23,12 +22,6 @@
 
 namespace opcompat {
 namespace {
-
-std::string WithLineEnds(std::string text, std::string_view line_end) {
-  boost::replace_all(text, "\r\n", "\n");
-  boost::replace_all(text, "\n", line_end);
-  return text;
-}
 
 // Git may end its markers with LF in a file that has CRLF.
 std::string_view LineEndBesideMarkers(std::string_view text) {

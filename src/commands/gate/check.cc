@@ -18,6 +18,7 @@
 #include "gate/patch/patch_check.h"
 #include "gate/plain_check.h"
 #include "history/update_plan.h"
+#include "registry/op_def.h"
 #include "source/git/repository.h"
 #include "source/internal_ops.h"
 #include "source/project_files.h"
@@ -73,7 +74,7 @@ void ProtectFilesOf(const ProjectState& today) {
 
 void ExcuseInternalOpsOfPast(const GateResult& gate, Report& report) {
   const auto is_internal = [](const Finding& finding) {
-    return finding.rule == &kOpRemoved && finding.op.starts_with('_');
+    return finding.rule == &kOpRemoved && IsInternalName(finding.op);
   };
   if (!gate.today.ops || std::ranges::none_of(report.findings, is_internal)) return;
   const std::optional<History>& history =

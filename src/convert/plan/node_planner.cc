@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "graph/node_values.h"
 #include "model/frozen_nodes.h"
 

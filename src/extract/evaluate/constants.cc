@@ -27,12 +27,6 @@ Tokens WithoutAccessor(Tokens term) {
   return ending == ".c_str()" || ending == ".data()" ? term.first(term.size() - 4) : term;
 }
 
-// If `tokens` are enclosed in one pair of parentheses or braces, returns the tokens inside.
-std::optional<Tokens> Unwrapped(Tokens tokens) {
-  if (tokens.empty() || After(tokens, 0) != tokens.size()) return std::nullopt;
-  return Enclosed(tokens, 0, tokens[0].text == "{" ? "{" : "(");
-}
-
 bool IsDecimal(Tokens term) {
   const Tokens digits = IsAt(term, 0, "-") ? term.subspan(1) : term;
   return digits.size() == 1 &&

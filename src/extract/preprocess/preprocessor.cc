@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 
 #include "base/error.h"
@@ -48,9 +47,9 @@ int CopyNumber(std::string_view path, const SourceSet& sources) {
 }
 
 std::vector<std::string> CompilerCommand() {
-  const char* setting = std::getenv("CXX");
+  const std::string setting = EnvironmentVariable("CXX");
   std::vector<std::string> words;
-  for (const std::string_view word : Split(setting == nullptr ? "" : setting, ' ')) {
+  for (const std::string_view word : Split(setting, ' ')) {
     if (!word.empty()) words.emplace_back(word);
   }
   if (words.empty()) words.emplace_back("c++");

@@ -63,12 +63,6 @@ bool KeepsDtypes(std::string_view name) {
   return kNames.contains(name);
 }
 
-// The contents of the parentheses or braces that make up all of `tokens`.
-std::optional<Tokens> WholeGroup(Tokens tokens) {
-  if (tokens.empty() || After(tokens, 0) != tokens.size()) return std::nullopt;
-  return Enclosed(tokens, 0, tokens[0].text == "{" ? "{" : "(");
-}
-
 // Extracts `float` from `DataTypeToEnum<float>::v()`.
 Tokens TraitArgument(Tokens value) {
   const auto trait = std::ranges::find(value, "DataTypeToEnum", &Token::text);
@@ -125,7 +119,7 @@ void DtypeReader::Collect(Tokens expression, int depth, std::vector<pb::DataType
     for (const Tokens part : parts) Collect(part, depth + 1, found);
     return;
   }
-  if (const std::optional<Tokens> inner = WholeGroup(expression))
+  if (const std::optional<Tokens> inner = Unwrapped(expression))
     return Collect(*inner, depth + 1, found);
   if (const auto cast = Enclosed(expression, 0);
       cast && !cast->empty() && KeepsDtypes(cast->back().text))
@@ -133,7 +127,7 @@ void DtypeReader::Collect(Tokens expression, int depth, std::vector<pb::DataType
 
   Tokens rest = expression;
   const QualifiedName name = TakeName(rest);
-  const std::optional<Tokens> arguments = WholeGroup(rest);
+  const std::optional<Tokens> arguments = Unwrapped(rest);
   const bool is_bare = !name.empty() && (rest.empty() || (arguments && arguments->empty()));
   if (!name.empty() && arguments && KeepsDtypes(name.back())) {
     Collect(*arguments, depth + 1, found);

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "extract/evaluate/statements.h"
 #include "extract/extract_rules.h"
 #include "extract/preprocess/prelude.h"

@@ -138,4 +138,9 @@ std::string Excerpt(Tokens tokens) {
   return "'" + Abbreviate(text, kMaxBytes) + "'";
 }
 
+std::optional<Tokens> Unwrapped(Tokens tokens) {
+  if (tokens.empty() || After(tokens, 0) != tokens.size()) return std::nullopt;
+  return Enclosed(tokens, 0, tokens[0].text == "{" ? "{" : "(");
+}
+
 }  // namespace opcompat

@@ -60,6 +60,9 @@ inline std::size_t After(Tokens tokens, std::size_t index) {
 // bracket is missing.
 std::optional<Tokens> Enclosed(Tokens tokens, std::size_t index, std::string_view bracket = "(");
 
+// If `tokens` are enclosed in one pair of parentheses or braces, returns the tokens inside.
+std::optional<Tokens> Unwrapped(Tokens tokens);
+
 // Splits `tokens` at each separator that is outside brackets. Empty input produces no pieces.
 std::vector<Tokens> SplitAt(Tokens tokens, std::string_view separator);
 

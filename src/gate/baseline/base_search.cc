@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/name_list.h"
-#include "base/text.h"
 #include "gate/baseline/conflict_markers.h"
 #include "gate/baseline/ops_in_files.h"
 #include "source/project_files.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "pbtxt/op_list_reader.h"
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 namespace opcompat {
 

@@ -5,7 +5,7 @@
 
 #include "gate/gate_result.h"
 #include "pbtxt/op_list_reader.h"
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 namespace opcompat {
 

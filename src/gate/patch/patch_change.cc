@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/git_change.h"
-#include "pbtxt/apply_patch.h"
+#include "pbtxt/patch/apply_patch.h"
 #include "source/git/lfs.h"
 #include "source/git/tree.h"
 #include "source/git/work_tree.h"

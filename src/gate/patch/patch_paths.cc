@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "extract/source_tree.h"
-#include "pbtxt/apply_patch.h"
+#include "pbtxt/patch/apply_patch.h"
 #include "source/git/repository.h"
 #include "source/project_files.h"
 

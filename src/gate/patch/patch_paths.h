@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gate/project.h"
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 // A patch does not say which folder it was made in, so that folder is found by matching the patch's
 // paths with the files on disk. A "part" of a patch is its change to one file.

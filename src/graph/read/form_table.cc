@@ -10,11 +10,6 @@
 namespace opcompat {
 namespace {
 
-const pb::AttrValue& AttrOrEmpty(const pb::NodeDef& node, std::string_view name) {
-  const pb::AttrValue* value = FindNodeAttr(node, name);
-  return value == nullptr ? pb::AttrValue::default_instance() : *value;
-}
-
 void CollectReferences(const pb::AttrValue& value, std::string_view attr, bool is_call,
                        std::vector<FunctionReference>& references) {
   const auto collect = [&](const pb::NameAttrList& function) {

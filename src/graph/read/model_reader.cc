@@ -28,11 +28,8 @@ int TakeLine(std::span<const int>& lines) {
 std::vector<std::string_view> PayloadsOf(const std::vector<std::string_view>& messages,
                                          int number) {
   std::vector<std::string_view> payloads;
-  for (const std::string_view message : messages) {
-    for (WireFields fields(message); const std::optional<WireField> field = fields.Next();) {
-      if (field->Is(number)) payloads.push_back(field->payload);
-    }
-  }
+  for (const std::string_view message : messages)
+    std::ranges::copy(AllPayloads(message, number), back_inserter(payloads));
   return payloads;
 }
 

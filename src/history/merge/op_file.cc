@@ -11,14 +11,10 @@
 namespace opcompat {
 namespace {
 
-std::string WithLineFeeds(std::string_view text) {
-  return boost::replace_all_copy(std::string(text), "\r\n", "\n");
-}
-
 // The text between two entries. If a comment parts an entry from its separator, the separator is
 // here, and is dropped: it would be a syntax error after another entry or none.
 std::string CommentsIn(std::string_view gap) {
-  std::string text = WithLineFeeds(gap);
+  std::string text = WithLineEnds(std::string(gap), "\n");
   for (std::size_t at = text.find_first_of("#,;"); at != std::string::npos;
        at = text.find_first_of("#,;", text.find('\n', at))) {
     if (text[at] != '#') return text.erase(at, 1);
@@ -53,7 +49,8 @@ OpFile ReadOpFile(std::string_view bytes, const std::string& label, const OpList
       const EntryExtent extent = ExtentOf(bytes, written.entry, done);
       (file.names.empty() ? file.head : written.comments) =
           CommentsIn(bytes.substr(done, extent.begin - done));
-      written.text = WithLineFeeds(bytes.substr(extent.begin, extent.next - extent.begin));
+      written.text =
+          WithLineEnds(std::string(bytes.substr(extent.begin, extent.next - extent.begin)), "\n");
       if (!written.text.ends_with('\n')) written.text += '\n';
       done = extent.next;
     }

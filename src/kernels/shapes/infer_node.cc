@@ -114,6 +114,4 @@ NodeShapes InferNode(ShapeStage stage, const OpNode& node, const KnownTensors& i
   return kernels::InferWithRow(stage, *row, {node, inputs, partial, producer}, inputs);
 }
 
-bool HasShapeRecord(std::string_view op) { return kernels::FindShapeRow(op) != nullptr; }
-
 }  // namespace opcompat

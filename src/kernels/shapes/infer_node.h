@@ -34,7 +34,4 @@ struct NodeShapes {
 NodeShapes InferNode(ShapeStage stage, const OpNode& node, const KnownTensors& inputs,
                      int producer = kNewestProducer);
 
-// Whether InferNode knows the op.
-bool HasShapeRecord(std::string_view op);
-
 }  // namespace opcompat

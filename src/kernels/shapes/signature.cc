@@ -7,12 +7,6 @@
 namespace opcompat::kernels {
 namespace {
 
-bool TakePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 SizePattern ParseSizePattern(std::string_view text) {
   SizePattern size{.is_run = text.ends_with("...")};
   if (size.is_run) text.remove_suffix(3);
@@ -20,7 +14,7 @@ SizePattern ParseSizePattern(std::string_view text) {
   if (const auto number = ParseInteger<std::int64_t>(text)) {
     return {.kind = SizePattern::Kind::kNumber, .number = *number};
   }
-  size.kind = TakePrefix(text, "@") ? SizePattern::Kind::kAttr : SizePattern::Kind::kName;
+  size.kind = ConsumePrefix(text, "@") ? SizePattern::Kind::kAttr : SizePattern::Kind::kName;
   size.name = text;
   if (text.empty() || text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != text.npos) {
     throw Error("'{}' is not a size in a signature", text);
@@ -43,12 +37,12 @@ ShapePattern ParseShapePattern(std::string_view text) {
 }
 
 ArgPattern ParseArgPattern(std::string_view text) {
-  if (TakePrefix(text, "#")) return {.copied_input = ParseInteger<int>(text).value()};
-  ArgPattern arg{.may_be_scalar = TakePrefix(text, "[]|")};
+  if (ConsumePrefix(text, "#")) return {.copied_input = ParseInteger<int>(text).value()};
+  ArgPattern arg{.may_be_scalar = ConsumePrefix(text, "[]|")};
   const std::size_t end = std::min(text.find_first_of("<=~"), text.size());
   if (end > 0) arg.shape = ParseShapePattern(text.substr(0, end));
   text.remove_prefix(end);
-  if (TakePrefix(text, "<")) {
+  if (ConsumePrefix(text, "<")) {
     arg.contents = ParseShapePattern(text.substr(0, text.size() - 1));
   } else if (!text.empty()) {
     arg.reads_partly_known = text.starts_with('~');

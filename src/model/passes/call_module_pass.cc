@@ -37,11 +37,6 @@ namespace {
 
 constexpr const char* kCallModule = "XlaCallModule";
 
-const pb::AttrValue& ModuleAttr(const Use& use, std::string_view name) {
-  const pb::AttrValue* value = FindNodeAttr(use.form->node, name);
-  return value == nullptr ? pb::AttrValue::default_instance() : *value;
-}
-
 // MLIR bytecode starts with a magic number, its own version in a byte, and the name of its writer.
 std::optional<VersionNumber> StableHloVersionOf(std::string_view payload) {
   constexpr std::string_view kMagic = "ML\xefR";
@@ -81,14 +76,14 @@ class CallModulePass : public Pass {
  private:
   void AddModule(const Use& use) {
     const auto add = [&](NodesBySite& sites) { sites[use.site].Add(use.nodes); };
-    const int version =
-        static_cast<int>(std::clamp<std::int64_t>(ModuleAttr(use, "version").i(), -1, INT32_MAX));
-    if (ModuleAttr(use, "version").has_i()) add(versions_[version]);
-    if (const auto payload = StableHloVersionOf(ModuleAttr(use, "module").s())) {
+    const int version = static_cast<int>(
+        std::clamp<std::int64_t>(AttrOrEmpty(use.form->node, "version").i(), -1, INT32_MAX));
+    if (AttrOrEmpty(use.form->node, "version").has_i()) add(versions_[version]);
+    if (const auto payload = StableHloVersionOf(AttrOrEmpty(use.form->node, "module").s())) {
       add(payloads_[*payload]);
     }
-    const auto& platforms = ModuleAttr(use, "platforms").list().s();
-    const auto& disabled_checks = ModuleAttr(use, "disabled_checks").list().s();
+    const auto& platforms = AttrOrEmpty(use.form->node, "platforms").list().s();
+    const auto& disabled_checks = AttrOrEmpty(use.form->node, "disabled_checks").list().s();
     constexpr int kFirstToNeedPlatforms = 6;
     if (platforms.empty() ? version >= kFirstToNeedPlatforms
                           : std::ranges::count(disabled_checks, "platform") == 0) {

@@ -45,6 +45,12 @@ ModelFault PinnedAwayFromKernel(ModelFault fault) {
 
 std::optional<ModelFault> FindKernelFault(const std::string& op, const KernelRequest& request,
                                           const Target& target) {
+  if (request.is_labelled) {
+    return ModelFault{.rule = &kKernelUnchecked,
+                      .op = op,
+                      .problem = "asks for a kernel by its label, which may be missing",
+                      .stage = Stage::kUnchecked};
+  }
   const Release& release = *target.release;
   const auto has_kernel = [&](Device device) {
     return release.HasKernel(device, op, request.dtypes);
@@ -89,7 +95,7 @@ void AddKernelFaults(const std::string& op, const KernelRequest& request, const 
     has_dtypes = false;
   }
   const OpEntry* entry = target.release->FindOp(op);
-  if (!has_dtypes || request.is_labelled || NeedsNoKernel(op) || entry == nullptr) return;
+  if (!has_dtypes || NeedsNoKernel(op) || entry == nullptr) return;
   const std::optional<ModelFault> fault = FindKernelFault(op, request, target);
   if (!fault) return;
   for (const auto& [site, nodes] : sites) {

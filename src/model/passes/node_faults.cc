@@ -92,10 +92,6 @@ std::string ShortValue(const pb::AttrValue& value) {
 
 bool IsPlaceholder(const pb::AttrValue& value) { return !value.placeholder().empty(); }
 
-std::vector<pb::DataType> DtypesHeldBy(const pb::AttrValue& value) {
-  return value.value_case() == pb::AttrValue::kType ? std::vector{value.type()} : DtypesIn(value);
-}
-
 class NodeJudge {
  public:
   NodeJudge(const pb::OpDef& op, const PassContext& context)
@@ -180,7 +176,7 @@ class NodeJudge {
     has_valid_values_ = false;
     const bool has_right_type = !FindTypeFault(value, attr.type());
     if (fault->kind == ValueFault::Kind::kDtypeNotAllowed && has_right_type) {
-      const std::vector<pb::DataType> held = DtypesHeldBy(value);
+      const std::vector<pb::DataType> held = DtypesOfValue(value);
       for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
         if (std::ranges::count(attr.allowed_values().list().type(), dtype) > 0) continue;
         Add(DtypeFault(op_.name(), attr.name(), dtype));
@@ -260,7 +256,7 @@ class NodeJudge {
     for (const pb::AttrDef* attr : attrs) {
       const pb::AttrValue* value = ValueOrDefault(form.node, attr);
       if (value == nullptr) continue;
-      const std::vector<pb::DataType> held = DtypesHeldBy(*value);
+      const std::vector<pb::DataType> held = DtypesOfValue(*value);
       for (const pb::DataType dtype : std::set(held.begin(), held.end())) {
         choice.emplace_back(attr->name(), dtype);
       }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "compat/rules.h"
 #include "compat/three_way/fork_rules.h"
+#include "report/sections/headed_lines.h"
 
 namespace opcompat {
 namespace {
@@ -37,10 +38,6 @@ nlohmann::ordered_json NameOfFate(ChangeFate fate) {
       break;
   }
   return nullptr;
-}
-
-nlohmann::ordered_json LabelOrNull(const std::string& label) {
-  return label.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(label);
 }
 
 class ForkSection : public Section {
@@ -82,13 +79,13 @@ class ForkSection : public Section {
     for (const NumberedDtype& dtype : summary_.dtypes.own)
       own_dtypes.push_back({{"name", dtype.name}, {"number", dtype.number}});
     const auto by_side = [](const Versions<std::string>& labels) {
-      return nlohmann::ordered_json{{"fork", LabelOrNull(labels.ours)},
-                                    {"base", LabelOrNull(labels.base)},
-                                    {"upstream", LabelOrNull(labels.theirs)}};
+      return nlohmann::ordered_json{{"fork", TextOrNull(labels.ours)},
+                                    {"base", TextOrNull(labels.base)},
+                                    {"upstream", TextOrNull(labels.theirs)}};
     };
     const auto verdict = [&](const std::vector<std::string>& obstacles) {
-      return obstacles.empty() && !unchecked_.empty() ? nlohmann::ordered_json()
-                                                      : nlohmann::ordered_json(obstacles.empty());
+      return obstacles.empty() && HasDoubts() ? nlohmann::ordered_json()
+                                              : nlohmann::ordered_json(obstacles.empty());
     };
     OpNames not_compared = unchecked_;
     not_compared.insert(summary_.left_out_ops.begin(), summary_.left_out_ops.end());
@@ -103,6 +100,8 @@ class ForkSection : public Section {
   }
 
  private:
+  bool HasDoubts() const { return !unchecked_.empty() || summary_.has_unread_changes; }
+
   void Classify(const Finding& change) {
     if (IsUncertainChange(change)) {
       unchecked_.insert(change.op);
@@ -139,7 +138,7 @@ class ForkSection : public Section {
                               const std::vector<std::string>& obstacles) const {
     if (!obstacles.empty())
       return fmt::format("may not load on the {}, if it uses {}.", side, Join(obstacles, ", or "));
-    const bool has_gaps = !unchecked_.empty() || !summary_.left_out_ops.empty();
+    const bool has_gaps = HasDoubts() || !summary_.left_out_ops.empty();
     return fmt::format("loads on the {}{}.", side,
                        has_gaps ? ", as far as the ops were compared" : "");
   }
@@ -179,6 +178,7 @@ class ForkSection : public Section {
   std::string DescribeGaps() const {
     std::vector<std::string> gaps;
     if (!unchecked_.empty()) gaps.push_back("all or part of " + CountAndName(unchecked_, "op"));
+    if (summary_.has_unread_changes) gaps.emplace_back("a registration that cannot be read");
     if (const OpNames names(summary_.left_out_ops.begin(), summary_.left_out_ops.end());
         !names.empty())
       gaps.push_back(CountAndName(names, "op") + " that one kind of source leaves out");

@@ -19,6 +19,8 @@ struct ForkSummary {
   std::vector<std::string> left_out_ops{};
   // Those that were not compared, since a side's C++ may have lost them or hides a change to them.
   std::vector<std::string> unseen_ops{};
+  // True if the fork changes a registration of which not even the op's name can be read.
+  bool has_unread_changes = false;
   // Where each side's dtype numbers are from, or "" if they are not known.
   Versions<std::string> dtype_sources{};
   DtypeComparison dtypes{};

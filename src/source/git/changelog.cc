@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "source/git/commit_range.h"
 #include "source/git/commit_walk.h"

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/file.h"
-#include "base/text.h"
 #include "source/git/lfs.h"
 #include "source/git/submodules.h"
 

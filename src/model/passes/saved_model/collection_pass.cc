@@ -1,4 +1,4 @@
-#include "model/passes/collection_pass.h"
+#include "model/passes/saved_model/collection_pass.h"
 
 #include <fmt/format.h>
 

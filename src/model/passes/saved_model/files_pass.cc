@@ -1,4 +1,4 @@
-#include "model/passes/files_pass.h"
+#include "model/passes/saved_model/files_pass.h"
 
 #include <fmt/format.h>
 

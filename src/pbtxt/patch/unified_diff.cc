@@ -1,4 +1,4 @@
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 #include <algorithm>
 #include <charconv>
@@ -8,16 +8,10 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "pbtxt/diff_paths.h"
+#include "pbtxt/patch/diff_paths.h"
 
 namespace opcompat {
 namespace {
-
-bool ConsumePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 std::optional<unsigned> ConsumeNumber(std::string_view& text) {
   unsigned number = 0;
@@ -294,7 +288,7 @@ class DiffParser {
   }
 
   void ParseHunk(FilePatch& file) {
-    Hunk hunk{.patch_line = static_cast<int>(at_ + 1)};
+    Hunk hunk;
     std::string_view header = lines_[at_].substr(4);
     const std::optional<unsigned> old_count = ConsumeRange(header, hunk.before);
     const std::optional<unsigned> new_count =

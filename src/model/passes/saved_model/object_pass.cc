@@ -1,4 +1,4 @@
-#include "model/passes/object_pass.h"
+#include "model/passes/saved_model/object_pass.h"
 
 #include <fmt/format.h>
 

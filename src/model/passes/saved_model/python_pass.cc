@@ -1,4 +1,4 @@
-#include "model/passes/python_pass.h"
+#include "model/passes/saved_model/python_pass.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
-#include <cstdlib>
 #include <memory>
 
+#include "base/subprocess.h"
 #include "commands/gate/check.h"
 #include "report_options.h"
 #include "workspace_command.h"
@@ -9,14 +9,11 @@ namespace opcompat {
 namespace {
 
 HookCall HookCallFromEnvironment() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string(value == nullptr ? "" : value);
-  };
   // Git tells its hooks which index is being committed.
-  return {.is_run_by_hand = variable("PRE_COMMIT") == "1" && variable("GIT_INDEX_FILE").empty(),
-          .from_ref = variable("PRE_COMMIT_FROM_REF"),
-          .to_ref = variable("PRE_COMMIT_TO_REF")};
+  return {.is_run_by_hand = EnvironmentVariable("PRE_COMMIT") == "1" &&
+                            EnvironmentVariable("GIT_INDEX_FILE").empty(),
+          .from_ref = EnvironmentVariable("PRE_COMMIT_FROM_REF"),
+          .to_ref = EnvironmentVariable("PRE_COMMIT_TO_REF")};
 }
 
 class CheckCommand : public WorkspaceCommand {

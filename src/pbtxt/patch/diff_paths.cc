@@ -1,4 +1,4 @@
-#include "pbtxt/diff_paths.h"
+#include "pbtxt/patch/diff_paths.h"
 
 #include <google/protobuf/io/tokenizer.h>
 

@@ -17,8 +17,6 @@ struct HunkSide {
 
 struct Hunk {
   HunkSide before{}, after{};
-  // The line number of the hunk's header in the patch.
-  int patch_line = 0;
 };
 
 // The part of a patch that is about one file.

@@ -1,4 +1,4 @@
-#include "pbtxt/apply_patch.h"
+#include "pbtxt/patch/apply_patch.h"
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>

@@ -1,4 +1,4 @@
-#include "model/passes/signature_pass.h"
+#include "model/passes/saved_model/signature_pass.h"
 
 #include <fmt/format.h>
 

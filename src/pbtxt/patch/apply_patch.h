@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "pbtxt/unified_diff.h"
+#include "pbtxt/patch/unified_diff.h"
 
 namespace opcompat {
 

@@ -1,4 +1,4 @@
-#include "model/passes/state_pass.h"
+#include "model/passes/saved_model/state_pass.h"
 
 #include <fmt/format.h>
 
