@@ -2,8 +2,8 @@
 # folders are fixed and the whole tree can move.
 install(TARGETS opcompat opcompat-worker RUNTIME DESTINATION bin)
 install(DIRECTORY data/ DESTINATION share/opcompat PATTERN inputs EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES README.md DESTINATION share/doc/opcompat)
-install(DIRECTORY docs DESTINATION share/doc/opcompat)
+install(FILES README.md ARCHITECTURE.md DESTINATION share/doc/opcompat)
+install(DIRECTORY docs examples DESTINATION share/doc/opcompat)
 
 # The man page and the completions come from the program's own option table.
 function(opcompat_install_generated kind file destination)

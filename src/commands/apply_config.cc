@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <iterator>
 #include <utility>
 
@@ -14,17 +13,6 @@ namespace {
 
 std::chrono::year_month_day TodayInUtc() {
   return std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
-}
-
-// The nearest config in `start` or above it, within its repository.
-std::optional<std::string> FindConfigAbove(const std::string& start) {
-  std::optional<std::string> nearest;
-  for (std::string folder = NormalPath(start); folder != "/"; folder = ParentOf(folder)) {
-    const std::filesystem::path config = JoinPath(folder, kConfigFileName);
-    if (!nearest && Disk().Has(config)) nearest = config.lexically_relative(NormalPath("."));
-    if (Disk().Has(JoinPath(folder, ".git"))) return nearest;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -43,7 +31,7 @@ CommandResult ApplyConfig(const Workspace& workspace, const Config& config, Repo
     if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
   }
   if (config.label.empty() && workspace.config().label.empty()) {
-    if (const auto above = FindConfigAbove(ParentOf(workspace.config_path()))) {
+    if (const auto above = workspace.FindConfigAbove()) {
       report.notes.push_back("No config was used. For the one above, give --config " +
                              ShellQuote(*above));
     }

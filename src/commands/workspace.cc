@@ -97,7 +97,7 @@ SourceList Workspace::FindOps() const {
 
 SourceList Workspace::Ops() const {
   if (SourceList ops = FindOps(); !ops.empty()) return ops;
-  throw Error("{}", DescribeMissingOps(spec_.folder));
+  throw Error("{}", DescribeMissingOps(spec_));
 }
 
 std::optional<std::string> Workspace::FindHistoryOf(const SourceList& ops) const {

@@ -42,6 +42,7 @@ class Workspace {
   const Config& config() const { return config_; }
   // Where the config is, or would be.
   const std::string& config_path() const { return spec_.config_path; }
+  std::optional<std::string> FindConfigAbove() const { return opcompat::FindConfigAbove(spec_); }
   Sources& sources() { return sources_; }
   const Sources& sources() const { return sources_; }
   OutputGuard& outputs() { return outputs_; }

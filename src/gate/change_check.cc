@@ -230,8 +230,8 @@ void FinishResult(Sides sides, GateResult& result) {
 GateResult CompareSides(const Sources& sources, const ProjectSpec& spec,
                         const ProposedChange& change, Sides sides) {
   if (!sides.today.ops) {
-    throw Error("{}", !sides.blindness.doubt.empty() ? sides.blindness.doubt
-                                                     : DescribeMissingOps(spec.folder));
+    throw Error("{}",
+                !sides.blindness.doubt.empty() ? sides.blindness.doubt : DescribeMissingOps(spec));
   }
   GateResult result = StartResult(sides);
   Comparison(sources, change, sides, result).Run();

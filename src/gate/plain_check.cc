@@ -32,7 +32,7 @@ GateResult CheckToday(Sources& sources, const ProjectSpec& spec) {
   const std::shared_ptr<const FileTree> tree = FilesAround(spec.folder);
   const ProjectFiles files = LocateProject(spec, *tree, spec.config);
   GateResult result{.today = LoadToday(sources, *tree, files, FilesAround(spec.folder).get())};
-  if (!result.today.ops) throw Error("{}", DescribeMissingOps(spec.folder));
+  if (!result.today.ops) throw Error("{}", DescribeMissingOps(spec));
   const Registry& ops = *result.today.ops;
   const OutrankedHistories outranked = BorrowOutrankedEntries(sources, *tree, result.today);
   if (!result.today.history) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "base/text.h"
 #include "release/catalog.h"
 #include "runtime/runtime.h"
 #include "source/project_files.h"
@@ -44,10 +47,22 @@ bool IsPathInTree(const FileTree& tree, const std::string& spelling) {
   return kind != FileTree::Kind::kMissing || spelling.find(':') == std::string::npos;
 }
 
-std::string DescribeMissingOps(const std::string& folder) {
-  return fmt::format(
-      "found no ops.pbtxt in {}, or in data/ or tensorflow/core/ops/ there; use --ops",
-      folder == "." ? "this folder" : folder);
+std::optional<std::string> FindConfigAbove(const ProjectSpec& spec) {
+  std::optional<std::string> nearest;
+  for (std::string folder = NormalPath(ParentOf(spec.config_path)); folder != "/";
+       folder = ParentOf(folder)) {
+    const std::filesystem::path config = JoinPath(folder, FileNameOf(spec.config_path));
+    if (!nearest && Disk().Has(config)) nearest = config.lexically_relative(NormalPath("."));
+    if (Disk().Has(JoinPath(folder, ".git"))) return nearest;
+  }
+  return std::nullopt;
+}
+
+std::string DescribeMissingOps(const ProjectSpec& spec) {
+  const std::optional<std::string> above = spec.config ? std::nullopt : FindConfigAbove(spec);
+  return fmt::format("found no ops.pbtxt in {}, or in data/ or tensorflow/core/ops/ there; use {}",
+                     spec.folder == "." ? "this folder" : spec.folder,
+                     above ? "--config " + ShellQuote(*above) + ", or --ops" : "--ops");
 }
 
 }  // namespace opcompat

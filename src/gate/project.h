@@ -66,7 +66,10 @@ std::optional<ConfigFile> ReadConfigFile(const FileTree& tree, const std::string
 // Whether a source spelling is a path in `tree`, unlike "-", tf:VERSION, REV:PATH or a library.
 bool IsPathInTree(const FileTree& tree, const std::string& spelling);
 
-// The message for a project in `folder` whose ops are neither named nor found.
-std::string DescribeMissingOps(const std::string& folder);
+// The nearest config in the folder of the project's own or above it, within its repository.
+std::optional<std::string> FindConfigAbove(const ProjectSpec& spec);
+
+// The message for a project whose ops are neither named nor found.
+std::string DescribeMissingOps(const ProjectSpec& spec);
 
 }  // namespace opcompat

@@ -1,12 +1,23 @@
 #include "model/target.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace opcompat {
 namespace {
+
+void RefusePythonAsTarget(const std::string& path) {
+  std::error_code absent;
+  if (!GlobMatches("*bin/python", path) && !GlobMatches("*bin/python[23]*", path) &&
+      !std::filesystem::exists(path + "/bin/python", absent))
+    return;
+  throw Error("{0} is a Python; run 'opcompat capture {0} -o NAME.release', and name that file",
+              ShellQuote(path));
+}
 
 bool IsNextRelease(const Target& earlier, const Target& later) {
   return earlier.is_bundled && later.is_bundled && later.release == earlier.release + 1 &&
@@ -49,6 +60,7 @@ const std::shared_ptr<const Registry>& Targets::RegistryOf(const std::string& sp
 
 Target Targets::Load(const std::string& spelling, const std::string& like) {
   std::vector<std::string> parts = SplitSources(spelling);
+  RefusePythonAsTarget(parts.front());
   const NamedRelease* own = sources_.FindRelease(parts.front());
   Target target{.is_release = own != nullptr, .is_bundled = IsReleaseSpelling(parts.front())};
   if (own != nullptr || !like.empty()) {

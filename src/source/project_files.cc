@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "source/cpp_reader.h"
 
 namespace opcompat {
 namespace {
@@ -46,8 +46,9 @@ std::vector<std::string> HistoriesIn(const FileTree& tree, const std::string& fo
   for (auto& [rank, path] : by_rank) paths.push_back(std::move(path));
   // Listing a folder of every op takes a while, so it is done only if there is a choice.
   if (paths.size() > 1) {
-    std::ranges::stable_partition(
-        paths, [&](const std::string& path) { return !IsEmptyHistoryFolder(tree, path); });
+    std::stable_partition(paths.begin(), paths.end(), [&](const std::string& path) {
+      return !IsEmptyHistoryFolder(tree, path);
+    });
   }
   return paths;
 }
@@ -141,6 +142,11 @@ bool IsNamedLikeOpList(const std::string& path) {
   const bool is_named_for_ops =
       name.find("ops") != std::string::npos && !name.starts_with("api_def");
   return IsOpListFile(path) && (is_named_for_ops || IsNamedLikeHistory(path));
+}
+
+bool IsListBesideCpp(const FileTree& tree, const std::string& path) {
+  return NormalPath(path).ends_with("/core/ops/ops.pbtxt") && tree.Has(path) &&
+         HoldsCpp(tree, ParentOf(path));
 }
 
 }  // namespace opcompat

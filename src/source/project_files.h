@@ -49,4 +49,7 @@ bool IsNamedLikeHistory(const std::string& path);
 // definition.
 bool IsNamedLikeOpList(const std::string& path);
 
+// Whether it is the ops.pbtxt of a TensorFlow tree, and the C++ that it is generated from is there.
+bool IsListBesideCpp(const FileTree& tree, const std::string& path);
+
 }  // namespace opcompat

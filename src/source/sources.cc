@@ -28,6 +28,16 @@ TreePath LocateInRevision(const RevisionPath& spelling) {
           repository->PathOnDisk(spelling.path)};
 }
 
+std::string HintForMissing(const std::string& spelling) try {
+  if (spelling == "installed")
+    return "; to use that TensorFlow here, run 'opcompat capture installed -o NAME.release' first";
+  if (FindWorkTree(".") && !SplitRevision(spelling) && GitRepository(".").FindCommit(spelling))
+    return fmt::format("; for the ops at that revision, write {}:PATH", spelling);
+  return GlobMatches("[12].[0-9]*", spelling) ? "; for the release, write tf:" + spelling : "";
+} catch (const Error&) {
+  return "";
+}
+
 std::vector<OpEntry> JoinEntries(std::vector<std::vector<OpEntry>> by_file) {
   if (by_file.size() == 1) return std::move(by_file[0]);
   std::size_t total = 0;
@@ -88,9 +98,7 @@ TreePath Sources::Locate(const std::string& spelling) {
     }
     if (place.tree->Has(place.path)) return place;
   }
-  throw Error(
-      "cannot read {}: No such file or directory{}", spelling,
-      GlobMatches("[12].[0-9]*", spelling) ? "; for the release, write tf:" + spelling : "");
+  throw Error("cannot read {}: No such file or directory{}", spelling, HintForMissing(spelling));
 }
 
 Catalog& Sources::releases() { return releases_ ? *releases_ : releases_.emplace(); }

@@ -111,4 +111,23 @@ TEST_CASE("an extension in capitals chooses the same format") {
             .empty());
 }
 
+TEST_CASE("a revision, a Python or the wrong folder gets a hint") {
+  const TestRepository project;
+  project.Write("src/a.cc", "REGISTER_OP(\"A\");\n");
+  project.Write("env/bin/python", "");
+  project.Write("g.pbtxt", "node { name: 'n' op: 'NoOp' }");
+  project.Shell("opcompat init --ops src; git add .; git commit -qm a; git tag v1");
+  CHECK_CONTAINS(project.Expect(2, "opcompat diff v1 src"), "write v1:PATH");
+  CHECK_CONTAINS(project.Expect(2, "opcompat diff installed src"), "opcompat capture installed");
+  CHECK_CONTAINS(project.Expect(2, "opcompat model g.pbtxt --against env"), "opcompat capture env");
+  CHECK_CONTAINS(project.Expect(2, "cd src; opcompat check"), "use --config ../opcompat.toml");
+}
+
+TEST_CASE("a check of a fork's ops.pbtxt says that the C++ was not read") {
+  const TestRepository fork;
+  fork.Write("tensorflow/core/ops/ops.pbtxt", "op { name: 'A' }\n");
+  fork.Write("tensorflow/core/ops/a.cc", "REGISTER_OP(\"B\");\n");
+  CHECK_CONTAINS(fork.Shell("opcompat init; opcompat check"), "ops.pbtxt was not read");
+}
+
 }  // namespace opcompat

@@ -104,6 +104,22 @@ TEST_CASE("cross-dtype check: a small loss of precision is a warning") {
   CHECK(KeysOf(result) == Keys{"warning kernel-wrong Custom"});
 }
 
+TEST_CASE("cross-dtype check: a widest dtype that gives only NaN is blamed") {
+  const Verification result = CheckAcrossDtypes(Computing(Each(
+      [](pb::DataType dtype, long double x) { return dtype == pb::DT_DOUBLE ? NAN : x * x; })));
+  REQUIRE(KeysOf(result) == Keys{"error kernel-wrong Custom"});
+  CHECK(result.findings[0].values == Keys{"DT_DOUBLE"});
+}
+
+TEST_CASE("cross-dtype check: a double kernel that computes in float is a warning") {
+  const Verification result = CheckAcrossDtypes(Computing(
+      Each([](pb::DataType, long double x) -> long double { return static_cast<float>(x * x); })));
+  REQUIRE(KeysOf(result) == Keys{"warning kernel-wrong Custom"});
+  CHECK(result.findings[0].message == "results have only float's precision in double");
+  const auto quantized = [](pb::DataType, long double x) { return std::floor(x * 4096) / 4096; };
+  CHECK(CheckAcrossDtypes(Computing(Each(quantized))).findings.empty());
+}
+
 TEST_CASE("cross-dtype check: an ill-conditioned op that rounds its steps is not accused") {
   const Verification result =
       CheckAcrossDtypes(Computing(Each([](pb::DataType dtype, long double x) {

@@ -142,8 +142,7 @@ void LookAround(Sources& sources, const std::string& source, ForkSide& side) {
   const std::string list = JoinPath(place.path, "ops.pbtxt");
   if (tree.KindOf(place.path) == FileTree::Kind::kFolder && tree.Has(list)) {
     side.list_beside_cpp = sources.LoadRegistry(tree, list);
-  } else if (NormalPath(place.path).ends_with("/core/ops/ops.pbtxt") &&
-             HoldsCpp(tree, ParentOf(place.path))) {
+  } else if (IsListBesideCpp(tree, place.path)) {
     side.cpp_beside_list = tree.Label(ParentOf(place.path));
   }
 }

@@ -84,6 +84,17 @@ void ExcuseInternalOpsOfPast(const GateResult& gate, Report& report) {
     ExcuseInternalOps(*gate.base.ops, *gate.today.ops, report.findings, report.notes);
 }
 
+// A fork's ops.pbtxt is generated, so a break in the C++ passes until someone generates it again.
+void NoteUnreadCpp(const ProjectState& today, Report& report) {
+  if (!today.reading.files.empty()) return;
+  for (const std::string& source : today.files.ops) {
+    if (!IsListBesideCpp(Disk(), source)) continue;
+    report.notes.push_back(fmt::format(
+        "The C++ beside {} was not read, and may be ahead of it. To check that, give --ops {}",
+        source, ShellQuote(ParentOf(source))));
+  }
+}
+
 std::vector<Waiver> WaiversOf(const ProjectState& base) try {
   return base.files.config ? ParseConfigFile(*base.files.config).waivers : std::vector<Waiver>();
 } catch (const Error&) {
@@ -143,6 +154,7 @@ CommandResult RunCheck(Workspace& workspace, const CheckRequest& request) {
   if (const auto note = gate.today.ops ? NoteOnHiddenOps(*gate.today.ops) : std::nullopt)
     report.notes.push_back(*note);
   ExcuseInternalOpsOfPast(gate, report);
+  NoteUnreadCpp(gate.today, report);
   NoteIfBehind(workspace, config, gate.today, report);
   if (request.verifies) VerifyChange(gate, report);
   CheckModels(request.models.empty() ? config.models : request.models, gate, workspace.sources(),

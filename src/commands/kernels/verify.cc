@@ -163,12 +163,22 @@ class VerifyRun {
     return {};
   }
 
+  void ValidateFilterOnRuntime() const {
+    try {
+      OpFilter{.ops = request_.filter.ops}.Validate(registry_);
+    } catch (const Error& error) {
+      if (!workspace_.options().libraries.loads.empty()) throw;
+      throw Error("{}\nFor a custom op, give its library with --load.", error.what());
+    }
+    request_.filter.Validate(registry_);
+  }
+
   // Returns the findings of the mode.
   Findings RunMode(Mode mode, const std::string& modes) {
     RuntimeUnderTest runtime(workspace_, request_, mode);
     if (ops_.empty()) {
       registry_ = runtime.kernels().ops();
-      request_.filter.Validate(registry_);
+      ValidateFilterOnRuntime();
     }
     VerifyOptions options = options_;
     runtime.Configure(options, cases_);

@@ -58,8 +58,9 @@ constexpr Rule kMergeCollision{
         "file was left as it was.",
     .example = "Each branch adds an attr 'mode' to Foo, one as an int and one as a string",
     .fix =
-        "Rename or undo one change in the ops' source. Then take this file from the side that has "
-        "shipped (git checkout --ours or --theirs), and run 'opcompat update'.",
+        "Rename or undo one change in the ops' source. Generate ops.pbtxt again, keep your history "
+        "(git checkout --ours), and run 'opcompat update', with --accept-breaking OP if your "
+        "version gave way. Then run 'opcompat check --staged'.",
 };
 
 RuleList ForkRules() {

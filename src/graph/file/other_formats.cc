@@ -16,8 +16,9 @@ constexpr std::string_view kTfLite =
     "a TensorFlow Lite model, which has ops of its own; give its path to `opcompat model`, or here "
     "the SavedModel or the frozen graph that it was converted from";
 constexpr std::string_view kHdf5 =
-    "a Keras HDF5 file, which holds layers and no graph; export it with model.export() or "
-    "tf.saved_model.save(), and give that SavedModel";
+    "a Keras HDF5 file, which holds layers and no graph; export it with model.export(), or in "
+    "Keras 2 "
+    "with tf.saved_model.save(), and give that SavedModel";
 constexpr std::string_view kKerasArchive =
     "a Keras archive, which holds layers and no graph; export it with model.export(), and give "
     "that SavedModel";

@@ -26,6 +26,7 @@ struct Fault {
     kSuccessorDiffers,
     kAcceptsInvalid,
     kDependsOnLength,
+    kHasOnlyFloatPrecision,
     kRefusal,
     kChangedResult,  // no fault in itself
   };

@@ -88,6 +88,19 @@ void CompareFamily(DtypeProbe& probe, const Dtypes& family) {
       comparisons = std::move(others);
     }
   }
+  // A NaN in the wider dtype is not compared, so a kernel that gives nothing else would go
+  // unnoticed.
+  const auto is_void = [](const Comparisons::value_type& entry) {
+    return entry.second && !Agrees(entry) && !Differs(entry);
+  };
+  if (is_same_kind && std::ranges::all_of(comparisons, is_void)) {
+    Comparisons::value_type widest{family[0], CompareDtypes(probe, family[0], family[1])};
+    if (Differs(widest)) {
+      oracle = family[1];
+      comparisons = compare_rest_with(1);
+      comparisons.insert(std::move(widest));
+    }
+  }
   if (std::ranges::none_of(comparisons, Agrees)) ShareBlame(probe, oracle, comparisons);
 
   probe.dtypes[oracle].skip_reason = "no other dtype could confirm its results";

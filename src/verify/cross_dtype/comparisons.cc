@@ -1,8 +1,14 @@
 #include "verify/cross_dtype/comparisons.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -130,6 +136,25 @@ std::optional<JobResult> CompareInteger(const DtypeProbe& probe, pb::DataType dt
   return CompareWholeNumbers(probe, calls, other);
 }
 
+constexpr int kFloatBits = std::numeric_limits<float>::digits;
+
+// Whether the number has at most that many significant bits, or is not finite.
+template <int Bits>
+bool FitsBits(double number) {
+  int exponent = 0;
+  const double scaled = std::ldexp(std::frexp(number, &exponent), Bits);
+  return !std::isfinite(number) || scaled == std::trunc(scaled);
+}
+
+std::vector<double> DoublesIn(const std::vector<Tensor>& tensors) {
+  std::vector<double> numbers;
+  for (const Tensor& tensor : tensors) {
+    for (std::int64_t at = 0; tensor.dtype == pb::DT_DOUBLE && at < tensor.size(); ++at)
+      numbers.push_back(tensor.Get<double>(at));
+  }
+  return numbers;
+}
+
 }  // namespace
 
 const Fault* FindWrongResult(const JobResult& result) {
@@ -167,6 +192,38 @@ bool CompareWithElementsAlone(DtypeProbe& probe) {
     probe.dtypes[dtype].result.Add(std::move(run));
   }
   return true;
+}
+
+void CheckPrecisionOfDouble(DtypeProbe& probe) {
+  constexpr std::size_t kEnoughResults = 16;
+  const auto tested = probe.dtypes.find(pb::DT_DOUBLE);
+  if (tested == probe.dtypes.end() || !tested->second.sample ||
+      FindWrongResult(tested->second.result) != nullptr)
+    return;
+  inputs::Random random = RandomFor(probe, pb::DT_DOUBLE, "precision");
+  std::set<double> long_results;
+  for (int draw = 0; draw < static_cast<int>(kEnoughResults) * 2; ++draw) {
+    const OpCall call = probe.inputs.Refilled(*tested->second.sample, Fill::kNearOne, random);
+    if (std::ranges::all_of(DoublesIn(call.inputs), FitsBits<kFloatBits>)) return;
+    const std::vector<Tensor> outputs = probe.backend->Run(call).outputs;
+    const std::vector<double> results = DoublesIn(outputs);
+    if (!std::ranges::all_of(results, FitsBits<kFloatBits>)) return;
+    // Rounding and counting give short numbers in any dtype.
+    std::ranges::remove_copy_if(results, std::inserter(long_results, long_results.end()),
+                                FitsBits<kFloatBits - 4>);
+    if (long_results.size() < kEnoughResults) continue;
+    const std::string got = fmt::format("{} results in a row that float can hold, such as {}",
+                                        long_results.size(), results.front());
+    KeepWorst(tested->second.result,
+              Fault{.kind = Fault::Kind::kHasOnlyFloatPrecision,
+                    .call = call,
+                    .what = "gives " + got,
+                    .worst = {.is_gross = false},
+                    .is_preexisting =
+                        probe.baseline != nullptr && probe.baseline->Run(call).outputs == outputs,
+                    .details = {{"got", got}}});
+    return;
+  }
 }
 
 }  // namespace opcompat::cross_dtype

@@ -17,6 +17,9 @@ bool CompareWithElementsAlone(DtypeProbe& probe);
 std::optional<JobResult> CompareDtypes(const DtypeProbe& probe, pb::DataType dtype,
                                        pb::DataType other);
 
+// Finds a double kernel that computes in float, which agrees with every narrower dtype.
+void CheckPrecisionOfDouble(DtypeProbe& probe);
+
 // Returns the result's fault of the kind kWrongResult, or null.
 const Fault* FindWrongResult(const JobResult& result);
 

@@ -116,6 +116,7 @@ void CompareSamples(DtypeProbe& probe, Backend& backend, const VerifyOptions& op
   if (!reason) {
     probe.is_elementwise = CompareWithElementsAlone(probe);
     CompareAndBlame(probe);
+    CheckPrecisionOfDouble(probe);
   }
   CheckShapeFunction(first->second, probe.inputs, backend, options.baseline);
 }

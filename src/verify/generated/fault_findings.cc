@@ -61,6 +61,8 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kSuccessorDiffers: return {&kSuccessorDiffers, "differs from its predecessor in"};
     case FaultKind::kAcceptsInvalid: return {&kKernelAcceptsInvalid, "accepts invalid input in"};
     case FaultKind::kDependsOnLength: return {&kKernelWrong, "results depend on the tensor's length in"};
+    case FaultKind::kHasOnlyFloatPrecision: return {&kKernelWrong, "", "results have only float's precision in",
+        "Look for a float variable, literal or function in the kernel's template."};
     case FaultKind::kRefusal: return {&kKernelRefuses, "refuses valid input in"};
     case FaultKind::kChangedResult: break;
   }
