@@ -15,16 +15,21 @@ Tensor StoreGateMatrix(const GateMatrix& matrix, const KernelContext& context, i
 }
 
 GateMatrix GateProduct(const GateMatrix& a, const GateMatrix& b) {
-  // Eigen would do arithmetic on the null pointer of an empty operand.
   if (a.cols() == 0) return GateMatrix::Zero(a.rows(), b.cols());
   return a.matrix().lazyProduct(b.matrix()).array();
 }
 
 GateMatrix SideBySide(const GateMatrix& left, const GateMatrix& right) {
   GateMatrix joined(left.rows(), left.cols() + right.cols());
+  if (joined.size() == 0) return joined;
   joined.leftCols(left.cols()) = left;
   joined.rightCols(right.cols()) = right;
   return joined;
+}
+
+GateMatrix LastColumns(const GateMatrix& matrix, Int count) {
+  return matrix.size() == 0 ? GateMatrix(matrix.rows(), count)
+                            : GateMatrix(matrix.rightCols(count));
 }
 
 GateMatrix ForEachExample(const GateMatrix& row, Int batch) { return row.replicate(batch, 1); }

@@ -13,8 +13,11 @@ using GateMatrix = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::R
 GateMatrix LoadGateMatrix(const Tensor& tensor);
 Tensor StoreGateMatrix(const GateMatrix& matrix, const KernelContext& context, int output);
 
+// These three take empty matrices too, on whose null pointers Eigen would do arithmetic.
 GateMatrix GateProduct(const GateMatrix& a, const GateMatrix& b);
 GateMatrix SideBySide(const GateMatrix& left, const GateMatrix& right);
+GateMatrix LastColumns(const GateMatrix& matrix, Int count);
+
 // A copy of `row` for each example.
 GateMatrix ForEachExample(const GateMatrix& row, Int batch);
 GateMatrix GateSigmoid(const GateMatrix& x);

@@ -56,7 +56,7 @@ Tensors RunGru(const KernelContext& context) {
            ForEachExample(load(biases), x.rows());
   };
   const GateMatrix gates = GateSigmoid(affine(h, kGruGateWeights, kGruGateBiases));
-  const GateMatrix r = gates.leftCols(h.cols()), u = gates.rightCols(h.cols());
+  const GateMatrix r = gates.leftCols(h.cols()), u = LastColumns(gates, h.cols());
   const GateMatrix c = affine(h * r, kGruCandidateWeights, kGruCandidateBiases).tanh();
   return {StoreGateMatrix(r, context, 0), StoreGateMatrix(u, context, 1),
           StoreGateMatrix(c, context, 2), StoreGateMatrix(c + u * (h - c), context, 3)};
@@ -69,13 +69,14 @@ Tensors RunGruGradient(const KernelContext& context) {
   const Int inputs = context.shape()[1], cells = h.cols();
   const GateMatrix dc = dh * (1 - u) * (1 - c * c);
   const GateMatrix through_c = GateProduct(dc, load(kGruCandidateWeights).transpose());
-  const GateMatrix d_reset_state = through_c.rightCols(cells);
+  const GateMatrix d_reset_state = LastColumns(through_c, cells);
   const GateMatrix d_gates =
       SideBySide(d_reset_state * h * r * (1 - r), dh * (h - c) * u * (1 - u));
   const GateMatrix through_gates = GateProduct(d_gates, load(kGruGateWeights).transpose());
-  return {StoreGateMatrix(through_gates.leftCols(inputs) + through_c.leftCols(inputs), context, 0),
-          StoreGateMatrix(through_gates.rightCols(cells) + d_reset_state * r + dh * u, context, 1),
-          StoreGateMatrix(dc, context, 2), StoreGateMatrix(d_gates, context, 3)};
+  return {
+      StoreGateMatrix(through_gates.leftCols(inputs) + through_c.leftCols(inputs), context, 0),
+      StoreGateMatrix(LastColumns(through_gates, cells) + d_reset_state * r + dh * u, context, 1),
+      StoreGateMatrix(dc, context, 2), StoreGateMatrix(d_gates, context, 3)};
 }
 
 }  // namespace

@@ -104,8 +104,8 @@ std::int64_t FewestEdits(const Word& a, const Word& b) {
       if (in_a <= a_size && in_b <= b_size) next[in_b - in_a] = std::max(next[in_b - in_a], in_a);
     };
     for (const auto& [lead, start] : reach) {
-      const auto ends = std::mismatch(a.begin() + start, a.end(), b.begin() + start + lead, b.end(),
-                                      AreEqualValues);
+      const auto ends = std::mismatch(a.begin() + start, a.end(), b.begin() + (start + lead),
+                                      b.end(), AreEqualValues);
       const std::int64_t in_a = ends.first - a.begin(), in_b = in_a + lead;
       if (in_a == a_size && in_b == b_size) return edits;
       offer(in_a + 1, in_b);
