@@ -1,12 +1,13 @@
 #include "base/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
+#include <utility>
 #include <vector>
 
 namespace opcompat {
@@ -23,6 +24,20 @@ int ThreadCount() {
   if (chosen_thread_count > 0) return chosen_thread_count;
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// Linux often queues a new thread behind its parent, and takes milliseconds to move it to an idle
+// core. Forbidding the parent's core for a moment moves it at once.
+std::jthread StartThread(std::function<void()> body) {
+  std::jthread thread(std::move(body));
+  cpu_set_t cores;
+  const int own_core = sched_getcpu();
+  if (own_core < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0) return thread;
+  cpu_set_t others = cores;
+  CPU_CLR(own_core, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
+  return thread;
 }
 
 void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -54,7 +69,7 @@ void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& body
   };
   {
     std::vector<std::jthread> helpers(std::min<std::size_t>(ThreadCount(), count) - 1);
-    for (std::jthread& helper : helpers) helper = std::jthread(work);
+    for (std::jthread& helper : helpers) helper = StartThread(work);
     work();
   }
   if (failure) std::rethrow_exception(failure);

@@ -42,18 +42,19 @@ ProjectState LoadToday(Sources& sources, const FileTree& tree, ProjectFiles file
                        const FileTree* twin) {
   ProjectState today{.files = std::move(files)};
   const std::optional<std::string>& path = today.files.history;
-  std::future<History> history;
-  if (path && !IsPathInTree(tree, *path)) {
-    history = std::async(std::launch::deferred, [&] { return sources.LoadHistory(*path); });
-  } else if (path && tree.Has(*path)) {
-    const bool is_parallel = twin != nullptr && ThreadCount() > 1;
-    history = std::async(
-        is_parallel ? std::launch::async : std::launch::deferred,
-        [&, is_parallel] { return sources.LoadHistory(is_parallel ? *twin : tree, *path); });
-  }
+  const bool is_in_tree = path && IsPathInTree(tree, *path);
+  const bool has_history = path && (!is_in_tree || tree.Has(*path));
+  const bool is_parallel = has_history && is_in_tree && twin != nullptr && ThreadCount() > 1;
+  std::packaged_task<History()> load_history([&] {
+    return is_in_tree ? sources.LoadHistory(is_parallel ? *twin : tree, *path)
+                      : sources.LoadHistory(*path);
+  });
+  std::future<History> history = load_history.get_future();
+  const std::jthread helper = is_parallel ? StartThread(std::ref(load_history)) : std::jthread();
   if (!today.files.ops.empty())
     today.ops = LoadTodaysOps(sources, tree, today.files, today.reading);
-  if (history.valid()) today.history = history.get();
+  if (has_history && !is_parallel) load_history();
+  if (has_history) today.history = history.get();
   return today;
 }
 

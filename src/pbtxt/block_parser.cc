@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "pbtxt/text_reader.h"
@@ -38,18 +39,17 @@ std::string HeadOf(const OpBlock& op) {
   return head.append(op.body.substr(copied));
 }
 
-// If the head starts with a plain name, replaces that with kAnyName and returns it. Most heads are
-// equal but for their names.
-std::string TakeName(std::string& head) {
+// If the text starts with a plain name, replaces that with kAnyName and returns it.
+std::string TakeName(std::string& text) {
   constexpr std::string_view kStart = "name: \"";
-  const std::size_t field = head.find_first_not_of(" \t\r\n");
-  if (field == std::string::npos || head.compare(field, kStart.size(), kStart) != 0) return "";
+  const std::size_t field = text.find_first_not_of(" \t\r\n");
+  if (field == std::string::npos || text.compare(field, kStart.size(), kStart) != 0) return "";
   const std::size_t begin = field + kStart.size();
   std::size_t end = begin;
-  while (std::isalnum(static_cast<unsigned char>(head[end])) != 0) ++end;
-  if (end == begin || head[end] != '"') return "";
-  std::string name = head.substr(begin, end - begin);
-  head.replace(begin, name.size(), kAnyName);
+  while (std::isalnum(static_cast<unsigned char>(text[end])) != 0 || text[end] == '_') ++end;
+  if (end == begin || text[end] != '"') return "";
+  std::string name = text.substr(begin, end - begin);
+  text.replace(begin, name.size(), kAnyName);
   return name;
 }
 
@@ -95,12 +95,29 @@ Message* BlockParser::Memo<Message>::Get(std::string_view text, google::protobuf
   return shard.Add({hash, {key, text.size()}, message});
 }
 
+template <typename Message>
+bool BlockParser::ParseApartFromName(std::string text, Memo<Message>& memo, int max_nesting,
+                                     Message& message) {
+  const std::string name = TakeName(text);
+  const Message* nameless = memo.Get(text, arena_, [&](Message& fresh) {
+    const bool is_valid = TryParseText(text, fresh, max_nesting);
+    // A head has only the empty blocks of HeadOf there.
+    if constexpr (std::is_same_v<Message, pb::OpDef>) fresh.clear_attr();
+    return is_valid;
+  });
+  if (nameless == nullptr) return false;
+  message.MergeFrom(*nameless);
+  // Further strings may follow the name, and continue it.
+  if (!name.empty()) message.mutable_name()->replace(0, kAnyName.size(), name);
+  return true;
+}
+
 template <typename Part>
-bool BlockParser::AddPart(const Block& block, Memo<Part>& memo,
+bool BlockParser::AddPart(const Block& block, PartMemo<Part>& memo,
                           google::protobuf::RepeatedPtrField<Part>& parts) {
   if (!block.is_standalone) return false;
-  Part* part = memo.Get(block.body, arena_, [&](Part& fresh) {
-    return TryParseText(block.body, fresh, kMaxNesting - 2);
+  Part* part = memo.whole.Get(block.body, arena_, [&](Part& fresh) {
+    return ParseApartFromName(std::string(block.body), memo.nameless, kMaxNesting - 2, fresh);
   });
   // The arena owns the part, so any number of ops may point to it.
   if (part != nullptr) parts.UnsafeArenaAddAllocated(part);
@@ -108,17 +125,7 @@ bool BlockParser::AddPart(const Block& block, Memo<Part>& memo,
 }
 
 bool BlockParser::Assemble(const OpBlock& block, pb::OpDef& op) {
-  std::string head_text = HeadOf(block);
-  const std::string name = TakeName(head_text);
-  const pb::OpDef* head = heads_.Get(head_text, arena_, [&](pb::OpDef& fresh) {
-    const bool is_valid = TryParseText(head_text, fresh, kMaxNesting - 1);
-    fresh.clear_attr();
-    return is_valid;
-  });
-  if (head == nullptr) return false;
-  op.MergeFrom(*head);
-  // Further strings may follow the name, and continue it.
-  if (!name.empty()) op.mutable_name()->replace(0, kAnyName.size(), name);
+  if (!ParseApartFromName(HeadOf(block), heads_, kMaxNesting - 1, op)) return false;
   return std::ranges::all_of(block.parts, [&](const Block& part) {
     if (part.field == "attr") return AddPart(part, attrs_, *op.mutable_attr());
     if (part.field == "input_arg") return AddPart(part, args_, *op.mutable_input_arg());

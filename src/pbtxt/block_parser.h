@@ -4,9 +4,11 @@
 
 #include <array>
 #include <mutex>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "pbtxt/arena_blocks.h"
 #include "pbtxt/outline.h"
 #include "proto/op_def.pb.h"
 
@@ -43,22 +45,31 @@ class BlockParser {
 
       std::mutex mutex;
       // Their number is a power of two, and at most half are used.
-      std::vector<Slot> slots = std::vector<Slot>(32);
+      std::vector<Slot> slots = std::vector<Slot>(8);
       std::size_t used = 0;
     };
     std::array<Shard, 64> shards_;
   };
 
+  template <typename Part>
+  struct PartMemo {
+    Memo<Part> whole, nameless;
+  };
+
+  // Most texts are equal but for the name that they start with, so `memo` is asked without it.
+  template <typename Message>
+  bool ParseApartFromName(std::string text, Memo<Message>& memo, int max_nesting, Message& message);
+
   bool Assemble(const OpBlock& block, pb::OpDef& op);
 
   template <typename Part>
-  bool AddPart(const Block& block, Memo<Part>& memo,
+  bool AddPart(const Block& block, PartMemo<Part>& memo,
                google::protobuf::RepeatedPtrField<Part>& parts);
 
-  google::protobuf::Arena arena_;
+  google::protobuf::Arena arena_{HugePageArenaOptions()};
   Memo<pb::OpDef> ops_, heads_;
-  Memo<pb::ArgDef> args_;
-  Memo<pb::AttrDef> attrs_;
+  PartMemo<pb::ArgDef> args_;
+  PartMemo<pb::AttrDef> attrs_;
 };
 
 }  // namespace opcompat

@@ -6,13 +6,19 @@
 
 namespace opcompat {
 
-History::History(std::string label, std::vector<OpEntry> entries)
-    : label_(std::move(label)), entry_count_(entries.size()) {
+History::History(std::string label, std::vector<OpEntry> entries) : label_(std::move(label)) {
+  Append(std::move(entries));
+}
+
+void History::Append(std::vector<OpEntry> entries) {
+  entry_count_ += entries.size();
   for (auto first = entries.begin(); first != entries.end();) {
     const std::string& name = first->name();
     const auto last = std::find_if(first, entries.end(),
                                    [&](const OpEntry& entry) { return entry.name() != name; });
     std::vector<OpEntry>& of_op = ops_.try_emplace(ops_.end(), name)->second;
+    // A file of a folder has one op, whose entries then need not move one by one.
+    if (of_op.empty() && last - first == std::ssize(entries)) return of_op.swap(entries);
     of_op.insert(of_op.end(), std::move_iterator(first), std::move_iterator(last));
     first = last;
   }

@@ -23,6 +23,9 @@ class History {
   // Creates a history with one entry for each op of `registry`.
   explicit History(const Registry& registry);
 
+  // Adds entries after those that it has, as the constructor takes them.
+  void Append(std::vector<OpEntry> entries);
+
   const std::string& label() const { return label_; }
   const EntriesByOp& ops() const { return ops_; }
   std::size_t entry_count() const { return entry_count_; }

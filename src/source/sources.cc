@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iterator>
 #include <set>
 #include <utility>
 
@@ -38,14 +37,10 @@ std::string HintForMissing(const std::string& spelling) try {
   return "";
 }
 
-std::vector<OpEntry> JoinEntries(std::vector<std::vector<OpEntry>> by_file) {
-  if (by_file.size() == 1) return std::move(by_file[0]);
-  std::size_t total = 0;
-  for (const std::vector<OpEntry>& some : by_file) total += some.size();
-  std::vector<OpEntry> entries;
-  entries.reserve(total);
-  for (std::vector<OpEntry>& some : by_file) std::ranges::move(some, std::back_inserter(entries));
-  return entries;
+History HistoryOfFiles(const std::string& label, std::vector<std::vector<OpEntry>> by_file) {
+  History history(label, {});
+  for (std::vector<OpEntry>& entries : by_file) history.Append(std::move(entries));
+  return history;
 }
 
 // The message includes the first finding, which is the likely cause and is not shown elsewhere.
@@ -140,8 +135,8 @@ std::vector<std::string> Sources::NotesOnReleases() const {
   return notes;
 }
 
-std::vector<OpEntry> Sources::ReadEntries(const FileTree& tree,
-                                          const std::vector<std::string>& paths) const {
+std::vector<std::vector<OpEntry>> Sources::ReadEntries(
+    const FileTree& tree, const std::vector<std::string>& paths) const {
   std::vector<std::string> labels;
   labels.reserve(paths.size());
   for (const std::string& path : paths) labels.push_back(tree.Label(path));
@@ -149,7 +144,7 @@ std::vector<OpEntry> Sources::ReadEntries(const FileTree& tree,
   tree.ReadEach(paths, [&](std::size_t index, std::string_view bytes) {
     by_file[index] = reader_.Read(bytes, labels[index]);
   });
-  return JoinEntries(std::move(by_file));
+  return by_file;
 }
 
 Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
@@ -170,7 +165,9 @@ Sources::Loaded Sources::Load(const FileTree& tree, const std::string& path,
     throw Error("{} is not a history with a file for each op; did you mean {}?", tree.Label(path),
                 tree.Label(ops));
   }
-  return {ReadEntries(tree, files), is_folder || IsNamedLikeHistory(path)};
+  std::vector<std::vector<OpEntry>> by_file = ReadEntries(tree, files);
+  if (!is_folder && !IsNamedLikeHistory(path)) return {std::move(by_file.front())};
+  return {.history = HistoryOfFiles(tree.Label(path), std::move(by_file))};
 }
 
 void Sources::Report(Findings findings) const {
@@ -189,8 +186,9 @@ Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
                                const CppOptions& options, CppReading& reading) const {
   Loaded loaded = Load(tree, path, options, reading);
   const std::string label = tree.Label(path);
-  if (loaded.entries.empty()) throw NoOpsError("{}: empty: it holds no ops", label);
-  if (loaded.is_history) return History(label, std::move(loaded.entries)).Latest();
+  if (loaded.history ? loaded.history->ops().empty() : loaded.entries.empty())
+    throw NoOpsError("{}: empty: it holds no ops", label);
+  if (loaded.history) return loaded.history->Latest();
   return {label, std::move(loaded.entries),
           loaded.is_cpp ? std::make_shared<const UnreadOps>(std::exchange(reading.unread, {}))
                         : nullptr};
@@ -199,6 +197,7 @@ Registry Sources::LoadRegistry(const FileTree& tree, const std::string& path,
 History Sources::LoadHistory(const FileTree& tree, const std::string& path) const {
   CppReading reading;
   Loaded loaded = Load(tree, path, options_.cpp, reading);
+  if (loaded.history) return *std::move(loaded.history);
   if (!loaded.is_cpp) return {tree.Label(path), std::move(loaded.entries)};
   // In C++, a second registration of an op is a duplicate, and not a later version of it.
   const Registry registry(tree.Label(path), std::move(loaded.entries));
@@ -280,7 +279,7 @@ StoredHistory Sources::LoadStoredHistory(const std::string& path) const {
     by_file[index] = reader_.Read(contents[index], Disk().Label(paths[index]));
   });
   StoredHistory stored{
-      path, kind == FileTree::Kind::kFolder, {}, History(path, JoinEntries(std::move(by_file)))};
+      path, kind == FileTree::Kind::kFolder, {}, HistoryOfFiles(path, std::move(by_file))};
   for (std::size_t index = 0; index < paths.size(); ++index) {
     stored.files.push_back({paths[index], std::move(contents[index])});
   }

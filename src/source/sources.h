@@ -115,8 +115,9 @@ class Sources {
  private:
   struct Loaded {
     std::vector<OpEntry> entries{};
-    // True if entries with the same name are successive versions of one op, and not duplicates.
-    bool is_history = false;
+    // Set instead if entries with the same name are successive versions of one op, and not
+    // duplicates.
+    std::optional<History> history{};
     bool is_cpp = false;
   };
 
@@ -125,8 +126,9 @@ class Sources {
   Registry LoadOneSource(const std::string& spelling);
   void RecordExcludedOps(const std::vector<OpEntry>& ops) const;
   void Report(Findings findings) const;
-  std::vector<OpEntry> ReadEntries(const FileTree& tree,
-                                   const std::vector<std::string>& paths) const;
+  // The entries of each file.
+  std::vector<std::vector<OpEntry>> ReadEntries(const FileTree& tree,
+                                                const std::vector<std::string>& paths) const;
 
   SourceOptions options_;
   mutable std::mutex report_mutex_;

@@ -129,9 +129,13 @@ std::string GitTree::Follow(const std::string& path, int& links_left) const {
   return Follow(target->starts_with('/') ? *target : JoinPath(folder, *target), links_left);
 }
 
+std::string GitTree::Absolute(const std::string& path) const {
+  return path.starts_with('/') ? path : JoinPath(working_folder_, path);
+}
+
 std::string GitTree::Resolve(const std::string& path) const {
   int links_left = kMaxLinksInPath;
-  return Follow(std::filesystem::absolute(path), links_left);
+  return Follow(Absolute(path), links_left);
 }
 
 FileTree::Kind GitTree::KindOf(const std::string& path) const {
@@ -195,7 +199,7 @@ std::string GitTree::ContentId(const std::string& path) const {
 
 std::string GitTree::Label(const std::string& path) const {
   if (name_.empty()) return DisplayPath(path);
-  const std::string whole = NormalPath(path);
+  const std::string whole = NormalPath(Absolute(path));
   const std::string top = JoinPath(root_, "");
   if (whole.starts_with(top)) return name_ + ":" + whole.substr(top.size());
   return repository_->Holds(path) ? name_ + ":" + repository_->PathFromRoot(path) : path;

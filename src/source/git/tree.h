@@ -54,6 +54,10 @@ class GitTree : public FileTree {
   std::string Follow(const std::string& path, int& links_left) const;
   [[noreturn]] void RefuseMissingObject(const std::string& path, const Item& item) const;
 
+  // Unlike std::filesystem::absolute, this makes no system call for each of thousands of files.
+  std::string Absolute(const std::string& path) const;
+
+  std::string working_folder_ = NormalPath(".");
   SharedRepository repository_;
   std::string root_, commit_, name_;
   GitIndex index_;
