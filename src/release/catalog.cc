@@ -36,6 +36,12 @@ void ReadRelease(const std::shared_ptr<const Bundle>& bundle, int index, const s
   if (facts.is_gpu_build()) release.gpu_kernels.lists = {&release};
 }
 
+std::shared_ptr<const Bundle> BundleOfFile(std::string_view bytes, const std::string& label) {
+  std::vector<pb::ReleaseRecord> records;
+  records.push_back(ParseReleaseFile(bytes, label));
+  return std::make_shared<Bundle>(PackReleases(records));
+}
+
 NamedRelease WithCaveat(const Release& release) {
   NamedRelease named{.release = &release, .label = release.label};
   if (std::string caveat = release.Caveat(); !caveat.empty()) named.notes = {std::move(caveat)};
@@ -151,7 +157,7 @@ NamedRelease Catalog::Find(std::string_view spelling) const {
 }
 
 NamedRelease Catalog::AddFile(std::string_view bytes, const std::string& label) {
-  const auto bundle = std::make_shared<Bundle>(PackReleases({ParseReleaseFile(bytes, label)}));
+  const auto bundle = BundleOfFile(bytes, label);
   Release& release = files_.emplace_back();
   ReadRelease(bundle, 0, label, release);
   // A source tree may have ops that its nearest measured release lacks.
@@ -171,7 +177,7 @@ NamedRelease Catalog::AddFile(std::string_view bytes, const std::string& label) 
 }
 
 std::vector<OpEntry> OpsOfReleaseFile(std::string_view bytes, const std::string& label) {
-  const auto bundle = std::make_shared<Bundle>(PackReleases({ParseReleaseFile(bytes, label)}));
+  const auto bundle = BundleOfFile(bytes, label);
   return ReleaseContents(bundle, 0, label).AllOps().ops();
 }
 
