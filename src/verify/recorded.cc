@@ -56,9 +56,9 @@ Replayed ReplayCase(const RecordedCase& recorded, const Registry& registry, Back
     cell.reason = *std::move(reason);
     return run;
   }
-  Outcome outcome = options.mode == Mode::kGraph && inputs::FitsOpDef(call)
-                        ? backend.RunGraphs(std::vector{CallGraph{call}}, true)
-                        : backend.Run(call);
+  std::vector<CallGraph> graphs;
+  if (options.mode == Mode::kGraph && inputs::FitsOpDef(call)) graphs.push_back({call});
+  Outcome outcome = graphs.empty() ? backend.Run(call) : backend.RunGraphs(graphs, true);
   if (outcome.kind == Outcome::Kind::kNoKernel) {
     cell.status = CellStatus::kNoKernel;
     cell.reason = outcome.message;
